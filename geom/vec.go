@@ -1,0 +1,149 @@
+// Package geom is carom's 3D geometry: vectors, directions, rotations, transforms, bounds and shapes.
+// Lengths are Q16.16 metres; directions and rotations have 30 fraction bits. Y is up, and axes are right-handed.
+package geom
+
+import (
+	"math/bits"
+
+	"github.com/carom/carom/fixed"
+)
+
+// Vec3 is a point, displacement or velocity. Add, Sub and Neg wrap as the operators do; the rest round once and saturate.
+type Vec3 struct{ X, Y, Z fixed.Q }
+
+// V returns the vector with these whole-number parts.
+func V(x, y, z int) Vec3 { return Vec3{fixed.Int(x), fixed.Int(y), fixed.Int(z)} }
+
+// Add returns a + b.
+func (a Vec3) Add(b Vec3) Vec3 { return Vec3{a.X + b.X, a.Y + b.Y, a.Z + b.Z} }
+
+// Sub returns a − b.
+func (a Vec3) Sub(b Vec3) Vec3 { return Vec3{a.X - b.X, a.Y - b.Y, a.Z - b.Z} }
+
+// Neg returns −a.
+func (a Vec3) Neg() Vec3 { return Vec3{-a.X, -a.Y, -a.Z} }
+
+// Mul returns a·s.
+func (a Vec3) Mul(s fixed.Q) Vec3 { return Vec3{a.X.Mul(s), a.Y.Mul(s), a.Z.Mul(s)} }
+
+// Div returns a/s.
+func (a Vec3) Div(s fixed.Q) Vec3 { return Vec3{a.X.Div(s), a.Y.Div(s), a.Z.Div(s)} }
+
+// Scale returns a·u.
+func (a Vec3) Scale(u fixed.Unit) Vec3 { return Vec3{a.X.Scale(u), a.Y.Scale(u), a.Z.Scale(u)} }
+
+// Dot returns a·b exactly, provided that |a||b| < 2³¹.
+func (a Vec3) Dot(b Vec3) fixed.Wide {
+	return fixed.Wide(int64(a.X)*int64(b.X) + int64(a.Y)*int64(b.Y) + int64(a.Z)*int64(b.Z))
+}
+
+// Cross returns a×b exactly.
+func (a Vec3) Cross(b Vec3) WideVec3 {
+	return WideVec3{
+		fixed.Wide(int64(a.Y)*int64(b.Z) - int64(a.Z)*int64(b.Y)),
+		fixed.Wide(int64(a.Z)*int64(b.X) - int64(a.X)*int64(b.Z)),
+		fixed.Wide(int64(a.X)*int64(b.Y) - int64(a.Y)*int64(b.X)),
+	}
+}
+
+// Length returns |a|, correctly rounded.
+func (a Vec3) Length() fixed.Q { return fixed.Saturate(int64(fixed.Root(uint64(a.Dot(a))))) }
+
+// Along returns the length of a in direction d.
+func (a Vec3) Along(d Dir) fixed.Q { return fixed.Saturate(fixed.Shift(a.along(d), 30)) }
+
+// along is Along before rounding, with 46 fraction bits.
+func (a Vec3) along(d Dir) int64 {
+	return int64(a.X)*int64(d.X) + int64(a.Y)*int64(d.Y) + int64(a.Z)*int64(d.Z)
+}
+
+// Dir returns the direction of a, or the zero Dir if a is zero.
+func (a Vec3) Dir() Dir { return WideVec3{fixed.Wide(a.X), fixed.Wide(a.Y), fixed.Wide(a.Z)}.Dir() }
+
+// Wide returns a exactly.
+func (a Vec3) Wide() WideVec3 { return WideVec3{a.X.Wide(), a.Y.Wide(), a.Z.Wide()} }
+
+// Reflect returns v mirrored in the plane whose normal is n.
+func Reflect(v Vec3, n Dir) Vec3 {
+	into := v.along(n)
+	part := func(v fixed.Q, n fixed.Unit) fixed.Q {
+		return fixed.Saturate(int64(v) - fixed.MulShift(into, int64(n), 59))
+	}
+	return Vec3{part(v.X, n.X), part(v.Y, n.Y), part(v.Z, n.Z)}
+}
+
+// Dir is a direction: a vector of length 1.
+type Dir struct{ X, Y, Z fixed.Unit }
+
+// Neg returns the opposite direction.
+func (d Dir) Neg() Dir { return Dir{-d.X, -d.Y, -d.Z} }
+
+// Times returns the vector of that length in direction d.
+func (d Dir) Times(length fixed.Q) Vec3 {
+	return Vec3{length.Scale(d.X), length.Scale(d.Y), length.Scale(d.Z)}
+}
+
+// Dot returns the cosine of the angle between d and e.
+func (d Dir) Dot(e Dir) fixed.Unit {
+	return unit(int64(d.X)*int64(e.X) + int64(d.Y)*int64(e.Y) + int64(d.Z)*int64(e.Z))
+}
+
+// Cross returns d×e, whose length is the sine of the angle between them.
+func (d Dir) Cross(e Dir) Dir {
+	return Dir{
+		unit(int64(d.Y)*int64(e.Z) - int64(d.Z)*int64(e.Y)),
+		unit(int64(d.Z)*int64(e.X) - int64(d.X)*int64(e.Z)),
+		unit(int64(d.X)*int64(e.Y) - int64(d.Y)*int64(e.X)),
+	}
+}
+
+// unit rounds a sum of products of Units, which is at most 1 by Cauchy-Schwarz.
+func unit(sum int64) fixed.Unit { return fixed.Unit((sum + 1<<29 + sum>>63) >> 30) }
+
+// WideVec3 is a vector of Q32.32 numbers: a force, an impulse or a torque.
+type WideVec3 struct{ X, Y, Z fixed.Wide }
+
+// Add returns a + b.
+func (a WideVec3) Add(b WideVec3) WideVec3 { return WideVec3{a.X + b.X, a.Y + b.Y, a.Z + b.Z} }
+
+// Sub returns a − b.
+func (a WideVec3) Sub(b WideVec3) WideVec3 { return WideVec3{a.X - b.X, a.Y - b.Y, a.Z - b.Z} }
+
+// Mul returns a·s.
+func (a WideVec3) Mul(s fixed.Wide) WideVec3 { return WideVec3{a.X.Mul(s), a.Y.Mul(s), a.Z.Mul(s)} }
+
+// Div returns a/s.
+func (a WideVec3) Div(s fixed.Wide) WideVec3 { return WideVec3{a.X.Div(s), a.Y.Div(s), a.Z.Div(s)} }
+
+// Vec3 returns a rounded and saturated.
+func (a WideVec3) Vec3() Vec3 { return Vec3{a.X.Q(), a.Y.Q(), a.Z.Q()} }
+
+// Dir returns the direction of a, or the zero Dir if a is zero.
+func (a WideVec3) Dir() Dir {
+	n := normalised([4]int64{int64(a.X), int64(a.Y), int64(a.Z)})
+	return Dir{n[0], n[1], n[2]}
+}
+
+// normalised scales v, in any format, to length 1. Zero stays zero.
+func normalised(v [4]int64) (n [4]fixed.Unit) {
+	var all uint64
+	for _, x := range v {
+		all |= uint64(max(x, -x))
+	}
+	if all == 0 {
+		return n
+	}
+	// With the largest part just under 2³¹, the squares sum to under 2⁶⁴ and keep full precision.
+	up := uint(bits.LeadingZeros64(all))
+	var square uint64
+	for i, x := range v {
+		part := uint64(max(x, -x)) << (up & 63) >> 33
+		square += part * part
+		v[i] = int64(part) ^ x>>63 - x>>63
+	}
+	m, shift := fixed.InverseRoot(square)
+	for i, x := range v {
+		n[i] = fixed.Unit(max(min(fixed.Shift(x*m, shift-30), 1<<30), -1<<30))
+	}
+	return n
+}
