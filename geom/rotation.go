@@ -84,3 +84,20 @@ func (b *Basis) DirToWorld(d Dir) Dir {
 
 // DirToLocal turns a direction from world axes into local axes.
 func (b *Basis) DirToLocal(d Dir) Dir { return Dir{d.Dot(b.X), d.Dot(b.Y), d.Dot(b.Z)} }
+
+// WideToWorld turns a wide vector from local axes into world axes. It rounds once and saturates.
+func (b *Basis) WideToWorld(v WideVec3) WideVec3 {
+	x, y, z := Dir{b.X.X, b.Y.X, b.Z.X}, Dir{b.X.Y, b.Y.Y, b.Z.Y}, Dir{b.X.Z, b.Y.Z, b.Z.Z}
+	if v.huge() {
+		return WideVec3{v.alongSaturated(x), v.alongSaturated(y), v.alongSaturated(z)}
+	}
+	return WideVec3{v.along(x), v.along(y), v.along(z)}
+}
+
+// WideToLocal turns a wide vector from world axes into local axes. It rounds once and saturates.
+func (b *Basis) WideToLocal(v WideVec3) WideVec3 {
+	if v.huge() {
+		return WideVec3{v.alongSaturated(b.X), v.alongSaturated(b.Y), v.alongSaturated(b.Z)}
+	}
+	return WideVec3{v.along(b.X), v.along(b.Y), v.along(b.Z)}
+}

@@ -124,6 +124,30 @@ func (a WideVec3) Dir() Dir {
 	return Dir{n[0], n[1], n[2]}
 }
 
+// huge reports whether a has a part of 2⁶² raw units or more, so that its length may not fit.
+func (a WideVec3) huge() bool { return (a.X+1<<62)|(a.Y+1<<62)|(a.Z+1<<62) < 0 }
+
+// along returns the length of a in direction d, correctly rounded, modulo 2⁶⁴.
+func (a WideVec3) along(d Dir) fixed.Wide {
+	x, y, z := fixed.Wide(d.X), fixed.Wide(d.Y), fixed.Wide(d.Z)
+	// Wrapped products still hold the low 64 bits of the sum, so what the high parts leave is exact.
+	whole := a.X>>30*x + a.Y>>30*y + a.Z>>30*z
+	rest := a.X*x + a.Y*y + a.Z*z - whole<<30
+	return whole + (rest+1<<29+(whole+rest>>30)>>63)>>30
+}
+
+// alongSaturated is along for any a. A rough sum of the high parts shows when the exact one has wrapped.
+func (a WideVec3) alongSaturated(d Dir) fixed.Wide {
+	exact, rough := a.along(d), a.X>>32*fixed.Wide(d.X)+a.Y>>32*fixed.Wide(d.Y)+a.Z>>32*fixed.Wide(d.Z)
+	switch {
+	case rough > 1<<60 && exact < 0:
+		return fixed.WideMax
+	case rough < -1<<60 && exact > 0:
+		return -fixed.WideMax
+	}
+	return max(exact, -fixed.WideMax)
+}
+
 // normalised scales v, in any format, to length 1. Zero stays zero.
 func normalised(v [4]int64) (n [4]fixed.Unit) {
 	var all uint64
