@@ -1,0 +1,107 @@
+// Package body says what a rigid body is: its definition, shapes, materials and collision filters,
+// the range that carom supports, and the mass properties that follow from a set of shapes.
+// Units are metres, seconds, kilograms and radians.
+package body
+
+import (
+	"fmt"
+
+	"github.com/carom/carom/fixed"
+	"github.com/carom/carom/geom"
+)
+
+// Kind says what moves a body.
+type Kind int32
+
+const (
+	// Dynamic bodies are moved by gravity, forces and collisions.
+	Dynamic Kind = iota
+	// Static bodies stay where they are put.
+	Static
+	// Kinematic bodies keep the velocity that they are given, and push dynamic ones aside.
+	Kinematic
+)
+
+// String returns the kind's name in a scene file.
+func (k Kind) String() string {
+	if k < Dynamic || k > Kinematic {
+		return fmt.Sprintf("Kind(%d)", int32(k))
+	}
+	return [...]string{"dynamic", "static", "kinematic"}[k]
+}
+
+// Def describes a new body. With one shape and nothing else, it is a dynamic body at rest at the origin.
+type Def struct {
+	Kind     Kind
+	Position geom.Vec3 // of the body's origin
+	Rotation geom.Quat // zero means unrotated
+	Velocity geom.Vec3 // of the centre of mass, which for a kinematic body is its origin
+	Spin     geom.Vec3 // angular velocity in world axes
+
+	GravityScale   *fixed.Q // nil means 1
+	LinearDamping  fixed.Q  // velocity decays as exp(−damping·t)
+	AngularDamping fixed.Q
+
+	Bullet   bool   // flies by exact sweeps, and may bounce many times in a tick; needs one centred sphere
+	Asleep   bool   // starts asleep; ignored if the body starts moving or the world has no sleep
+	UserData uint64 // the game's own
+	Shapes   []Shape
+}
+
+// Shape is one solid part of a body.
+type Shape struct {
+	Geometry geom.Shape
+	Position geom.Vec3  // within the body
+	Rotation geom.Quat  // within the body; zero means unrotated
+	Density  fixed.Wide // zero means DefaultDensity
+	Material *Material  // nil means DefaultMaterial
+	Filter   Filter
+	Sensor   bool   // reports what enters and leaves it, and neither collides nor weighs anything
+	UserData uint64 // the game's own
+}
+
+// Pose returns the shape's place within its body.
+func (s *Shape) Pose() geom.Transform {
+	return geom.Transform{Position: s.Position, Rotation: s.Rotation.Normalised()}
+}
+
+// Surface returns the shape's material, or the default one.
+func (s *Shape) Surface() Material {
+	if s.Material == nil {
+		return DefaultMaterial()
+	}
+	return *s.Material
+}
+
+// DefaultDensity is that of water.
+const DefaultDensity = 1000 * fixed.WideOne
+
+// Material is how a surface behaves in contact.
+type Material struct {
+	Friction    fixed.Q // Coulomb's coefficient, up to MaxFriction
+	Restitution fixed.Q // the share of the impact speed that a bounce keeps, from 0 to 1
+}
+
+// DefaultMaterial has friction 0.6 and does not bounce.
+func DefaultMaterial() Material { return Material{Friction: (6*fixed.One + 5) / 10} }
+
+// Mix returns the material of a contact: the geometric mean of the frictions and the larger restitution.
+func (m Material) Mix(other Material) Material {
+	if m.Friction != other.Friction {
+		m.Friction = fixed.Q(fixed.Root(uint64(m.Friction) * uint64(other.Friction)))
+	}
+	return Material{m.Friction, max(m.Restitution, other.Restitution)}
+}
+
+// Filter chooses which shapes meet. The zero Filter is on the first layer and meets everything.
+type Filter struct {
+	Layers  uint64 // a bit for each layer that the shape is on; zero means 1
+	Ignores uint64 // the layers that it passes through
+	Group   uint64 // shapes with the same group, other than zero, pass through each other
+}
+
+// Meets reports whether shapes with these filters collide: they do unless either rules it out.
+func (f Filter) Meets(other Filter) bool {
+	return f.Ignores&max(other.Layers, 1) == 0 && other.Ignores&max(f.Layers, 1) == 0 &&
+		(f.Group == 0 || f.Group != other.Group)
+}

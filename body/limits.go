@@ -1,0 +1,152 @@
+package body
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/carom/carom/fixed"
+	"github.com/carom/carom/geom"
+)
+
+// The supported range. A definition outside it is an error.
+const (
+	MaxPosition     = 16000 * fixed.One // on each axis
+	MaxSpeed        = 2000 * fixed.One  // of the centre of mass, and of any point about it
+	MaxSpin         = 500 * fixed.One
+	MaxReach        = 100 * fixed.One // from a moving body's origin or centre of mass to its farthest point
+	MaxFriction     = 10 * fixed.One
+	MaxDamping      = 1000 * fixed.One
+	MaxGravityScale = 100 * fixed.One
+	MaxShapes       = 4096 // on one body
+
+	MinMass = fixed.WideOne / 10000
+	MaxMass = 2_000_000_000 * fixed.WideOne
+
+	minMovingHalf = fixed.One / 200
+	maxMovingHalf = 50 * fixed.One
+	minStaticHalf = fixed.One / 1000
+	maxStaticHalf = 5000 * fixed.One
+	maxStaticEdge = 22000 * fixed.One // leaves room in Q16.16 for margins and for a tick's motion
+)
+
+// Check returns the body's mass properties, or an error naming the field that is outside the supported range.
+func (d *Def) Check() (Mass, error) {
+	if err := d.checkFields(); err != nil {
+		return Mass{}, err
+	}
+	for i := range d.Shapes {
+		if err := d.checkShape(&d.Shapes[i]); err != nil {
+			return Mass{}, fmt.Errorf("shape %d: %w", i, err)
+		}
+	}
+	return d.mass()
+}
+
+func (d *Def) checkFields() error {
+	switch {
+	case d.Kind < Dynamic || d.Kind > Kinematic:
+		return fmt.Errorf("type: unknown %v", d.Kind)
+	case len(d.Shapes) == 0 || len(d.Shapes) > MaxShapes:
+		return fmt.Errorf("shapes: a body needs from 1 to %d, not %d", MaxShapes, len(d.Shapes))
+	case d.Kind == Static && (d.Velocity != geom.Vec3{} || d.Spin != geom.Vec3{}):
+		return errors.New("velocity, spin: a static body cannot move; make it kinematic")
+	case d.Bullet && (d.Kind != Dynamic || len(d.Shapes) != 1 || d.Shapes[0].Sensor ||
+		d.Shapes[0].Geometry.Kind != geom.SphereKind || d.Shapes[0].Position != geom.Vec3{}):
+		return errors.New("bullet: needs a dynamic body with one solid sphere at its origin")
+	}
+	if d.GravityScale != nil {
+		if err := within("gravityScale", *d.GravityScale, -MaxGravityScale, MaxGravityScale); err != nil {
+			return err
+		}
+	}
+	return errors.Join(CheckPosition(d.Position), CheckVelocity(d.Velocity), CheckSpin(d.Spin),
+		within("linearDamping", d.LinearDamping, 0, MaxDamping), within("angularDamping", d.AngularDamping, 0, MaxDamping))
+}
+
+func (d *Def) checkShape(s *Shape) error {
+	least, most := minMovingHalf, maxMovingHalf
+	if d.Kind == Static {
+		least, most = minStaticHalf, maxStaticHalf
+	}
+	if err := errors.Join(checkGeometry(&s.Geometry, least, most), s.Surface().Check(), CheckPosition(s.Position)); err != nil {
+		return err
+	}
+	if s.Density < 0 {
+		return fmt.Errorf("density: %v is negative", s.Density)
+	}
+	if d.Kind == Static {
+		return CheckPlacement(geom.Transform{Position: d.Position, Rotation: d.Rotation.Normalised()}, s)
+	}
+	if s.Position.Length() > MaxReach-s.Geometry.OuterRadius() {
+		return fmt.Errorf("position: the shape reaches more than %v m from its moving body's origin", MaxReach)
+	}
+	return nil
+}
+
+func checkGeometry(g *geom.Shape, least, most fixed.Q) error {
+	switch {
+	case *g == geom.Sphere(g.Radius):
+		return within("sphere radius", g.Radius, least, most)
+	case *g == geom.Capsule(g.Radius, g.Half.Y):
+		if err := within("capsule radius", g.Radius, least, most); err != nil {
+			return err
+		}
+		return within("capsule halfHeight", g.Half.Y, 0, most-g.Radius)
+	case *g == geom.Box(g.Half.X, g.Half.Y, g.Half.Z):
+		return withinEach("box half extent", g.Half, least, most)
+	}
+	return errors.New("geometry: not a sphere, capsule or box")
+}
+
+// CheckPlacement returns an error if a static body at pose would have s outside the world.
+func CheckPlacement(pose geom.Transform, s *Shape) error {
+	centre := pose.Position.Wide().Add(pose.Rotation.Rotate(s.Position).Wide()).Vec3()
+	if err := CheckPosition(centre); err != nil {
+		return err
+	}
+	frame := pose.Mul(s.Pose()).Frame()
+	if !(geom.Bounds{}).Grow(maxStaticEdge).Contains(s.Geometry.Bounds(&frame)) {
+		return fmt.Errorf("position: the shape reaches past ±%v m", maxStaticEdge)
+	}
+	return nil
+}
+
+// Check returns an error if m is outside the supported range.
+func (m Material) Check() error {
+	return errors.Join(within("friction", m.Friction, 0, MaxFriction), within("restitution", m.Restitution, 0, fixed.One))
+}
+
+// CheckPosition returns an error if p is outside the world.
+func CheckPosition(p geom.Vec3) error { return withinEach("position", p, -MaxPosition, MaxPosition) }
+
+// CheckVelocity returns an error if v is above the speed limit.
+func CheckVelocity(v geom.Vec3) error {
+	// Rounding each part can lift a vector that is at the limit by one raw unit.
+	if speed := v.Length(); speed > MaxSpeed+1 {
+		return fmt.Errorf("velocity: %v m/s is above the limit of %v", speed, MaxSpeed)
+	}
+	return nil
+}
+
+// CheckSpin returns an error if spin is above MaxSpin. A slower spin that would move the body's
+// farthest point above MaxSpeed is accepted, and clamped by the next step.
+func CheckSpin(spin geom.Vec3) error {
+	if rate := spin.Length(); rate > MaxSpin+1 {
+		return fmt.Errorf("spin: %v rad/s is above the limit of %v", rate, MaxSpin)
+	}
+	return nil
+}
+
+func withinEach(field string, v geom.Vec3, least, most fixed.Q) error {
+	if err := within(field, min(v.X, v.Y, v.Z), least, most); err != nil {
+		return err
+	}
+	return within(field, max(v.X, v.Y, v.Z), least, most)
+}
+
+func within(field string, value, least, most fixed.Q) error {
+	if value < least || value > most {
+		return fmt.Errorf("%s: %v is outside the range from %v to %v", field, value, least, most)
+	}
+	return nil
+}

@@ -1,0 +1,84 @@
+// Package record holds the plain records that the solver's generated kernels read and write.
+// The generator takes their layout from here, so a change needs `go generate`.
+package record
+
+import (
+	"github.com/carom/carom/fixed"
+	"github.com/carom/carom/geom"
+)
+
+// Width is the number of contacts in a batch, on every back end.
+const Width = 8
+
+// Fraction bits of the formats that kernels and their callers share.
+const (
+	VelocityBits = 46 // a share (30) times an impulse (16), summed without rounding
+	GyrationBits = 21
+	RateBits     = 24
+)
+
+// Lanes names the records of one batch. No two lanes share a body that impulses can move.
+// Unused lanes name record 0 of each kind: an empty manifold and the static world.
+type Lanes struct {
+	Manifold, BodyA, BodyB [Width]uint32
+	Count                  uint32
+}
+
+// Manifold is a contact patch between two bodies, with the impulses that held it in the last substep.
+// Impulses are in m/s: each is divided by the pair's reduced mass.
+type Manifold struct {
+	Normal           geom.Dir // from A to B
+	Count            int32
+	ShareA, ShareB   fixed.Unit // the reduced mass over each body's own; they sum to 1
+	RadiusA, RadiusB fixed.Q    // from the anchors out to the surfaces
+	Friction         fixed.Q
+	Restitution      fixed.Q
+	Twist            fixed.Q // friction about the normal, as an impulse at the patch's rim
+	Drag             geom.Vec3
+	Points           [4]Point
+}
+
+// Point is one corner of a Manifold. Anchors are in the bodies' principal frames, or in the world's for a static body.
+type Point struct {
+	AnchorA, AnchorB geom.Vec3
+	Impulse          fixed.Q
+}
+
+// Rebound gives the speed at which each point of the Manifold with the same index must part.
+type Rebound struct{ Speed [4]fixed.Q }
+
+// Frame is a body's principal frame at the start of the tick.
+type Frame struct {
+	Centre          geom.WideVec3
+	Axes            geom.Basis
+	InverseGyration [3]int32
+	_               [2]int32
+}
+
+// Velocity holds a body's velocity in world axes, then its spin about each principal axis times the radius of
+// gyration. In those units a constraint's Jacobian is also the response to its impulse, and the size of a body
+// leaves the solver as its mass does. Each part is offset by half a raw unit, so that truncating it rounds.
+type Velocity struct {
+	Parts [6]int64
+	_     [2]int64
+}
+
+// Travel is how far a body has moved in this tick: the sum of its Velocity over the substeps so far, divided by
+// the least power of two that is not below their number. Gaps between surfaces are in the same units.
+type Travel struct {
+	Parts [6]fixed.Q
+	_     [2]fixed.Q
+}
+
+// Step holds the constants of a tick.
+type Step struct {
+	GapPerMetre   fixed.Q
+	MaxSeparation fixed.Q    // metres; keeps a gap within its format
+	MinGap        fixed.Q    // limits the speed at which overlap is pushed out
+	MaxGap        fixed.Q    // limits the speed that a gap allows
+	CloseRate     int32      // the speed that closes a unit gap in one substep
+	PushRate      int32      // the speed at which a unit of overlap is pushed out
+	Firmness      fixed.Unit // the part of a rigid contact's impulse that a soft one gives
+	TouchGap      fixed.Q    // a smaller gap counts as touching, for bounces and for the centre of friction
+	WeightRate    int32      // 1/TouchGap, with 30 fraction bits in raw units
+}
