@@ -1,0 +1,14 @@
+module github.com/carom/carom/internal/kernelgen
+
+go 1.26.8
+
+require github.com/carom/carom v0.0.0
+
+require (
+	github.com/mmcloughlin/avo v0.6.0 // indirect
+	github.com/stretchr/testify v1.12.1 // indirect
+	golang.org/x/sys v0.51.0 // indirect
+	golang.org/x/tools v0.54.0 // indirect
+)
+
+replace github.com/carom/carom => ../..

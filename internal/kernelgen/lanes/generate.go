@@ -1,0 +1,19 @@
+package lanes
+
+import (
+	"github.com/carom/carom/internal/kernelgen/lanes/gosource"
+	"github.com/carom/carom/internal/kernelgen/lanes/ir"
+)
+
+// generate returns the text of each generated file, by name.
+func generate(p *ir.Package) map[string][]byte {
+	for _, b := range p.Batches {
+		b.Arrange(p.Kernels)
+	}
+	return map[string][]byte{
+		"kernels_gen.go":          gosource.Entry(p),
+		"kernels_gen_portable.go": gosource.Portable(p, false),
+		"kernels_gen_checked.go":  gosource.Portable(p, true),
+		"kernels_gen_other.go":    gosource.Dispatch(p, ""),
+	}
+}
