@@ -24,14 +24,14 @@ func (k *Kernel) Const(c int32) Narrow { return Narrow{value{k, k.builder.Const(
 func (k *Kernel) ConstWide(c int64) Wide { return Wide{value{k, k.builder.Const(ir.Wide, c)}} }
 
 // Batch declares a slice of scratch with an element for each batch.
-func (k *Kernel) Batch(name string, batch *Batch) Scratch {
-	return Scratch{k.declare(ir.Param{Name: name, Role: ir.Batches, Batch: &batch.layout})}
+func (k *Kernel) Batch(name string, batch *Batch) *BatchRef {
+	return &BatchRef{k.declare(ir.Param{Name: name, Role: ir.Batches, Batch: &batch.layout})}
 }
 
 // Lanes declares the slice whose length is the number of batches. Its element has a field
 // Count uint32, the number of live lanes, and [8]uint32 arrays of indices. Lanes past Count may or
 // may not run, so their indices must name spare records. Assembly does not check indices.
-func (k *Kernel) Lanes(name string, element reflect.Type) Indices {
+func (k *Kernel) Lanes(name string, element reflect.Type) *Index {
 	if k.described.Lanes != nil {
 		ir.Fail("Lanes is declared twice")
 	}
@@ -40,17 +40,17 @@ func (k *Kernel) Lanes(name string, element reflect.Type) Indices {
 	if k.described.Count.Type != reflect.TypeFor[uint32]() {
 		ir.Fail("%v.Count is not a uint32", element)
 	}
-	return Indices{element}
+	return &Index{element}
 }
 
 // Records declares a slice of structs that lanes reach by index.
-func (k *Kernel) Records(name string, element reflect.Type) Records {
-	return Records{k.declare(ir.Param{Name: name, Role: ir.Records, Type: element})}
+func (k *Kernel) Records(name string, element reflect.Type) *Records {
+	return &Records{k.declare(ir.Param{Name: name, Role: ir.Records, Type: element})}
 }
 
 // Uniforms declares a pointer to a struct that every lane reads.
-func (k *Kernel) Uniforms(name string, element reflect.Type) Uniforms {
-	return Uniforms{k.declare(ir.Param{Name: name, Role: ir.Uniforms, Type: element})}
+func (k *Kernel) Uniforms(name string, element reflect.Type) *Uniforms {
+	return &Uniforms{k.declare(ir.Param{Name: name, Role: ir.Uniforms, Type: element})}
 }
 
 func (k *Kernel) declare(p ir.Param) memory {
@@ -68,47 +68,48 @@ func (k *Kernel) own(v value) *ir.Node {
 	return v.node
 }
 
-// Scratch is the current batch's element of a Batch parameter. A field exists once a kernel stores it.
-type Scratch struct{ memory }
+// BatchRef is the current batch's element of a Batch parameter. A field exists once a kernel stores it.
+type BatchRef struct{ memory }
 
 // Load returns a field.
-func (s Scratch) Load(name string) Narrow { return Narrow{s.load(name, ir.Narrow)} }
+func (b *BatchRef) Load(name string) Narrow { return Narrow{b.load(name, ir.Narrow)} }
 
 // Store sets a field.
-func (s Scratch) Store(name string, v Narrow) { s.store(name, ir.Narrow, v.value) }
+func (b *BatchRef) Store(name string, v Narrow) { b.store(name, ir.Narrow, v.value) }
 
-// Indices is the current batch's element of the Lanes parameter.
-type Indices struct{ element reflect.Type }
+// Index is the current batch's element of the Lanes parameter.
+type Index struct{ element reflect.Type }
 
 // Records is a slice of structs.
 type Records struct{ memory }
 
 // At returns the record that the named index array picks in each lane.
-func (r Records) At(indices Indices, array string) Record {
-	r.source.Index = ir.FindField(indices.element, array)
-	if r.source.Index.Type != reflect.TypeFor[[ir.Width]uint32]() {
-		ir.Fail("%v.%s is not a [%d]uint32", indices.element, array, ir.Width)
+func (r *Records) At(index *Index, array string) *Record {
+	picked := r.memory
+	picked.source.Index = ir.FindField(index.element, array)
+	if picked.source.Index.Type != reflect.TypeFor[[ir.Width]uint32]() {
+		ir.Fail("%v.%s is not a [%d]uint32", index.element, array, ir.Width)
 	}
-	return Record(r)
+	return &Record{picked}
 }
 
 // Record is one struct for each lane. A path is a Go selector, such as "Points[2].Anchor.X".
 type Record struct{ memory }
 
 // Load returns a 32-bit field.
-func (r Record) Load(path string) Narrow { return Narrow{r.load(path, ir.Narrow)} }
+func (r *Record) Load(path string) Narrow { return Narrow{r.load(path, ir.Narrow)} }
 
 // LoadWide returns a 64-bit field.
-func (r Record) LoadWide(path string) Wide { return Wide{r.load(path, ir.Wide)} }
+func (r *Record) LoadWide(path string) Wide { return Wide{r.load(path, ir.Wide)} }
 
 // Store sets a 32-bit field.
-func (r Record) Store(path string, v Narrow) { r.store(path, ir.Narrow, v.value) }
+func (r *Record) Store(path string, v Narrow) { r.store(path, ir.Narrow, v.value) }
 
 // StoreWide sets a 64-bit field.
-func (r Record) StoreWide(path string, v Wide) { r.store(path, ir.Wide, v.value) }
+func (r *Record) StoreWide(path string, v Wide) { r.store(path, ir.Wide, v.value) }
 
 // Prefetch asks for the parts of the next batch's records that this kernel touches to be cached early.
-func (r Record) Prefetch() {
+func (r *Record) Prefetch() {
 	if k := &r.kernel.described; !slices.Contains(k.Prefetches, r.source) {
 		k.Prefetches = append(k.Prefetches, r.source)
 	}
@@ -118,10 +119,10 @@ func (r Record) Prefetch() {
 type Uniforms struct{ memory }
 
 // Load returns a 32-bit field.
-func (u Uniforms) Load(path string) Narrow { return Narrow{u.load(path, ir.Narrow)} }
+func (u *Uniforms) Load(path string) Narrow { return Narrow{u.load(path, ir.Narrow)} }
 
 // LoadWide returns a 64-bit field.
-func (u Uniforms) LoadWide(path string) Wide { return Wide{u.load(path, ir.Wide)} }
+func (u *Uniforms) LoadWide(path string) Wide { return Wide{u.load(path, ir.Wide)} }
 
 type memory struct {
 	kernel *Kernel
