@@ -11,8 +11,7 @@ type axis struct {
 // separating axis theorem. The guest's faces must beat the host's by bias, and edges must beat
 // faces by as much. It stops at the first group of axes with a gap over enough.
 func (p *pair) separate(best *axis, enough, bias int64) {
-	x, y, z := p.axes[0].abs(), p.axes[1].abs(), p.axes[2].abs()
-	gaps := p.centre.abs().sub(p.half.times(one)).sub(x.times(p.guestHalf.x).add(y.times(p.guestHalf.y)).add(z.times(p.guestHalf.z)))
+	gaps := p.faceGaps()
 	face := gaps.greatestAxis()
 	best.normal, best.gap, best.ofGuest = unitAxes[face].times(sign(p.centre.part(face))), gaps.part(face), false
 	if best.gap > enough {
@@ -20,7 +19,7 @@ func (p *pair) separate(best *axis, enough, bias int64) {
 	}
 
 	offsets := vec{p.centre.along(p.axes[0]), p.centre.along(p.axes[1]), p.centre.along(p.axes[2])}
-	gaps = offsets.abs().sub(p.guestHalf.times(one)).sub(vec{p.half.dot(x), p.half.dot(y), p.half.dot(z)})
+	gaps = offsets.abs().sub(p.guestHalf.times(one)).sub(vec{p.half.dot(p.axes[0].abs()), p.half.dot(p.axes[1].abs()), p.half.dot(p.axes[2].abs())})
 	face = gaps.greatestAxis()
 	if gap := gaps.part(face); gap > min(best.gap+bias, enough) {
 		best.normal, best.gap, best.ofGuest = p.axes[face].times(sign(offsets.part(face))), gap, true
@@ -29,6 +28,12 @@ func (p *pair) separate(best *axis, enough, bias int64) {
 		}
 	}
 	p.separateEdges(best, min(best.gap+bias, enough), enough)
+}
+
+// faceGaps returns the gap between the spines along each of the host's axes.
+func (p *pair) faceGaps() vec {
+	reach := p.axes[0].abs().times(p.guestHalf.x).add(p.axes[1].abs().times(p.guestHalf.y)).add(p.axes[2].abs().times(p.guestHalf.z))
+	return p.centre.abs().sub(p.half.times(one)).sub(reach)
 }
 
 // separateEdges replaces best with any axis square to an edge of each box whose gap is over toBeat.

@@ -50,11 +50,8 @@ func (m *Manifold) Collide(a *geom.Shape, at *geom.Frame, b *geom.Shape, bt *geo
 
 // spheres needs no frame, so a ball's spin cannot disturb its contacts.
 func (m *Manifold) spheres(offset vec, radii int64, margin fixed.Q) {
-	normal := unitAxes[1]
-	if offset != (vec{}) {
-		normal = offset.direction()
-	}
-	m.Normal, m.Separation = normal.dir(), fixed.Saturate(raw(offset.dot(normal)-radii))
+	normal, distance := betweenCentres(offset)
+	m.Normal, m.Separation = normal.dir(), fixed.Saturate(raw(distance-radii))
 	if m.Separation <= margin {
 		m.Count, m.Points[0] = 1, Point{Separation: m.Separation}
 	}
@@ -67,12 +64,7 @@ func (m *Manifold) fill(p *pair, host, guest geom.ShapeKind, within int64) vec {
 		return m.boxes(p, within)
 	}
 	var w witness
-	if guest == geom.SphereKind {
-		w.toPoint(p.half, p.centre)
-	} else {
-		spine := p.spine()
-		w.toSegment(p.half, &spine)
-	}
+	w.measure(p, guest)
 	m.Separation = fixed.Saturate(raw(w.distance - p.radii))
 	if w.distance > within {
 		return w.normal
@@ -92,7 +84,7 @@ func (m *Manifold) fill(p *pair, host, guest geom.ShapeKind, within int64) vec {
 
 func (m *Manifold) add(host, guest vec, separation int64) {
 	point := &m.Points[m.Count]
-	point.A, point.B, point.Separation = host.vec3(), guest.vec3(), fixed.Saturate(raw(separation))
+	point.A, point.B, point.Separation = host.rounded().vec3(), guest.rounded().vec3(), fixed.Saturate(raw(separation))
 	m.Count++
 }
 

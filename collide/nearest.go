@@ -13,6 +13,15 @@ type witness struct {
 	guest    vec   // the nearest point of the second, in its own frame
 }
 
+// betweenCentres returns the direction and length of a raw offset. Coincident centres part upwards.
+func betweenCentres(offset vec) (normal vec, distance int64) {
+	if offset == (vec{}) {
+		return unitAxes[1], 0
+	}
+	normal = offset.direction()
+	return normal, offset.dot(normal)
+}
+
 // toPoint measures to the point p.
 func (w *witness) toPoint(half, p vec) {
 	limit := half.times(one)

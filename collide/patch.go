@@ -1,7 +1,5 @@
 package collide
 
-import "math/bits"
-
 // A patch is the area in which two shapes meet: a convex polygon, or a segment, in order round its rim.
 // The x and y of each point place it on a face of the host, and z is the distance from there to
 // the guest's spine along the contact normal.
@@ -25,9 +23,7 @@ func (s side) clip(kept, patch []vec) []vec {
 		to := &patch[i]
 		toBeyond := s.beyond(to)
 		if (fromBeyond > 0) != (toBeyond > 0) {
-			hi, lo := bits.Mul64(uint64(abs(fromBeyond)), one)
-			share, _ := bits.Div64(hi, lo, uint64(abs(fromBeyond-toBeyond)))
-			by := int64(share)
+			by := fraction(abs(fromBeyond), abs(fromBeyond-toBeyond))
 			kept = append(kept, vec{from.x + scale(to.x-from.x, by), from.y + scale(to.y-from.y, by), from.z + scale(to.z-from.z, by)})
 		}
 		if toBeyond <= 0 {

@@ -1,6 +1,8 @@
 package collide
 
 import (
+	"math/bits"
+
 	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/geom"
 )
@@ -37,6 +39,12 @@ func clamp(x, limit int64) int64 { return max(min(x, limit), -limit) }
 
 // scale returns a fine length times a unit, rounded down.
 func scale(length, by int64) int64 { return length>>unitBits*by + length&(one-1)*by>>unitBits }
+
+// fraction returns part/whole as a unit, rounded down, for 0 ≤ part ≤ whole and whole > 0.
+func fraction(part, whole int64) int64 {
+	share, _ := bits.Div64(uint64(part)>>(64-unitBits), uint64(part)<<unitBits, uint64(whole))
+	return int64(share)
+}
 
 // vec is a vector in any of the three formats.
 type vec struct{ x, y, z int64 }
@@ -104,6 +112,9 @@ func (v vec) reaching(length int64) vec {
 	return vec{whole*v.x + rest*v.x>>unitBits, whole*v.y + rest*v.y>>unitBits, whole*v.z + rest*v.z>>unitBits}
 }
 
+// scaled returns the fine vector v times a unit, rounded down.
+func (v vec) scaled(by int64) vec { return vec{scale(v.x, by), scale(v.y, by), scale(v.z, by)} }
+
 // rounded divides by 2³⁰, from fine to raw or from a product of units to a unit.
 func (v vec) rounded() vec {
 	return vec{(v.x + one/2 + v.x>>63) >> unitBits, (v.y + one/2 + v.y>>63) >> unitBits, (v.z + one/2 + v.z>>63) >> unitBits}
@@ -117,9 +128,8 @@ func (v vec) direction() vec {
 	return fromDir(geom.WideVec3{X: fixed.Wide(v.x), Y: fixed.Wide(v.y), Z: fixed.Wide(v.z)}.Dir())
 }
 
-// vec3 rounds a fine point that lies on a shape.
+// vec3 narrows a raw point that lies on a shape.
 func (v vec) vec3() geom.Vec3 {
-	v = v.rounded()
 	return geom.Vec3{X: fixed.Narrow[fixed.Q](v.x), Y: fixed.Narrow[fixed.Q](v.y), Z: fixed.Narrow[fixed.Q](v.z)}
 }
 
