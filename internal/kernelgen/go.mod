@@ -2,10 +2,12 @@ module github.com/carom/carom/internal/kernelgen
 
 go 1.26.8
 
-require github.com/carom/carom v0.0.0
+require (
+	github.com/mmcloughlin/avo v0.6.0
+	github.com/carom/carom v0.0.0
+)
 
 require (
-	github.com/mmcloughlin/avo v0.6.0 // indirect
 	github.com/shopspring/decimal v1.6.0 // indirect
 	github.com/stretchr/testify v1.12.1 // indirect
 	go.yaml.in/yaml/v3 v3.0.5 // indirect

@@ -43,7 +43,12 @@ func (b *Builder) Value(n Node) *Node {
 		return b.intern(n)
 	}
 	if !slices.ContainsFunc(n.Args, func(a *Node) bool { return a.Op != Const }) {
-		return b.fold(n)
+		switch value := evaluate(n); {
+		case n.Type != Narrow || value == int64(int32(value)):
+			return b.Const(n.Type, value)
+		case !n.Checked: // a checked overflow stays, to be caught like any other
+			return b.Const(n.Type, int64(int32(value)))
+		}
 	}
 	if n.Op.Commutes() {
 		// A constant goes second; otherwise the older argument goes first.
@@ -112,18 +117,7 @@ func (b *Builder) simplify(n Node) *Node {
 	return nil
 }
 
-// fold evaluates a node whose arguments are all constant.
-func (b *Builder) fold(n Node) *Node {
-	value := evaluate(n)
-	if n.Type == Narrow && value != int64(int32(value)) {
-		if n.Checked {
-			Fail("a constant expression overflows 32 bits in %s", n.Origin)
-		}
-		value = int64(int32(value))
-	}
-	return b.Const(n.Type, value)
-}
-
+// evaluate returns the unwrapped value of a node whose arguments are all constant.
 func evaluate(n Node) int64 {
 	x, y := n.Args[0].Imm, n.Args[len(n.Args)-1].Imm
 	switch n.Op {

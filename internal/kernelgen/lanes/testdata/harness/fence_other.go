@@ -1,0 +1,5 @@
+//go:build !linux && !darwin
+
+package main
+
+func fenced[T any](n int) []T { return make([]T, n) }
