@@ -43,9 +43,18 @@ type Def struct {
 	AngularDamping fixed.Q
 
 	Bullet   bool   // flies by exact sweeps, and may bounce many times in a tick; needs one centred sphere
+	Until    Until  // when a bullet's flight ends
 	Asleep   bool   // starts asleep; ignored if the body starts moving or the world has no sleep
 	UserData uint64 // the game's own
 	Shapes   []Shape
+}
+
+// Until ends a bullet's flight, within the tick, at the first hit that meets either condition. The bullet
+// gives what it hit the impulse of a hit with no bounce, and then stops dead or is removed. The zero value never ends it.
+type Until struct {
+	Layers uint64 // a hit on a shape that is on any of these layers
+	Hits   uint32 // the hit with this number, counted from 1: allow N bounces with N+1
+	Remove bool
 }
 
 // Shape is one solid part of a body.
@@ -100,8 +109,10 @@ type Filter struct {
 	Group   uint64 // shapes with the same group, other than zero, pass through each other
 }
 
+// On reports whether the shape is on any of layers.
+func (f Filter) On(layers uint64) bool { return max(f.Layers, 1)&layers != 0 }
+
 // Meets reports whether shapes with these filters collide: they do unless either rules it out.
 func (f Filter) Meets(other Filter) bool {
-	return f.Ignores&max(other.Layers, 1) == 0 && other.Ignores&max(f.Layers, 1) == 0 &&
-		(f.Group == 0 || f.Group != other.Group)
+	return !other.On(f.Ignores) && !f.On(other.Ignores) && (f.Group == 0 || f.Group != other.Group)
 }

@@ -55,12 +55,30 @@ func (d *Def) checkFields() error {
 		return errors.New("bullet: needs a dynamic body with one solid sphere at its origin")
 	}
 	if d.GravityScale != nil {
-		if err := within("gravityScale", *d.GravityScale, -MaxGravityScale, MaxGravityScale); err != nil {
+		if err := CheckGravityScale(*d.GravityScale); err != nil {
 			return err
 		}
 	}
 	return errors.Join(CheckPosition(d.Position), CheckVelocity(d.Velocity), CheckSpin(d.Spin),
-		within("linearDamping", d.LinearDamping, 0, MaxDamping), within("angularDamping", d.AngularDamping, 0, MaxDamping))
+		CheckDamping(d.LinearDamping, d.AngularDamping), d.Until.Check(d.Bullet))
+}
+
+// Check returns an error if u is set on a body that is not a bullet.
+func (u Until) Check(bullet bool) error {
+	if !bullet && u != (Until{}) {
+		return errors.New("until: only a bullet has a flight to end")
+	}
+	return nil
+}
+
+// CheckGravityScale returns an error if scale is outside the supported range.
+func CheckGravityScale(scale fixed.Q) error {
+	return within("gravityScale", scale, -MaxGravityScale, MaxGravityScale)
+}
+
+// CheckDamping returns an error if either damping is outside the supported range.
+func CheckDamping(linear, angular fixed.Q) error {
+	return errors.Join(within("linearDamping", linear, 0, MaxDamping), within("angularDamping", angular, 0, MaxDamping))
 }
 
 func (d *Def) checkShape(s *Shape) error {

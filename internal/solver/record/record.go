@@ -17,6 +17,9 @@ const (
 	RateBits     = 24
 )
 
+// MaxCarried bounds the impulses that pass to the next tick, when the load that balanced them may be gone.
+const MaxCarried = 1024 * fixed.One
+
 // Lanes names the records of one batch. No two lanes share a body that impulses can move.
 // Unused lanes name record 0 of each kind: an empty manifold and the static world.
 type Lanes struct {
@@ -35,7 +38,15 @@ type Manifold struct {
 	Restitution      fixed.Q
 	Twist            fixed.Q // friction about the normal, as an impulse at the patch's rim
 	Drag             geom.Vec3
-	Points           [4]Point
+	Points           [4]Point // those past Count repeat the first one's anchors, with no impulse
+}
+
+// ForgetImpulses leaves nothing to warm start from.
+func (m *Manifold) ForgetImpulses() {
+	m.Twist, m.Drag = 0, geom.Vec3{}
+	for p := range m.Points {
+		m.Points[p].Impulse = 0
+	}
 }
 
 // Point is one corner of a Manifold. Anchors are in the bodies' principal frames, or in the world's for a static body.
@@ -46,6 +57,9 @@ type Point struct {
 
 // Rebound gives the speed at which each point of the Manifold with the same index must part.
 type Rebound struct{ Speed [4]fixed.Q }
+
+// Outcome gives the least gap of the Manifold with the same index, over all substeps and after the last.
+type Outcome struct{ Nearest, Gap fixed.Q }
 
 // Frame is a body's principal frame at the start of the tick.
 type Frame struct {

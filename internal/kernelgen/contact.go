@@ -1,0 +1,212 @@
+package main
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/carom/carom/internal/kernelgen/lanes"
+	"github.com/carom/carom/internal/solver/record"
+)
+
+// Contacts follow Erin Catto's Soft Step: in each substep a soft pass pushes overlap out, the bodies move, and
+// a rigid pass takes the push back out of their velocities. A contact has a normal row for each point, two rows
+// of friction at the patch's centre and, with several points, a row of friction about the normal.
+
+// Bounds on impulses, in m/s. With speeds below 8,000 they keep every sum within Q16.16.
+const (
+	maxImpulse = 4096
+	maxLoad    = 3000 // times the largest friction, 10
+)
+
+func describeContacts(p *lanes.Package, points int) {
+	batch := p.Batch(fmt.Sprint("contactBatch", points), fmt.Sprintf("holds the rows of contacts with up to %d points.", points))
+	kernel := func(name, doc string, body func(*contact)) {
+		p.Kernel(fmt.Sprint(name, points), doc, func(k *lanes.Kernel) {
+			c := &contact{k: k, points: points, batch: k.Batch("batches", batch)}
+			c.index = k.Lanes("lanes", reflect.TypeFor[record.Lanes]())
+			body(c)
+		})
+	}
+	kernel("prepare", "builds the rows of each manifold and applies its last impulses.", (*contact).prepare)
+	kernel("solve", "pushes overlap out softly.", (*contact).solve)
+	kernel("relax", "updates the gaps, then solves rigidly and with friction.", (*contact).relax)
+	kernel("bounce", "is relax, with touching points made to part at given speeds.", (*contact).bounce)
+	kernel("keep", "writes the impulses back to the manifolds, and how near their surfaces came.", (*contact).keep)
+}
+
+// contact is one kernel's view of a batch.
+type contact struct {
+	k      *lanes.Kernel
+	points int
+	batch  *lanes.BatchRef
+	index  *lanes.Index
+}
+
+func field(name string, indices ...any) string { return name + fmt.Sprintf("%v", indices) }
+
+func (c *contact) storeVector(path string, v vector) {
+	for i, part := range v {
+		c.batch.Store(axisPath(path, i), part)
+	}
+}
+
+func (c *contact) storeRow(name string, r row) {
+	for side, angular := range r.angular {
+		c.storeVector(name+sides[side], angular)
+	}
+}
+
+func (c *contact) loadRow(name string, direction *vector) row {
+	return row{direction, [2]vector{loadVector(c.batch, name+sides[0]), loadVector(c.batch, name+sides[1])}}
+}
+
+// pair declares a parameter that has a record for each body.
+func pair[T any](c *contact, name string) [2]*lanes.Record {
+	records := c.k.Records(name, reflect.TypeFor[T]())
+	return [2]*lanes.Record{records.At(c.index, "BodyA"), records.At(c.index, "BodyB")}
+}
+
+// own declares a parameter that has a record for each contact.
+func own[T any](c *contact, name string) *lanes.Record {
+	return c.k.Records(name, reflect.TypeFor[T]()).At(c.index, "Manifold")
+}
+
+func (c *contact) step() loader { return c.k.Uniforms("step", reflect.TypeFor[record.Step]()) }
+
+func (c *contact) bodies() *bodies {
+	shares := [2]lanes.Narrow{c.batch.Load("shareA"), c.batch.Load("shareB")}
+	return loadBodies(c.k, pair[record.Velocity](c, "velocities"), shares)
+}
+
+func (c *contact) normalRows() []row {
+	normal := loadVector(c.batch, "normal")
+	rows := make([]row, c.points)
+	for p := range rows {
+		rows[p] = c.loadRow(field("point", p), &normal)
+	}
+	return rows
+}
+
+func (c *contact) solve() {
+	b, step := c.bodies(), c.step()
+	open := func(p int) lanes.Mask { return c.batch.Load(field("gap", p)).Greater(c.k.Const(0)) }
+	c.solveNormals(b, func(p int) lanes.Wide {
+		return c.batch.Load(field("gap", p)).Mul(open(p).Select(step.Load("CloseRate"), step.Load("PushRate")))
+	}, func(p int, impulse lanes.Narrow) lanes.Narrow {
+		return impulse.Mul(open(p).Select(constant(c.k, 1, 30), step.Load("Firmness"))).Round(30)
+	})
+	b.store()
+}
+
+func (c *contact) relax() {
+	c.solveRigidly(func(_ int, gap lanes.Narrow, step loader) lanes.Wide {
+		return gap.Max(c.k.Const(0)).Mul(step.Load("CloseRate"))
+	})
+}
+
+func (c *contact) bounce() {
+	rebound, zero := own[record.Rebound](c, "rebounds"), c.k.Const(0)
+	c.solveRigidly(func(p int, gap lanes.Narrow, step loader) lanes.Wide {
+		speed := rebound.Load(fmt.Sprintf("Speed[%d]", p))
+		// A point that was stopped has no gap, unless later impulses opened one a little.
+		struck := step.Load("TouchGap").Add(speed.Sar(6)).Greater(gap).And(speed.Greater(zero))
+		return struck.Select(speed.Neg(), gap.Max(zero)).Mul(struck.Select(constant(c.k, 1, jacobianBits), step.Load("CloseRate")))
+	})
+}
+
+// solveRigidly lets each point approach no faster than closing says.
+func (c *contact) solveRigidly(closing func(p int, gap lanes.Narrow, step loader) lanes.Wide) {
+	b, travels, step := c.bodies(), pair[record.Travel](c, "travels"), c.step()
+	travel := motionOf(func(side, i int) lanes.Narrow { return travels[side].Load(partPath(i)) })
+	gaps := make([]lanes.Narrow, c.points)
+	for p, r := range c.normalRows() {
+		gaps[p] = limitGap(step, c.batch.Load(field("startGap", p)).Add(r.speed(c.k, travel, c.k.ConstWide(0))))
+		c.batch.Store(field("gap", p), gaps[p])
+	}
+	c.batch.Store("nearest", least(gaps).Min(c.batch.Load("nearest")))
+	load := c.solveNormals(b, func(p int) lanes.Wide {
+		return closing(p, gaps[p], step)
+	}, func(_ int, impulse lanes.Narrow) lanes.Narrow { return impulse })
+	c.solveFriction(b, load)
+	b.store()
+}
+
+func limitGap(step loader, gap lanes.Narrow) lanes.Narrow {
+	return clamp(gap, step.Load("MinGap"), step.Load("MaxGap"))
+}
+
+// solveNormals finds each point's impulse, never a pull, and returns their sum. bias is added to a row's speed.
+func (c *contact) solveNormals(b *bodies, bias func(p int) lanes.Wide, soften func(int, lanes.Narrow) lanes.Narrow) lanes.Narrow {
+	rows, velocity := c.normalRows(), b.motion()
+	changes := make([]lanes.Narrow, c.points)
+	load := c.k.Const(0)
+	for p, r := range rows {
+		excess := r.speed(c.k, velocity, bias(p)).Mul(c.batch.Load(field("mass", p))).Add(c.k.ConstWide(1 << (jacobianBits - 1)))
+		for q := range p {
+			excess = excess.Add(changes[q].Mul(c.batch.Load(field("coupling", p, q))))
+		}
+		old := c.batch.Load(field("impulse", p))
+		impulse := clamp(soften(p, old.Sub(excess.Floor(jacobianBits))), c.k.Const(0), constant(c.k, maxImpulse, 16))
+		c.batch.Store(field("impulse", p), impulse)
+		changes[p], load = impulse.Sub(old), load.Add(impulse)
+	}
+	b.push(rows, changes)
+	return load
+}
+
+// solveFriction keeps the drag within a disc. Both of its rows share one mass, for only then does a
+// sliding contact's drag settle exactly against the slide.
+func (c *contact) solveFriction(b *bodies, load lanes.Narrow) {
+	k, velocity, noBias := c.k, b.motion(), c.k.ConstWide(0)
+	limit := load.Min(constant(k, maxLoad, 16)).Mul(c.batch.Load("friction")).Round(16).Min(constant(k, maxImpulse, 16))
+	var rows []row
+	var drag [2]lanes.Narrow
+	for t := range drag {
+		tangent := loadVector(c.batch, field("tangent", t))
+		rows = append(rows, c.loadRow(field("slide", t), &tangent))
+		excess := rows[t].speed(k, velocity, noBias).Mul(c.batch.Load("slideMass")).Round(jacobianBits)
+		drag[t] = clamp(c.batch.Load(field("drag", t)).Sub(excess), k.Const(1-1<<30), k.Const(1<<30-1))
+	}
+	drag[0], drag[1] = withinDisc(k, drag[0], drag[1], limit)
+	var changes []lanes.Narrow
+	for t := range drag {
+		changes = append(changes, drag[t].Sub(c.batch.Load(field("drag", t))))
+		c.batch.Store(field("drag", t), drag[t])
+	}
+	if c.points > 1 {
+		r, old := c.loadRow("turn", nil), c.batch.Load("twist")
+		excess := r.speed(k, velocity, noBias).Mul(c.batch.Load("turnMass"))
+		for t := range drag {
+			excess = excess.Add(changes[t].Mul(c.batch.Load(field("turnCoupling", t))))
+		}
+		twist := clamp(old.Sub(excess.Round(jacobianBits)), limit.Neg(), limit)
+		c.batch.Store("twist", twist)
+		rows, changes = append(rows, r), append(changes, twist.Sub(old))
+	}
+	b.push(rows, changes)
+}
+
+func (c *contact) keep() {
+	manifold, most := own[record.Manifold](c, "manifolds"), c.k.Const(int32(record.MaxCarried))
+	manifold.Prefetch()
+	outcome, gaps := own[record.Outcome](c, "outcomes"), make([]lanes.Narrow, c.points)
+	for p := range gaps {
+		gaps[p] = c.batch.Load(field("gap", p))
+	}
+	outcome.Store("Nearest", c.batch.Load("nearest"))
+	outcome.Store("Gap", least(gaps))
+	carried := func(name string) lanes.Narrow { return clamp(c.batch.Load(name), most.Neg(), most) }
+	for p := range c.points {
+		manifold.Store(fmt.Sprintf("Points[%d].Impulse", p), carried(field("impulse", p)))
+	}
+	for axis := range 3 {
+		sum := c.k.ConstWide(0)
+		for t := range 2 {
+			sum = sum.Add(c.batch.Load(axisPath(field("tangent", t), axis)).Mul(carried(field("drag", t))))
+		}
+		manifold.Store(axisPath("Drag", axis), sum.Round(jacobianBits))
+	}
+	if c.points > 1 {
+		manifold.Store("Twist", carried("twist"))
+	}
+}

@@ -1,0 +1,87 @@
+package solver
+
+import (
+	"github.com/carom/carom/fixed"
+	"github.com/carom/carom/geom"
+	"github.com/carom/carom/internal/solver/record"
+)
+
+// A bounce has no warm start, so it needs more passes than a substep.
+const bouncePasses = 8
+
+// bounce holds the contacts that take part in this tick's bounces, on copies of their manifolds.
+type bounce struct {
+	contacts  []Contact
+	manifolds []record.Manifold
+	rebounds  []record.Rebound
+}
+
+// Approach is the state of a contact's point at the start of the tick.
+type Approach struct {
+	Separation fixed.Q
+	Speed      fixed.Q // positive when closing
+}
+
+// Approach measures each point of a contact.
+func (s *Solver) Approach(c *Contact, m *record.Manifold) (points [4]Approach) {
+	for side, index := range [2]uint32{c.A, c.B} {
+		frame, start := &s.frames[index], &s.bodies[index].start
+		outward, radius := m.Normal, m.RadiusA
+		if side == 1 {
+			outward, radius = outward.Neg(), m.RadiusB
+		}
+		visible := func(part int) fixed.Q { return fixed.Q(start[part] >> toVisible) }
+		local := frame.Axes.DirToLocal(outward)
+		speed := geom.Vec3{X: visible(0), Y: visible(1), Z: visible(2)}.Along(outward)
+		for p := range m.Count {
+			anchor := m.Points[p].AnchorA
+			if side == 1 {
+				anchor = m.Points[p].AnchorB
+			}
+			points[p].Speed += speed
+			if index == 0 { // measured from B's centre, so that where the scene lies does not matter
+				centre := &s.frames[c.B].Centre
+				anchor = anchor.Sub(geom.Vec3{X: fixed.Q(centre.X >> 16), Y: fixed.Q(centre.Y >> 16), Z: fixed.Q(centre.Z >> 16)})
+			} else {
+				arm := anchor.Cross(geom.Vec3{X: fixed.Q(local.X), Y: fixed.Q(local.Y), Z: fixed.Q(local.Z)})
+				for axis, part := range [3]fixed.Wide{arm.X, arm.Y, arm.Z} {
+					jacobian := fixed.MulShift(int64(part), int64(frame.InverseGyration[axis]), 46+record.GyrationBits-24)
+					points[p].Speed += fixed.Q(fixed.Shift(jacobian*int64(visible(3+axis)), 24))
+				}
+			}
+			points[p].Separation -= anchor.Along(local) + radius
+		}
+	}
+	if c.A != 0 {
+		apart := s.frames[c.B].Centre.Sub(s.frames[c.A].Centre).Vec3().Along(m.Normal)
+		for p := range m.Count {
+			points[p].Separation += apart
+		}
+	}
+	return points
+}
+
+// AddRebound includes a solved contact in the next Bounce. Points with a speed of zero only stay apart.
+func (s *Solver) AddRebound(c Contact, m *record.Manifold, rebound record.Rebound) {
+	b := &s.bounce
+	if len(b.contacts) == 0 {
+		b.manifolds, b.rebounds = grown(b.manifolds[:0]), grown(b.rebounds[:0])
+	}
+	c.Manifold = uint32(len(b.manifolds))
+	b.contacts, b.manifolds, b.rebounds = append(b.contacts, c), append(b.manifolds, *m), append(b.rebounds, rebound)
+	b.manifolds[c.Manifold].ForgetImpulses()
+}
+
+// Bounce changes the velocities, and not the positions, so that the added contacts part.
+func (s *Solver) Bounce() {
+	b, p := &s.bounce, &s.plan
+	p.arrange(b.contacts, len(s.bodies))
+	s.prepare(b.manifolds)
+	for range bouncePasses {
+		for _, r := range p.runs {
+			bounce1(s.Kernel, p.single[r.single:], p.singleLanes[r.single:r.singleEnd], b.rebounds, s.velocities, s.travels, &s.step)
+			bounce4(s.Kernel, p.patch[r.patch:], p.patchLanes[r.patch:r.patchEnd], b.rebounds, s.velocities, s.travels, &s.step)
+		}
+	}
+	b.contacts = b.contacts[:0]
+}

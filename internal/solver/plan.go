@@ -1,0 +1,85 @@
+package solver
+
+import (
+	"math/bits"
+
+	"github.com/carom/carom/internal/solver/record"
+)
+
+// Contacts of one colour share no movable body, so they can be solved side by side. Those between
+// movable bodies take the lowest free colour. Those with an immovable body take the highest, and so have
+// the last word. A contact that finds no colour is solved first, in a batch of its own.
+const colours = 64
+
+// plan is the order of work: batches of one-point and of larger contacts, each sorted by colour.
+type plan struct {
+	runs                    []run
+	single                  []contactBatch1
+	patch                   []contactBatch4
+	singleLanes, patchLanes []record.Lanes
+
+	taken   []uint64 // the colours of each body's contacts
+	buckets []uint8  // for each contact, twice its colour counted from 1, plus 1 if it has several points
+}
+
+// run is the batches of one colour.
+type run struct{ single, singleEnd, patch, patchEnd uint32 }
+
+func (p *plan) arrange(contacts []Contact, bodies int) {
+	var next [2 * (colours + 1)]uint32
+	p.colour(contacts, bodies, &next)
+
+	// Turn each bucket's count into the position of its first lane.
+	var batches [2]uint32
+	p.runs = p.runs[:0]
+	next[0], next[1] = next[0]*record.Width, next[1]*record.Width
+	for colour := range colours + 1 {
+		from := batches
+		for kind := range batches {
+			count := next[2*colour+kind]
+			next[2*colour+kind] = batches[kind] * record.Width
+			batches[kind] += (count + record.Width - 1) / record.Width
+		}
+		if batches != from {
+			p.runs = append(p.runs, run{from[0], batches[0], from[1], batches[1]})
+		}
+	}
+	p.single, p.singleLanes = resize(p.single, int(batches[0])), resize(p.singleLanes, int(batches[0]))
+	p.patch, p.patchLanes = resize(p.patch, int(batches[1])), resize(p.patchLanes, int(batches[1]))
+	clear(p.singleLanes)
+	clear(p.patchLanes)
+
+	kinds := [2][]record.Lanes{p.singleLanes, p.patchLanes}
+	for i, bucket := range p.buckets {
+		at, c := next[bucket], &contacts[i]
+		next[bucket]++
+		if bucket < 2 {
+			next[bucket] = at + record.Width
+		}
+		lanes, lane := &kinds[bucket&1][at/record.Width], at%record.Width
+		lanes.Manifold[lane], lanes.BodyA[lane], lanes.BodyB[lane], lanes.Count = c.Manifold, c.A, c.B, lane+1
+	}
+}
+
+func (p *plan) colour(contacts []Contact, bodies int, counts *[2 * (colours + 1)]uint32) {
+	p.taken, p.buckets = resize(p.taken, bodies), resize(p.buckets, len(contacts))
+	taken := p.taken
+	clear(taken)
+	for i := range contacts {
+		c := &contacts[i]
+		free := ^(taken[c.A] | taken[c.B])
+		bit := free & -free
+		if c.Anchored {
+			bit = 1 << bits.Len64(free>>1) & free
+		} else {
+			taken[c.A] |= bit
+		}
+		taken[c.B] |= bit
+		bucket := 2 * uint8(bits.Len64(bit))
+		if c.Patch {
+			bucket++
+		}
+		p.buckets[i] = bucket
+		counts[bucket]++
+	}
+}

@@ -1,0 +1,71 @@
+package world
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/carom/carom/internal/journal"
+)
+
+// Encode appends the whole world in a portable form. Equal worlds give equal bytes.
+func (w *World) Encode(to []byte) []byte {
+	start, h := len(to), w.header()
+	bodies, shapes := w.bodies.Used()-1, w.shapes.Used()-1
+	to = appendRows(append(to, magic...), 1, func(uint32) savedWorld {
+		return savedWorld{formatVersion, Revision, h.Tick, h.Gravity, h.TickRate, h.Substeps, uint32(h.NoSleep), bodies, shapes}
+	})
+	to = appendRows(to, bodies, w.savedBody)
+	to = appendRows(to, shapes, w.savedShape)
+	to = appendTable(to, &w.motions)
+	to = appendTable(to, &w.loads)
+	to = appendTable(to, &w.regions)
+	to = appendTable(to, &w.pairs)
+	to = appendTable(to, &w.manifolds)
+	to = appendTable(to, &w.partings)
+	return binary.LittleEndian.AppendUint64(to, xxh3.Hash(to[start:]))
+}
+
+// appendRows appends rows 1 to count.
+func appendRows[T any](to []byte, count uint32, rowAt func(slot uint32) T) []byte {
+	layout, row := journal.LayoutOf[T](), new(T)
+	to = slices.Grow(to, int(count)*layout.Size())
+	for i := range count {
+		*row = rowAt(i + 1)
+		to = append(to, layout.Bytes(row)...)
+	}
+	return to
+}
+
+func appendTable[T comparable](to []byte, table *journal.Table[T]) []byte {
+	count := table.Used() - 1
+	return appendRows(binary.LittleEndian.AppendUint32(to, count), count, func(slot uint32) T { return table.Rows[slot] })
+}
+
+func (w *World) savedBody(slot uint32) savedBody {
+	b, m, load := &w.bodies.Rows[slot], &w.motions.Rows[slot], &w.loads.Rows[slot]
+	if !b.live() {
+		return savedBody{Generation: b.Generation}
+	}
+	pose, axes := m.pose(b), m.Rotation.Basis()
+	return savedBody{
+		UserData: b.UserData, UntilLayers: b.UntilLayers,
+		Position: m.Centre.Add(pose.Position.Sub(point(m.Centre)).Wide()), Velocity: m.Rates.Linear, Spin: m.spin(),
+		VelocityLoad: load.Linear, SpinLoad: axes.WideToWorld(load.Angular), Rotation: pose.Rotation,
+		Generation: b.Generation, FirstShape: b.FirstShape, Kind: int32(b.Kind),
+		Flags: flag(b.Flags.has(isBullet), savedBullet) | flag(!m.Flags.has(isAwake), savedAsleep) |
+			flag(b.Flags.has(removeAtEnd), savedUntilRemove),
+		UntilHits: m.HitsLeft, GravityScale: b.GravityScale, LinearDamping: b.LinearDamping, AngularDamping: b.AngularDamping,
+	}
+}
+
+func (w *World) savedShape(slot uint32) savedShape {
+	s := &w.shapes.Rows[slot]
+	return savedShape{
+		UserData: s.UserData, Density: s.Density, Layers: s.Filter.Layers, Ignores: s.Filter.Ignores, Group: s.Filter.Group,
+		Generation: s.Generation, Next: s.Next, Kind: int32(s.Geometry.Kind), Half: s.Geometry.Half, Radius: s.Geometry.Radius,
+		Position: s.Pose.Position, Rotation: s.Pose.Rotation, Friction: s.Material.Friction, Restitution: s.Material.Restitution,
+		Sensor: uint32(s.Flags & isSensor),
+	}
+}

@@ -1,0 +1,95 @@
+package world
+
+import (
+	"github.com/carom/carom/body"
+	"github.com/carom/carom/fixed"
+	"github.com/carom/carom/geom"
+	"github.com/carom/carom/internal/solver"
+)
+
+func (b *bodyRecord) setDamping(linear, angular fixed.Q, rate int64) {
+	b.LinearDamping, b.AngularDamping = linear, angular
+	b.LinearEase, b.AngularEase = dampingEase(linear, rate), dampingEase(angular, rate)
+}
+
+// dampingEase returns (1 − e⁻ˣ)/x for x = damping/rate. Under v̇ = g − cv, a tick changes v by exactly (g − cv)·dt times that.
+func dampingEase(damping fixed.Q, rate int64) fixed.Unit {
+	x := fixed.Wide(fixed.Quo(int64(damping.Wide()), rate))
+	if x < fixed.WideOne/256 { // where the quotient would lose its digits, 1 − x/2 + x²/6 has them all
+		return fixed.Unit((fixed.WideOne - x/2 + x.Mul(x)/6) >> 2)
+	}
+	return fixed.Unit((fixed.WideOne - fixed.ExpWide(-x)).Div(x) >> 2)
+}
+
+// freeGain sets gain to what gravity and damping add to these rates in a tick.
+func (w *World) freeGain(gain *solver.Rates, b *bodyRecord, rates *solver.Rates) {
+	if b.Kind != body.Dynamic {
+		return
+	}
+	gain.Linear = w.gravityGain
+	if b.GravityScale != fixed.One {
+		gain.Linear = gain.Linear.Mul(b.GravityScale.Wide())
+	}
+	if b.LinearDamping != 0 {
+		gain.Linear = scaled(gain.Linear.Sub(divided(rates.Linear.Mul(b.LinearDamping.Wide()), w.rate)), b.LinearEase)
+	}
+	if b.AngularDamping != 0 {
+		gain.Angular = scaled(divided(rates.Angular.Mul(-b.AngularDamping.Wide()), w.rate), b.AngularEase)
+	}
+}
+
+// limitGain reduces gain so that the rates end the tick within their limits.
+func (m *motion) limitGain(b *bodyRecord, gain *solver.Rates) {
+	start := m.Rates
+	m.Rates = solver.Rates{Linear: start.Linear.Add(gain.Linear), Angular: start.Angular.Add(gain.Angular)}
+	m.limit(b)
+	*gain = solver.Rates{Linear: m.Rates.Linear.Sub(start.Linear), Angular: m.Rates.Angular.Sub(start.Angular)}
+	m.Rates = start
+}
+
+// integrate gives each mover its path through the tick, and its motion at the end of it.
+func (w *World) integrate() {
+	for i := 1; i < len(w.movers); i++ {
+		v := &w.movers[i]
+		b, m := &w.bodies.Rows[v.body], &w.motions.Rows[v.body]
+		if m.Flags.has(isFlying) {
+			continue
+		}
+		var moved solver.Rates
+		index := w.whereabouts[v.body].solver
+		pushed := index != 0 && w.solver.Result(index, &m.Rates, &moved)
+		m.Flags.put(wasPushed, pushed)
+		if pushed {
+			m.limit(b)
+			shorten(&moved.Linear, part(body.MaxSpeed.Wide(), w.duration))
+			shorten(&moved.Angular, part(b.SpinLimit.Wide(), w.duration))
+		} else {
+			w.coast(b, m, &v.gain, &moved)
+		}
+		w.aim(v, b, m, &moved)
+		if b.tumbles() {
+			w.precess(b, m, v, pushed)
+		}
+	}
+}
+
+// coast adds gain to the rates, and sets moved to the exact motion of a tick at that steady acceleration.
+func (w *World) coast(b *bodyRecord, m *motion, gain, moved *solver.Rates) {
+	start := m.Rates
+	m.Rates = solver.Rates{Linear: start.Linear.Add(gain.Linear), Angular: start.Angular.Add(gain.Angular)}
+	m.limit(b)
+	moved.Linear = divided(start.Linear.Add(m.Rates.Linear), 2*w.rate)
+	if sum := start.Angular.Add(m.Rates.Angular); sum != (geom.WideVec3{}) {
+		moved.Angular = divided(sum, 2*w.rate)
+	}
+}
+
+// precess carries the spin of a tumbling body along its path.
+func (w *World) precess(b *bodyRecord, m *motion, v *mover, pushed bool) {
+	change := v.precession
+	if pushed || v.gain.Angular != (geom.WideVec3{}) { // the final spin is not the one that it turned at
+		change = b.precession(divided(m.Rates.Angular, w.rate))
+	}
+	m.Rates.Angular = m.Rates.Angular.Add(multiplied(change, w.rate))
+	m.limit(b)
+}

@@ -1,0 +1,165 @@
+package world
+
+import (
+	"github.com/carom/carom/fixed"
+	"github.com/carom/carom/geom"
+	"github.com/carom/carom/internal/solver"
+	"github.com/carom/carom/internal/solver/record"
+)
+
+// A contact begins when its surfaces come this near, and ends when they are this far apart.
+const (
+	beginDistance = fixed.One / 10000
+	endDistance   = fixed.One / 1000
+)
+
+// rebound is a contact that bounces in this tick.
+type rebound struct {
+	contact int
+	speeds  record.Rebound
+}
+
+func (w *World) solveContacts() {
+	w.solver.Begin()
+	for _, slot := range w.contacts {
+		p := &w.pairs.Rows[slot]
+		w.manifolds.Edit(p.Manifold)
+		a, b := w.whereabouts[p.BodyA].solver, w.whereabouts[p.BodyB].solver
+		if a == 0 {
+			a = w.addToSolver(p.BodyA)
+		}
+		if b == 0 {
+			b = w.addToSolver(p.BodyB)
+		}
+		w.solver.AddContact(solver.Contact{Manifold: p.Manifold, A: a, B: b, Patch: p.Flags.has(isPatch), Anchored: p.Flags.has(isAnchored)})
+	}
+	w.solver.Solve(w.manifolds.Rows)
+	w.reviewContacts()
+	if len(w.rebounds) > 0 {
+		w.bounce()
+	}
+}
+
+// addToSolver returns the solver's index for a body. All static bodies are its body 0.
+func (w *World) addToSolver(slot uint32) uint32 {
+	b, m, at := &w.bodies.Rows[slot], &w.motions.Rows[slot], &w.whereabouts[slot]
+	if b.Size == fixed.Max {
+		return 0
+	}
+	if at.mover == 0 { // a kinematic body at rest
+		w.guests = append(w.guests, slot)
+	}
+	var turned geom.Basis
+	axes := &w.placed[b.FirstShape].frame.Axes
+	if s := &w.shapes.Rows[b.FirstShape]; !s.Flags.has(isCentred) || s.Geometry.Kind == geom.SphereKind {
+		turned, axes = m.Rotation.Basis(), &turned
+	}
+	at.solver = w.solver.AddBody(&m.Centre, axes, &b.Radii, &b.InverseGyration, &m.Rates, &w.movers[at.mover].gain)
+	return at.solver
+}
+
+// reviewContacts finds the contacts that began, ended or must bounce.
+func (w *World) reviewContacts() {
+	w.rebounds = w.rebounds[:0]
+	outcomes, begin, end := w.solver.Outcomes(), w.solver.Gap(beginDistance), w.solver.Gap(endDistance)
+	for i, slot := range w.contacts {
+		p := &w.pairs.Rows[slot]
+		outcome := outcomes[p.Manifold]
+		if outcome.Nearest <= begin && (!p.Flags.has(isTouching) || p.Flags.has(isBouncy) && w.mayBounce(p)) {
+			w.strike(i, w.pairs.Edit(slot))
+		}
+		if outcome.Gap > end && p.Flags.has(isTouching) {
+			w.reportParting(p, fixed.UnitOne)
+			w.pairs.Edit(slot).Flags.put(isTouching, false)
+		}
+	}
+}
+
+func (w *World) mayBounce(p *pair) bool {
+	a, b := &w.whereabouts[p.BodyA], &w.whereabouts[p.BodyB]
+	move := b.ahead.Sub(a.ahead).Along(w.manifolds.Rows[p.Manifold].Normal)
+	return int64(a.turnAhead+b.turnAhead-move+1)*w.rate > int64(w.leastBounce)
+}
+
+// strike handles a contact whose surfaces met: it reports it, and works out its bounce.
+func (w *World) strike(contact int, p *pair) {
+	m := &w.manifolds.Rows[p.Manifold]
+	// Only a body in free flight gains speed across the gap; one that was pushed is supported.
+	var gain geom.WideVec3
+	if !w.motions.Rows[p.BodyA].Flags.has(wasPushed) {
+		gain = w.movers[w.whereabouts[p.BodyA].mover].gain.Linear
+	}
+	if !w.motions.Rows[p.BodyB].Flags.has(wasPushed) {
+		gain = gain.Sub(w.movers[w.whereabouts[p.BodyB].mover].gain.Linear)
+	}
+	acceleration := int64(gain.Vec3().Along(m.Normal)) * w.rate
+
+	r := rebound{contact: contact}
+	first, hit := 0, Hit{Time: fixed.UnitOne}
+	points := w.solver.Approach(&w.solver.Contacts()[contact], m)
+	for i, point := range points[:m.Count] {
+		gap, speed := int64(max(point.Separation, 0)), int64(point.Speed)
+		if gap > 0 && acceleration != 0 && (speed > 0 || acceleration > 0) { // v² = v₀² + 2as, or the energy would drift
+			speed = int64(fixed.Root(uint64(max(speed*speed+2*acceleration*gap, 0))))
+		}
+		if speed > int64(w.leastBounce) {
+			r.speeds.Speed[i] = fixed.Saturate(speed).Mul(m.Restitution)
+		}
+		var time fixed.Unit
+		if gap > 0 {
+			twiceMean := fixed.Saturate(speed + int64(point.Speed))
+			time = fractionOf(min(fixed.Saturate(2*gap*w.rate), max(twiceMean, 1)), twiceMean)
+		}
+		if i == 0 || time < hit.Time || time == hit.Time && fixed.Q(speed) > hit.Speed {
+			first, hit.Time, hit.Speed = i, time, fixed.Q(speed)
+		}
+	}
+	if r.speeds != (record.Rebound{}) {
+		w.rebounds = append(w.rebounds, r)
+	}
+	if !p.Flags.has(isTouching) {
+		p.Flags |= isTouching
+		w.reportMeeting(p, hit.Time)
+	} else if r.speeds == (record.Rebound{}) {
+		return
+	}
+	if hit.Speed > w.leastBounce {
+		hit.A, hit.B, hit.Normal = w.part(p.ShapeA), w.part(p.ShapeB), m.Normal
+		hit.Point = w.surfacePoint(p, first).Add(w.whereabouts[p.BodyB].ahead.Scale(hit.Time))
+		w.hits = append(w.hits, hit)
+	}
+}
+
+// surfacePoint returns where one point of a pair's manifold lies on B.
+func (w *World) surfacePoint(p *pair, index int) geom.Vec3 {
+	m := &w.manifolds.Rows[p.Manifold]
+	at := w.whereabouts[p.BodyB].centre.Sub(m.Normal.Times(m.RadiusB))
+	if anchor := m.Points[index].AnchorB; anchor != (geom.Vec3{}) {
+		at = at.Add(w.motions.Rows[p.BodyB].Rotation.Rotate(anchor))
+	}
+	return at
+}
+
+// bounce solves the rebounds together with the other contacts of their bodies, so that a crate
+// on the floor gives a ball as firm a bounce as the floor does.
+func (w *World) bounce() {
+	for _, r := range w.rebounds {
+		p := &w.pairs.Rows[w.contacts[r.contact]]
+		w.movers[w.whereabouts[p.BodyB].mover].flags |= rebounding
+		if !p.Flags.has(isAnchored) {
+			w.movers[w.whereabouts[p.BodyA].mover].flags |= rebounding
+		}
+	}
+	next := w.rebounds
+	for i, contact := range w.solver.Contacts() {
+		p, m := &w.pairs.Rows[w.contacts[i]], &w.manifolds.Rows[contact.Manifold]
+		if len(next) > 0 && next[0].contact == i {
+			w.solver.AddRebound(contact, m, next[0].speeds)
+			m.ForgetImpulses()
+			next = next[1:]
+		} else if (w.movers[w.whereabouts[p.BodyA].mover].flags | w.movers[w.whereabouts[p.BodyB].mover].flags).has(rebounding) {
+			w.solver.AddRebound(contact, m, record.Rebound{})
+		}
+	}
+	w.solver.Bounce()
+}

@@ -1,0 +1,179 @@
+package world
+
+import (
+	"github.com/carom/carom/body"
+	"github.com/carom/carom/fixed"
+	"github.com/carom/carom/geom"
+	"github.com/carom/carom/internal/journal"
+	"github.com/carom/carom/internal/solver"
+	"github.com/carom/carom/internal/solver/record"
+)
+
+// state is everything that can affect a later tick: it is what gets saved, hashed and encoded.
+// Slot 0 of each table means none. A new record takes the lowest free slot, so there are no free lists to save.
+type state struct {
+	headers journal.Table[header] // row 1
+
+	// By body slot.
+	bodies  journal.Table[bodyRecord]
+	motions journal.Table[motion]
+	loads   journal.Table[solver.Rates] // what this tick's forces and torques will add
+
+	// By shape slot.
+	shapes  journal.Table[shapeRecord]
+	regions journal.Table[geom.Bounds] // where the shape may move without looking for new pairs
+
+	pairs     journal.Table[pair]
+	manifolds journal.Table[record.Manifold]
+	partings  journal.Table[parting] // from row 1, those that the next step will report
+}
+
+func newState() state {
+	return state{
+		journal.New[header](0), journal.New[bodyRecord](1), journal.New[motion](2), journal.New[solver.Rates](3),
+		journal.New[shapeRecord](4), journal.New[geom.Bounds](5), journal.New[pair](6),
+		journal.New[record.Manifold](7), journal.New[parting](8),
+	}
+}
+
+type header struct {
+	Tick               uint64
+	Gravity            geom.Vec3
+	TickRate, Substeps int32
+	NoSleep            flags
+	Partings           uint32
+	_                  uint32
+}
+
+func (s *state) header() *header     { return &s.headers.Rows[1] }
+func (s *state) editHeader() *header { return s.headers.Edit(1) }
+
+type flags uint32
+
+func flag(set bool, f flags) flags {
+	if set {
+		return f
+	}
+	return 0
+}
+
+func (f flags) has(any flags) bool { return f&any != 0 }
+
+func (f *flags) put(which flags, set bool) { *f = *f&^which | flag(set, which) }
+
+// bodyRecord is what seldom changes about a body.
+type bodyRecord struct {
+	UserData    uint64
+	UntilLayers uint64
+	Mass        fixed.Wide
+	Inertia     geom.WideVec3
+	Radii       geom.WideVec3 // of gyration
+	// Frame places the principal frame, in which the body is simulated, within the user's.
+	Frame           geom.Transform
+	InverseGyration [3]int32
+	Coupling        [3]fixed.Unit // of Euler's equations: (I₂ − I₃)/I₁ and so on round
+
+	Generation uint32 // odd while the slot is in use
+	Kind       body.Kind
+	Flags      flags
+	FirstShape uint32
+
+	Reach      fixed.Q
+	SpineReach fixed.Q // like Reach, without the radii of round shapes: the most that turning can move an anchor
+	Size       fixed.Q // the least Size of its shapes
+	SpinLimit  fixed.Q
+
+	GravityScale                  fixed.Q
+	LinearDamping, AngularDamping fixed.Q
+	LinearEase, AngularEase       fixed.Unit // see dampingEase
+}
+
+// Flags of a bodyRecord.
+const (
+	isBullet flags = 1 << iota
+	removeAtEnd
+	hasSensor
+)
+
+func (b *bodyRecord) live() bool { return b.Generation&1 == 1 }
+
+// motion is what changes as a body moves. It describes the principal frame.
+type motion struct {
+	Centre   geom.WideVec3
+	Rates    solver.Rates
+	Rotation geom.Quat
+	Turned   uint32 // a wrapping total, in raw metres, of how far turning may have moved an anchor
+	Still    uint32 // ticks spent slow enough to sleep
+	HitsLeft uint32 // until a bullet's flight ends, if not zero
+	Flags    flags
+}
+
+// Flags of a motion.
+const (
+	isAwake   flags = 1 << iota
+	wasAsleep       // as last reported
+	wasPushed       // by a contact, in the last tick
+	isLoaded        // has a force or torque
+	isLimited       // its speed or spin was clamped, and that is yet to be reported
+	isFlying        // a bullet that the solver does not see, and that has no solid pairs
+
+	motionFlags = isFlying<<1 - 1
+)
+
+type shapeRecord struct {
+	UserData uint64
+	Density  fixed.Wide
+	Filter   body.Filter
+	Geometry geom.Shape
+	Pose     geom.Transform // within the user's frame
+	Local    geom.Transform // within the principal frame
+	Material body.Material
+
+	Generation uint32 // odd while the slot is in use
+	Body, Next uint32
+	Size       fixed.Q // the inner radius, which scales margins; fixed.Max for a static shape
+	Flags      flags
+}
+
+// Flags of a shapeRecord.
+const (
+	isSensor  flags = 1 << iota
+	isCentred       // Local is the identity
+)
+
+func (s *shapeRecord) live() bool { return s.Generation&1 == 1 }
+
+// pair exists while the regions of two solid shapes overlap, or while a shape is inside a sensor.
+// In a solid pair B is dynamic. In a sensor's pair A is the sensor.
+type pair struct {
+	ShapeA, ShapeB uint32
+	BodyA, BodyB   uint32
+	Manifold       uint32
+	Flags          flags
+
+	// The pair is measured again once its bodies may have moved by Slack from this Offset and this total of Turned.
+	Offset geom.Vec3
+	Turned uint32
+	Slack  fixed.Q
+}
+
+// Flags of a pair.
+const (
+	isTouching flags = 1 << iota // a begin event has been sent, and no end
+	isPatch                      // its manifold has several points
+	isAnchored                   // A is not dynamic
+	isBouncy
+	isWatched // even a slow motion could take a core through the other shape
+	isVisit   // a sensor's pair
+
+	pairFlags = isVisit<<1 - 1
+)
+
+func (p *pair) live() bool { return p.ShapeB != 0 }
+
+// parting is a contact or a visit that ended between steps.
+type parting struct {
+	A, B  Part
+	Flags flags // the pair's
+	_     uint32
+}

@@ -1,0 +1,152 @@
+package world
+
+import (
+	"github.com/carom/carom/fixed"
+	"github.com/carom/carom/geom"
+	"github.com/carom/carom/internal/solver"
+)
+
+// Step advances the world by one tick, and replaces the events.
+func (w *World) Step() {
+	w.beginEvents()
+	w.planMotions()
+	w.findPairs()
+	w.updateContacts()
+	w.solveContacts()
+	w.integrate()
+	w.sweep()
+	w.settle()
+	w.findPairs()
+	w.senseVisits()
+	w.sleep()
+	w.endEvents()
+	w.endTick()
+}
+
+// tick holds the constants of a step, and buffers that carry nothing from one step to the next.
+type tick struct {
+	rate        int64
+	duration    fixed.Unit    // in seconds, for estimates; motion divides by the rate
+	gravityGain geom.WideVec3 // in one tick
+	leastBounce fixed.Q       // a slower impact does not bounce
+	sleepTicks  uint32
+
+	stepping bool
+	movers   []mover // from 1: the bodies that are awake
+	guests   []uint32
+	contacts []uint32 // the pair of each of the solver's contacts
+	watched  []uint32
+	waking   []uint32
+	strayed  []uint32 // shapes whose regions have changed
+	found    []uint32
+	listed   []uint32
+	islands  []uint32
+	rebounds []rebound
+	doomed   []uint32
+	sortKeys []sortKey
+	changes  changes
+	sweeper
+}
+
+// mover is a body that is awake in this tick.
+type mover struct {
+	body  uint32
+	flags flags
+	gain  solver.Rates
+	path
+}
+
+// Flags of a mover.
+const (
+	atEdge flags = 1 << iota
+	restless
+	rebounding
+	crushed
+	outOfImpacts
+	held     // stays where it is for the rest of the tick
+	grounded // a bullet that gravity presses against something
+	spent    // a bullet whose flight has ended
+)
+
+func (w *World) configure() {
+	h := w.header()
+	w.rate = int64(h.TickRate)
+	w.duration = fixed.UnitOne/fixed.Unit(h.TickRate) + 1
+	w.gravityGain = divided(h.Gravity.Wide(), w.rate)
+	w.leastBounce = 2 * w.gravityGain.Vec3().Length()
+	w.sleepTicks = uint32(h.TickRate) / 2
+	w.solver.Configure(h.TickRate, h.Substeps)
+}
+
+// planMotions works out how each awake body would move if nothing touched it.
+func (w *World) planMotions() {
+	w.stepping = true
+	w.movers = append(w.movers[:0], mover{})
+	w.listed = w.awake.AppendTo(w.listed[:0])
+	for _, slot := range w.listed {
+		w.addMover(slot)
+		if w.bodies.Rows[slot].Flags.has(isBullet) && w.chooseFlight(slot) {
+			continue
+		}
+		at := &w.whereabouts[slot]
+		for shape := range w.shapesOf(slot) {
+			w.cover(shape, w.neededRegion(shape, at.ahead, at.turnAhead), at.ahead)
+		}
+	}
+}
+
+func (w *World) addMover(slot uint32) *mover {
+	b, m, at := &w.bodies.Rows[slot], w.motions.Edit(slot), &w.whereabouts[slot]
+	at.mover = uint32(len(w.movers))
+	w.movers = append(w.movers, mover{})
+	v := &w.movers[at.mover]
+	v.body, v.from, v.facing = slot, m.Centre, m.Rotation
+	w.freeGain(&v.gain, b, &m.Rates)
+	// A body that was pushed is taken to be supported against gravity.
+	velocity, spin := m.Rates.Linear, m.Rates.Angular
+	if !m.Flags.has(wasPushed) || m.Flags.has(isLoaded) {
+		if m.Flags.has(isLoaded) {
+			load := w.loads.Edit(slot)
+			v.gain = solver.Rates{Linear: v.gain.Linear.Add(load.Linear), Angular: v.gain.Angular.Add(load.Angular)}
+			*load, spin = solver.Rates{}, spin.Add(v.gain.Angular)
+			m.Flags.put(isLoaded, false)
+			m.limitGain(b, &v.gain)
+		}
+		velocity = velocity.Add(v.gain.Linear)
+	}
+	estimate := func(rate fixed.Wide) fixed.Q { return fixed.Q(fixed.Shift(int64(rate)>>16*int64(w.duration), 30)) }
+	at.ahead = geom.Vec3{X: estimate(velocity.X), Y: estimate(velocity.Y), Z: estimate(velocity.Z)}
+	at.turnAhead = b.arc(fixed.Wide(int64(roughLength(spin)) >> 16 * int64(w.duration) >> 14))
+	return v
+}
+
+// settle places the shapes at the end of their paths.
+func (w *World) settle() {
+	for i := 1; i < len(w.movers); i++ {
+		v := &w.movers[i]
+		m := &w.motions.Rows[v.body]
+		if v.flags.has(atEdge) {
+			m.Rates = solver.Rates{}
+		}
+		w.place(v.body)
+		if !m.Flags.has(isFlying) {
+			for shape := range w.shapesOf(v.body) {
+				if p := &w.placed[shape]; !w.regions.Rows[shape].Contains(p.bounds) {
+					w.setRegion(shape, w.neededRegion(shape, geom.Vec3{}, 0), geom.Vec3{})
+				}
+			}
+		}
+	}
+}
+
+func (w *World) endTick() {
+	for i := 1; i < len(w.movers); i++ {
+		at := &w.whereabouts[w.movers[i].body]
+		*at = whereabouts{centre: at.centre, turned: at.turned}
+	}
+	for _, slot := range w.guests {
+		w.whereabouts[slot].solver = 0
+	}
+	w.guests, w.stepping = w.guests[:0], false
+	w.editHeader().Tick++
+}

@@ -1,0 +1,122 @@
+package world
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/carom/carom/body"
+	"github.com/carom/carom/fixed"
+	"github.com/carom/carom/geom"
+	"github.com/carom/carom/internal/solver"
+	"github.com/carom/carom/internal/solver/record"
+)
+
+// Decoded records are checked against everything that a step takes for granted, since kernels check nothing.
+
+// checkCaches takes the motions that the saved bodies called for.
+func (w *World) checkCaches(defined []motion) error {
+	if w.motions.Len() != w.bodies.Len() || w.loads.Len() != w.bodies.Len() || w.regions.Len() != w.shapes.Len() {
+		return errors.New("its caches have more bodies or shapes than it has")
+	}
+	for slot := range w.bodies.Len() {
+		m := &w.motions.Rows[slot]
+		if w.bodies.Rows[slot].Kind == body.Static && (m.Centre != defined[slot].Centre || m.Rotation != defined[slot].Rotation) {
+			return fmt.Errorf("body %d: it is cached in another place", slot)
+		}
+		if err := w.checkMotion(slot); err != nil {
+			return fmt.Errorf("body %d: %w", slot, err)
+		}
+	}
+	everywhere := geom.Bounds{}.Grow(23000 * fixed.One)
+	for slot, region := range w.regions.Rows {
+		if !everywhere.Contains(region) || !region.Contains(geom.Bounds{Min: region.Min, Max: region.Min}) {
+			return fmt.Errorf("shape %d: its region is out of range", slot)
+		}
+	}
+	return w.checkPairs()
+}
+
+func inRange(v geom.WideVec3, most fixed.Wide) bool {
+	return min(v.X, v.Y, v.Z) >= -most && max(v.X, v.Y, v.Z) <= most
+}
+
+func (w *World) checkMotion(slot uint32) error {
+	b, m, load := &w.bodies.Rows[slot], w.motions.Rows[slot], w.loads.Rows[slot]
+	awake, rates := m.Flags.has(isAwake), m.Rates
+	switch {
+	case !b.live():
+		if m != (motion{}) || load != (solver.Rates{}) {
+			return errors.New("it was removed, but has a motion")
+		}
+		return nil
+	case !inRange(m.Centre, (body.MaxPosition + body.MaxReach).Wide()):
+		return errors.New("its position is out of range")
+	case m.Rotation != m.Rotation.Normalised():
+		return errors.New("its rotation is not of length 1")
+	case !inRange(rates.Linear, maxChange) || !inRange(rates.Angular, maxChange) || !inRange(load.Linear, 2*maxChange) ||
+		!inRange(load.Angular, 2*maxChange) || shorten(&rates.Linear, (body.MaxSpeed+1).Wide()) || shorten(&rates.Angular, (b.SpinLimit+1).Wide()):
+		return errors.New("its velocity, spin or force is out of range")
+	case m.Flags&^motionFlags != 0 || m.Flags.has(isFlying) && !b.Flags.has(isBullet) || awake && b.Kind == body.Static ||
+		!awake && (rates != solver.Rates{} || m.Flags.has(isFlying)) || m.Still > w.sleepTicks ||
+		m.Flags.has(isLoaded|wasPushed) && b.Kind != body.Dynamic || !m.Flags.has(isLoaded) && load != solver.Rates{}:
+		return errors.New("its state does not fit its kind")
+	}
+	return nil
+}
+
+func (w *World) checkPairs() error {
+	seen, owned := map[[3]uint32]bool{}, make([]bool, w.manifolds.Len())
+	for slot := range w.pairs.Rows {
+		p := &w.pairs.Rows[slot]
+		if *p == (pair{}) {
+			continue
+		}
+		key := [3]uint32{min(p.ShapeA, p.ShapeB), max(p.ShapeA, p.ShapeB)}
+		if !w.validPair(p) || seen[key] || p.Manifold != 0 && (owned[p.Manifold] || !w.validManifold(p)) {
+			return fmt.Errorf("contact %d does not fit its shapes", slot)
+		}
+		seen[key], owned[p.Manifold] = true, p.Manifold != 0
+	}
+	for slot, m := range w.manifolds.Rows {
+		if !owned[slot] && m != (record.Manifold{}) {
+			return fmt.Errorf("manifold %d belongs to no contact", slot)
+		}
+	}
+	return nil
+}
+
+func (w *World) validPair(p *pair) bool {
+	if max(p.ShapeA, p.ShapeB) >= w.shapes.Len() || p.Manifold >= w.manifolds.Len() || p.Flags&^pairFlags != 0 || p.Slack < 0 {
+		return false
+	}
+	a, b := &w.shapes.Rows[p.ShapeA], &w.shapes.Rows[p.ShapeB]
+	if !a.live() || !b.live() || a.Body != p.BodyA || b.Body != p.BodyB || a.Body == b.Body || b.Flags.has(isSensor) {
+		return false
+	}
+	if a.Flags.has(isSensor) {
+		return p.Flags == isVisit && p.Manifold == 0
+	}
+	return !p.Flags.has(isVisit) && w.kindOf(p.ShapeB) == body.Dynamic && p.Flags.has(isAnchored) == (w.kindOf(p.ShapeA) != body.Dynamic) &&
+		!(w.motions.Rows[a.Body].Flags | w.motions.Rows[b.Body].Flags).has(isFlying) && (p.Manifold != 0 || !p.Flags.has(isTouching))
+}
+
+func (w *World) validManifold(p *pair) bool {
+	m, described := w.manifolds.Rows[p.Manifold], *p
+	w.describeManifold(&described)
+	small := func(v geom.Vec3, most fixed.Q) bool { return inRange(v.Wide(), most.Wide()) }
+	normal := geom.Quat{X: m.Normal.X, Y: m.Normal.Y, Z: m.Normal.Z}
+	if m != w.manifolds.Rows[p.Manifold] || described != *p || m.Count < 1 || m.Count > 4 || p.Flags.has(isPatch) != (m.Count > 1) ||
+		normal.Normalised() != normal || !small(m.Drag, 2*record.MaxCarried) || m.Twist.Abs() > record.MaxCarried {
+		return false
+	}
+	reachA, reachB := w.bodies.Rows[p.BodyA].Reach+16, w.bodies.Rows[p.BodyB].Reach+16
+	if w.kindOf(p.ShapeA) == body.Static {
+		reachA = 23000 * fixed.One
+	}
+	for _, point := range m.Points {
+		if !small(point.AnchorA, reachA) || !small(point.AnchorB, reachB) || point.Impulse < 0 || point.Impulse > record.MaxCarried {
+			return false
+		}
+	}
+	return true
+}
