@@ -30,5 +30,5 @@ type Rewindable interface {
 	// Save keeps the present state in a slot, replacing what it held. Slots are numbered from 0 and reused.
 	Save(slot int)
 	// Restore returns to the state last saved in a slot, which keeps it.
-	Restore(slot int)
+	Restore(slot int) error
 }

@@ -1,0 +1,48 @@
+// Package scene reads and writes scene files: a world's settings, its bodies and timed inputs, as JSON.
+// [Scene.Build] makes the world, and finds its bodies by name. docs/scenes.md gives the format.
+package scene
+
+import (
+	"github.com/carom/carom/body"
+	"github.com/carom/carom/geom"
+	"github.com/carom/carom/world"
+)
+
+// Limits on a scene.
+const (
+	MaxFileBytes = 64 << 20
+	MaxShapes    = 500_000 // in the whole file, spawned bodies included
+	MaxInputs    = 500_000
+	MaxNameBytes = 256
+	MaxTick      = 1<<32 - 1
+)
+
+// Scene is the content of a scene file.
+type Scene struct {
+	Settings world.Settings
+	Ticks    uint64 // how long to run, unless told otherwise
+	Bodies   []Body
+	Inputs   []Input
+}
+
+// Body is a body's definition and its name, which is unique in its scene or empty.
+type Body struct {
+	Name string
+	body.Def
+}
+
+// Input is something done to the world before the step of a tick. The first step makes tick 1;
+// inputs for tick 0 come before it too, and before those for tick 1.
+// Exactly one of Spawn, Remove and Push is set.
+type Input struct {
+	Tick   uint64
+	Spawn  *Body
+	Remove string // a body's name
+	Push   *Push
+}
+
+// Push is an impulse through the centre of mass of a dynamic body.
+type Push struct {
+	Body    string
+	Impulse geom.WideVec3 // newton seconds
+}
