@@ -4,10 +4,14 @@ import (
 	"slices"
 
 	"github.com/carom/carom/body"
+	"github.com/carom/carom/collide"
 	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/geom"
 	"github.com/carom/carom/internal/journal"
 )
+
+// treeSlack is added to bounds that have no margin, so that rounding cannot hide a touch from one tree and not another.
+const treeSlack = 4 * collide.Touching
 
 // margin returns the distance at which shapes of this size get a contact.
 func margin(size fixed.Q) fixed.Q { return min(size/4, fixed.One/50) }
@@ -19,7 +23,7 @@ func padding(size fixed.Q) fixed.Q { return min(size/4, fixed.One/10) }
 func (w *World) neededRegion(shape uint32, move geom.Vec3, arc fixed.Q) geom.Bounds {
 	s, bounds := &w.shapes.Rows[shape], w.placed[shape].bounds
 	if s.Size == fixed.Max {
-		return bounds
+		return bounds.Grow(treeSlack)
 	}
 	if arc > s.Size { // however far it turns, it stays within reach of its centre
 		centre := w.whereabouts[s.Body].centre
@@ -128,7 +132,7 @@ func (w *World) removePairs(shape uint32, unwanted func(*pair) bool) {
 	}
 	slices.Sort(w.doomed)
 	for _, slot := range w.doomed {
-		w.removePair(slot, 0)
+		w.removePair(slot, w.now)
 	}
 }
 

@@ -128,7 +128,7 @@ func (w *World) apply(id BodyID, linear, angular geom.WideVec3, at *geom.Vec3, o
 		rates = w.loads.Edit(slot)
 		m.Flags |= isLoaded
 	}
-	*rates = solver.Rates{Linear: rates.Linear.Add(change.Linear), Angular: rates.Angular.Add(change.Angular)}
+	*rates = rates.Add(change)
 	shorten(&rates.Linear, maxChange)
 	shorten(&rates.Angular, maxChange)
 	m.limit(b)

@@ -109,11 +109,20 @@ func (w *World) reportParting(p *pair, time fixed.Unit) {
 	*w.partings.Edit(h.Partings) = parting{A: a, B: b, Flags: p.Flags & isVisit}
 }
 
+// removeSpent removes the bullets whose flights ended that way.
+func (w *World) removeSpent() {
+	for i := 1; i < len(w.movers); i++ {
+		if v := &w.movers[i]; v.flags.has(spent) && w.actor(v.body).gone() {
+			w.remove(v.body)
+		}
+	}
+}
+
 func (w *World) endEvents() {
 	for i := 1; i < len(w.movers); i++ {
 		v := &w.movers[i]
 		b, m, id := &w.bodies.Rows[v.body], &w.motions.Rows[v.body], w.bodyID(v.body)
-		removed := v.flags.has(spent) && b.Flags.has(removeAtEnd)
+		removed := actor{v, b, m}.gone()
 		if m.Flags&(isAwake|wasAsleep|isLimited) != isAwake || v.flags.has(atEdge|outOfImpacts|crushed|spent) {
 			for kind, happened := range [...]bool{
 				Woke: m.Flags.has(wasAsleep), SpeedLimited: m.Flags.has(isLimited), OutOfBounds: v.flags.has(atEdge),

@@ -141,7 +141,7 @@ func (w *World) indexShape(slot uint32) {
 	case w.bodies.Rows[s.Body].Kind == body.Static:
 		tree = staticTree
 	case w.motions.Rows[s.Body].Flags.has(isFlying):
-		tree, bounds = flightTree, p.bounds
+		tree, bounds = flightTree, p.bounds.Grow(treeSlack)
 	}
 	if tree != p.tree {
 		w.trees[p.tree].Remove(slot)
@@ -159,12 +159,17 @@ func count(condition bool) int { return int(flag(condition, 1)) }
 
 // place works out where a body's shapes are from its motion.
 func (w *World) place(slot uint32) {
-	m, at := &w.motions.Rows[slot], &w.whereabouts[slot]
-	at.centre, at.turned = point(m.Centre), m.Turned
+	m := &w.motions.Rows[slot]
+	w.whereabouts[slot].turned = m.Turned
+	w.placeAt(slot, point(m.Centre), m.Rotation)
+}
+
+func (w *World) placeAt(slot uint32, centre geom.Vec3, rotation geom.Quat) {
+	w.whereabouts[slot].centre = centre
 	for shape := range w.shapesOf(slot) {
 		s, p := &w.shapes.Rows[shape], &w.placed[shape]
 		p.geometry = s.Geometry
-		s.frameAt(&p.frame, at.centre, m.Rotation)
+		s.frameAt(&p.frame, centre, rotation)
 		p.bounds = p.geometry.Bounds(&p.frame)
 	}
 }

@@ -41,7 +41,7 @@ func (w *World) freeGain(gain *solver.Rates, b *bodyRecord, rates *solver.Rates)
 // limitGain reduces gain so that the rates end the tick within their limits.
 func (m *motion) limitGain(b *bodyRecord, gain *solver.Rates) {
 	start := m.Rates
-	m.Rates = solver.Rates{Linear: start.Linear.Add(gain.Linear), Angular: start.Angular.Add(gain.Angular)}
+	m.Rates = start.Add(*gain)
 	m.limit(b)
 	*gain = solver.Rates{Linear: m.Rates.Linear.Sub(start.Linear), Angular: m.Rates.Angular.Sub(start.Angular)}
 	m.Rates = start
@@ -66,9 +66,12 @@ func (w *World) integrate() {
 		} else {
 			w.coast(b, m, &v.gain, &moved)
 		}
-		w.aim(v, b, m, &moved)
-		if b.tumbles() {
-			w.precess(b, m, v, pushed)
+		if precession := (actor{v, b, m}).aim(&moved); b.tumbles() {
+			if pushed || v.gain.Angular != (geom.WideVec3{}) { // the final spin is not the one that it turned at
+				precession = b.precession(divided(m.Rates.Angular, w.rate))
+			}
+			m.Rates.Angular = m.Rates.Angular.Add(multiplied(precession, w.rate))
+			m.limit(b)
 		}
 	}
 }
@@ -76,20 +79,10 @@ func (w *World) integrate() {
 // coast adds gain to the rates, and sets moved to the exact motion of a tick at that steady acceleration.
 func (w *World) coast(b *bodyRecord, m *motion, gain, moved *solver.Rates) {
 	start := m.Rates
-	m.Rates = solver.Rates{Linear: start.Linear.Add(gain.Linear), Angular: start.Angular.Add(gain.Angular)}
+	m.Rates = start.Add(*gain)
 	m.limit(b)
 	moved.Linear = divided(start.Linear.Add(m.Rates.Linear), 2*w.rate)
 	if sum := start.Angular.Add(m.Rates.Angular); sum != (geom.WideVec3{}) {
 		moved.Angular = divided(sum, 2*w.rate)
 	}
-}
-
-// precess carries the spin of a tumbling body along its path.
-func (w *World) precess(b *bodyRecord, m *motion, v *mover, pushed bool) {
-	change := v.precession
-	if pushed || v.gain.Angular != (geom.WideVec3{}) { // the final spin is not the one that it turned at
-		change = b.precession(divided(m.Rates.Angular, w.rate))
-	}
-	m.Rates.Angular = m.Rates.Angular.Add(multiplied(change, w.rate))
-	m.limit(b)
 }

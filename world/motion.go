@@ -68,6 +68,10 @@ func roughLength(v geom.WideVec3) fixed.Wide {
 	return (x + y + z + max(x, y, z)) >> 1
 }
 
+func roughSize(v geom.Vec3) fixed.Q {
+	return fixed.Q(roughLength(geom.WideVec3{X: fixed.Wide(v.X), Y: fixed.Wide(v.Y), Z: fixed.Wide(v.Z)})) + 1
+}
+
 // part returns x·u.
 func part(x fixed.Wide, u fixed.Unit) fixed.Wide {
 	return fixed.Wide(fixed.MulShift(int64(x), int64(u), 30))

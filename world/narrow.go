@@ -3,7 +3,6 @@ package world
 import (
 	"slices"
 
-	"github.com/carom/carom/body"
 	"github.com/carom/carom/collide"
 	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/geom"
@@ -46,7 +45,7 @@ func (w *World) updatePairs(slots []uint32) {
 			w.activePairs.Put(slot, w.isAwake(p.BodyA) || w.isAwake(p.BodyB))
 			continue
 		}
-		if p.due(a, b) {
+		if p.outruns(p.Slack, a, b) {
 			w.measure(w.pairs.Edit(slot), a, b)
 		}
 		if p.Flags.has(isWatched) {
@@ -73,9 +72,9 @@ func (w *World) wakeInStep(slot uint32) {
 	}
 }
 
-// due reports whether the pair's bodies may have used up its slack by the end of the tick.
-func (p *pair) due(a, b *whereabouts) bool {
-	slack := int64(p.Slack) - int64(a.turned+b.turned-p.Turned) - int64(a.turnAhead) - int64(b.turnAhead)
+// outruns reports whether the pair's bodies may have moved by an allowance, since it was measured, by the end of the tick.
+func (p *pair) outruns(allowance fixed.Q, a, b *whereabouts) bool {
+	slack := int64(allowance) - int64(a.turned+b.turned-p.Turned) - int64(a.turnAhead) - int64(b.turnAhead)
 	drift := func(now, ahead fixed.Q) uint64 {
 		far := uint64(uint32(max(now, -now) + max(ahead, -ahead)))
 		return far * far
@@ -97,12 +96,14 @@ func (w *World) measure(p *pair, a, b *whereabouts) {
 	if m.Count == 0 {
 		p.Slack = max(m.Separation-margin(size)/2, 0)
 	}
-	p.Flags.put(isWatched, needsWatching(sa, sb, m.Separation, p.Slack))
-	if m.Separation > collide.Touching && p.due(a, b) && w.foresee(p, &m, size) {
-		p.Slack = 0
+	p.Clearance = clearance(size, m.Separation)
+	p.Flags.put(isWatched, p.Clearance-p.Slack <= slowLimit(sa.Size)+slowLimit(sb.Size))
+	frames := [2]*geom.Frame{&pa.frame, &pb.frame}
+	if m.Separation > collide.Touching && p.outruns(p.Slack, a, b) && w.foresee(p, &m, size) {
+		p.Slack, frames = 0, [2]*geom.Frame{&w.foreseen[0], &w.foreseen[1]}
 	}
 	if m.Count > 0 {
-		w.smoothSeams(&m, p.ShapeA, p.ShapeB)
+		w.smoothSeams(&m, [2]uint32{p.ShapeA, p.ShapeB}, frames)
 	}
 	if m.Count == 0 {
 		w.dropManifold(p, 0)
@@ -118,12 +119,12 @@ func (w *World) foresee(p *pair, m *collide.Manifold, size fixed.Q) bool {
 	const maxAdvances = 10
 	a, b := &w.whereabouts[p.BodyA], &w.whereabouts[p.BodyB]
 	move, arc := b.ahead.Sub(a.ahead), a.turnAhead+b.turnAhead
-	pace := fixed.Q(roughLength(geom.WideVec3{X: fixed.Wide(move.X), Y: fixed.Wide(move.Y), Z: fixed.Wide(move.Z)})) + arc
+	pace := roughSize(move) + arc
 	if m.Count > 0 && m.Separation >= -move.Along(m.Normal) {
 		return false
 	}
 	var time fixed.Unit
-	var frameA, frameB geom.Frame
+	frameA, frameB := &w.foreseen[0], &w.foreseen[1]
 	ga, gb := &w.placed[p.ShapeA].geometry, &w.placed[p.ShapeB].geometry
 	for range maxAdvances {
 		// Separation along a fixed axis shrinks no faster than this, so the shapes cannot meet before the next moment.
@@ -137,12 +138,12 @@ func (w *World) foresee(p *pair, m *collide.Manifold, size fixed.Q) bool {
 			return time > 0
 		}
 		time += wait
-		w.expectedFrame(&frameA, p.ShapeA, time)
-		w.expectedFrame(&frameB, p.ShapeB, time)
-		m.Collide(ga, &frameA, gb, &frameB, margin(size))
+		w.expectedFrame(frameA, p.ShapeA, time)
+		w.expectedFrame(frameB, p.ShapeB, time)
+		m.Collide(ga, frameA, gb, frameB, margin(size))
 	}
 	if m.Count == 0 {
-		m.Collide(ga, &frameA, gb, &frameB, max(m.Separation, 0)+margin(size))
+		m.Collide(ga, frameA, gb, frameB, max(m.Separation, 0)+margin(size))
 	}
 	return true
 }
@@ -218,11 +219,8 @@ func (w *World) describeManifold(p *pair) {
 	m, sa, sb := w.manifolds.Edit(p.Manifold), &w.shapes.Rows[p.ShapeA], &w.shapes.Rows[p.ShapeB]
 	material := sa.Material.Mix(sb.Material)
 	m.Friction, m.Restitution, m.RadiusA, m.RadiusB = material.Friction, material.Restitution, sa.Geometry.Radius, sb.Geometry.Radius
-	m.ShareA, m.ShareB = 0, fixed.UnitOne
-	if a, b := &w.bodies.Rows[p.BodyA], &w.bodies.Rows[p.BodyB]; a.Kind == body.Dynamic {
-		m.ShareA = fixed.Unit(fixed.MulDiv(int64(b.Mass/2), int64(fixed.UnitOne), int64(a.Mass/2+b.Mass/2)))
-		m.ShareB -= m.ShareA
-	}
+	split := shares([2]fixed.Wide{w.bodies.Rows[p.BodyA].Mass, w.bodies.Rows[p.BodyB].Mass})
+	m.ShareA, m.ShareB = split[0], split[1]
 	p.Flags.put(isBouncy, material.Restitution > 0)
 }
 

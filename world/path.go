@@ -10,23 +10,51 @@ import (
 // path is the leg that a mover is on: a straight line and a free turn, from a moment of the tick to its end,
 // where the body's motion record has it. An impact starts a new leg.
 type path struct {
-	since      fixed.Unit
-	version    uint32 // counts the legs
-	from       geom.WideVec3
-	facing     geom.Quat
-	turn       geom.WideVec3 // in principal axes
-	precession geom.WideVec3 // the change in turn along the way
-	arc        fixed.Q       // the most that the turn can move an anchor
-	impacts    uint32
+	since   fixed.Unit
+	impacts uint32 // how many legs came before
+	from    geom.WideVec3
+	facing  geom.Quat
+	turn    geom.WideVec3 // in principal axes
+	launch  solver.Rates  // at the start of the leg; not set for the first leg of a body that is not flying
 }
 
-// aim sets the end of a mover's leg.
-func (w *World) aim(v *mover, b *bodyRecord, m *motion, moved *solver.Rates) {
-	m.Centre, v.turn = v.from.Add(moved.Linear), moved.Angular
-	v.flags.put(atEdge, longest(m.Centre) > body.MaxPosition.Wide() && stopAtEdge(&m.Centre, v.from))
-	m.Rotation, v.precession = b.turned(v.facing, v.turn, tumbleSteps(v.turn))
-	v.arc = b.arc(roughLength(v.turn))
-	m.Turned += uint32(v.arc)
+// leg is a stretch of a path that an impact ended.
+type leg struct {
+	body         uint32
+	since, until fixed.Unit
+	from, to     geom.Transform // of the principal frame
+}
+
+// actor is a body's records together. One that is not awake has the mover whose body is zero.
+type actor struct {
+	*mover
+	b *bodyRecord
+	m *motion
+}
+
+var resting mover
+
+func (w *World) actor(slot uint32) actor {
+	a := actor{&resting, &w.bodies.Rows[slot], &w.motions.Rows[slot]}
+	if index := w.whereabouts[slot].mover; index != 0 {
+		a.mover = &w.movers[index]
+	}
+	return a
+}
+
+func (a actor) flying() bool { return a.m.Flags.has(isFlying) }
+
+// yields reports whether an impact can change the body's path.
+func (a actor) yields() bool { return a.b.Kind == body.Dynamic && !a.flags.has(held) }
+
+// aim sets the end of the leg, and returns the change in the turn's vector along the way.
+func (a actor) aim(moved *solver.Rates) (precession geom.WideVec3) {
+	m := a.m
+	m.Centre, a.turn = a.from.Add(moved.Linear), moved.Angular
+	a.flags.put(atEdge, longest(m.Centre) > body.MaxPosition.Wide() && stopAtEdge(&m.Centre, a.from))
+	m.Rotation, precession = a.b.turned(a.facing, a.turn, tumbleSteps(a.turn))
+	m.Turned += uint32(a.arc())
+	return precession
 }
 
 // stopAtEdge brings a position back into the world, or as far in as it was, and reports whether it was a raw unit or more out.
@@ -39,24 +67,14 @@ func stopAtEdge(p *geom.WideVec3, was geom.WideVec3) bool {
 	return longest(wanted.Sub(*p)) >= 1<<16
 }
 
+func (a actor) arc() fixed.Q { return a.b.arc(roughLength(a.turn)) }
+
 // arc bounds how far a free turn of this angle moves any anchor.
 func (b *bodyRecord) arc(angle fixed.Wide) fixed.Q {
-	if b.tumbles() && angle > maxTumbleStep { // the spin can grow by √2 as it tumbles
+	if angle > maxTumbleStep && b.tumbles() { // the spin can grow by √2 as it tumbles
 		angle += angle >> 1
 	}
 	return fixed.Q((int64(angle)>>8*int64(b.SpineReach) + 1<<24 - 1) >> 24)
-}
-
-// poseAt returns the pose of a body's principal frame at a moment on its present leg.
-func (w *World) poseAt(slot uint32, time fixed.Unit) (geom.WideVec3, geom.Quat) {
-	m, index := &w.motions.Rows[slot], w.whereabouts[slot].mover
-	if index == 0 || time == fixed.UnitOne {
-		return m.Centre, m.Rotation
-	}
-	v := &w.movers[index]
-	share := v.share(time)
-	rotation, _ := w.bodies.Rows[slot].turned(v.facing, scaled(v.turn, share), tumbleSteps(v.turn))
-	return v.from.Add(scaled(m.Centre.Sub(v.from), share)), rotation
 }
 
 // share returns how much of the leg lies before a moment.
@@ -65,4 +83,72 @@ func (p *path) share(time fixed.Unit) fixed.Unit {
 		return time
 	}
 	return fractionOf(fixed.Q(time-p.since), fixed.Q(fixed.UnitOne-p.since))
+}
+
+// later returns the moment that lies a share of the way from since to the end of the tick, rounded down.
+func later(since, share fixed.Unit) fixed.Unit {
+	return since + fixed.Unit(int64(share)*int64(fixed.UnitOne-since)>>30)
+}
+
+func (a actor) centreAt(time fixed.Unit) geom.WideVec3 {
+	switch {
+	case a.body == 0:
+		return a.m.Centre
+	case time == a.since:
+		return a.from
+	}
+	return a.from.Add(scaled(a.m.Centre.Sub(a.from), a.share(time)))
+}
+
+func (a actor) rotationAt(time fixed.Unit) geom.Quat {
+	switch {
+	case a.body == 0:
+		return a.m.Rotation
+	case time == a.since || a.turn == geom.WideVec3{}:
+		return a.facing
+	}
+	rotation, _ := a.b.turned(a.facing, scaled(a.turn, a.share(time)), tumbleSteps(a.turn))
+	return rotation
+}
+
+// pace returns the rates at which a body that is not flying follows its leg.
+func (a actor) pace(rate int64) solver.Rates {
+	if a.body == 0 || a.impacts > 0 {
+		return a.launch
+	}
+	return solver.Rates{Linear: multiplied(a.m.Centre.Sub(a.from), rate), Angular: multiplied(a.turn, rate)}
+}
+
+// restart begins a new leg at a moment of the present one. The caller then aims it.
+func (a actor) restart(time fixed.Unit) {
+	a.from, a.facing = a.centreAt(time), a.rotationAt(time)
+	a.since = time
+	a.impacts++
+}
+
+// follow aims a restarted leg at steady rates.
+func (a actor) follow(rates solver.Rates, rate int64) {
+	shorten(&rates.Linear, body.MaxSpeed.Wide())
+	shorten(&rates.Angular, a.b.SpinLimit.Wide())
+	a.launch = rates
+	left := fixed.UnitOne - a.since
+	a.aim(&solver.Rates{Linear: divided(scaled(rates.Linear, left), rate), Angular: divided(scaled(rates.Angular, left), rate)})
+}
+
+// hold keeps the body at the start of its restarted leg for the rest of the tick.
+func (a actor) hold() {
+	a.flags |= held
+	a.launch = solver.Rates{}
+	a.aim(&a.launch)
+}
+
+// frameAt sets f to a shape's frame at a moment on its body's leg. During sweeps, shapes are placed at the start of the leg.
+func (w *World) frameAt(f *geom.Frame, shape uint32, a actor, time fixed.Unit) {
+	if s := &w.shapes.Rows[shape]; a.body == 0 || time == a.since {
+		*f = w.placed[shape].frame
+	} else if s.Flags.has(isCentred) && (a.b.SpineReach == 0 || a.turn == geom.WideVec3{}) {
+		f.Origin, f.Axes = point(a.centreAt(time)), w.placed[shape].frame.Axes
+	} else {
+		s.frameAt(f, point(a.centreAt(time)), a.rotationAt(time))
+	}
 }

@@ -136,6 +136,9 @@ func (w *World) island(mover uint32) uint32 {
 
 func (w *World) fallAsleep(slot uint32) {
 	m := &w.motions.Rows[slot]
+	if m.Flags.has(isFlying) {
+		w.setFlying(slot, false)
+	}
 	m.Rates = solver.Rates{}
 	m.Flags.put(isAwake, false)
 	w.awake.Put(slot, false)

@@ -152,9 +152,10 @@ type pair struct {
 	Flags          flags
 
 	// The pair is measured again once its bodies may have moved by Slack from this Offset and this total of Turned.
-	Offset geom.Vec3
-	Turned uint32
-	Slack  fixed.Q
+	Offset    geom.Vec3
+	Turned    uint32
+	Slack     fixed.Q
+	Clearance fixed.Q // like Slack, for the motion that could bring a core to the other shape
 }
 
 // Flags of a pair.

@@ -19,6 +19,7 @@ func (w *World) Step() {
 	w.findPairs()
 	w.senseVisits()
 	w.sleep()
+	w.findPairs()
 	w.endEvents()
 	w.endTick()
 }
@@ -31,6 +32,7 @@ type tick struct {
 	leastBounce fixed.Q       // a slower impact does not bounce
 	sleepTicks  uint32
 
+	now      fixed.Unit // the moment at which contacts that are dropped end: before solving or after
 	stepping bool
 	movers   []mover // from 1: the bodies that are awake
 	guests   []uint32
@@ -44,15 +46,17 @@ type tick struct {
 	rebounds []rebound
 	doomed   []uint32
 	sortKeys []sortKey
+	foreseen [2]geom.Frame
 	changes  changes
 	sweeper
 }
 
 // mover is a body that is awake in this tick.
 type mover struct {
-	body  uint32
-	flags flags
-	gain  solver.Rates
+	body   uint32
+	flags  flags
+	struck uint32 // how many of its impacts were a bullet's
+	gain   solver.Rates
 	path
 }
 
@@ -80,12 +84,21 @@ func (w *World) configure() {
 
 // planMotions works out how each awake body would move if nothing touched it.
 func (w *World) planMotions() {
-	w.stepping = true
+	w.stepping, w.now = true, 0
 	w.movers = append(w.movers[:0], mover{})
 	w.listed = w.awake.AppendTo(w.listed[:0])
+	switched := false
 	for _, slot := range w.listed {
-		w.addMover(slot)
-		if w.bodies.Rows[slot].Flags.has(isBullet) && w.chooseFlight(slot) {
+		if b, m := &w.bodies.Rows[slot], &w.motions.Rows[slot]; b.Flags.has(isBullet) && w.rolls(b, m) == m.Flags.has(isFlying) {
+			w.setFlying(slot, !m.Flags.has(isFlying))
+			switched = true
+		}
+	}
+	if switched { // a bullet that leaves wakes what lay on it
+		w.listed = w.awake.AppendTo(w.listed[:0])
+	}
+	for _, slot := range w.listed {
+		if w.addMover(slot); w.motions.Rows[slot].Flags.has(isFlying) {
 			continue
 		}
 		at := &w.whereabouts[slot]
@@ -95,7 +108,7 @@ func (w *World) planMotions() {
 	}
 }
 
-func (w *World) addMover(slot uint32) *mover {
+func (w *World) addMover(slot uint32) {
 	b, m, at := &w.bodies.Rows[slot], w.motions.Edit(slot), &w.whereabouts[slot]
 	at.mover = uint32(len(w.movers))
 	w.movers = append(w.movers, mover{})
@@ -107,7 +120,7 @@ func (w *World) addMover(slot uint32) *mover {
 	if !m.Flags.has(wasPushed) || m.Flags.has(isLoaded) {
 		if m.Flags.has(isLoaded) {
 			load := w.loads.Edit(slot)
-			v.gain = solver.Rates{Linear: v.gain.Linear.Add(load.Linear), Angular: v.gain.Angular.Add(load.Angular)}
+			v.gain = v.gain.Add(*load)
 			*load, spin = solver.Rates{}, spin.Add(v.gain.Angular)
 			m.Flags.put(isLoaded, false)
 			m.limitGain(b, &v.gain)
@@ -117,7 +130,6 @@ func (w *World) addMover(slot uint32) *mover {
 	estimate := func(rate fixed.Wide) fixed.Q { return fixed.Q(fixed.Shift(int64(rate)>>16*int64(w.duration), 30)) }
 	at.ahead = geom.Vec3{X: estimate(velocity.X), Y: estimate(velocity.Y), Z: estimate(velocity.Z)}
 	at.turnAhead = b.arc(fixed.Wide(int64(roughLength(spin)) >> 16 * int64(w.duration) >> 14))
-	return v
 }
 
 // settle places the shapes at the end of their paths.
@@ -131,8 +143,8 @@ func (w *World) settle() {
 		w.place(v.body)
 		if !m.Flags.has(isFlying) {
 			for shape := range w.shapesOf(v.body) {
-				if p := &w.placed[shape]; !w.regions.Rows[shape].Contains(p.bounds) {
-					w.setRegion(shape, w.neededRegion(shape, geom.Vec3{}, 0), geom.Vec3{})
+				if needed := w.neededRegion(shape, geom.Vec3{}, 0); !w.regions.Rows[shape].Contains(needed) {
+					w.setRegion(shape, needed, geom.Vec3{})
 				}
 			}
 		}

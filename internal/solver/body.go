@@ -17,6 +17,11 @@ const (
 // Rates is a velocity in world axes and a spin in the body's principal axes, or a change of them.
 type Rates struct{ Linear, Angular geom.WideVec3 }
 
+// Add returns r + other.
+func (r Rates) Add(other Rates) Rates {
+	return Rates{r.Linear.Add(other.Linear), r.Angular.Add(other.Angular)}
+}
+
 // Gyration returns the radii of gyration for these moments of inertia for each kilogram, and their inverses
 // as the kernels want them. The radii are the exact inverses of the rounded inverses.
 func Gyration(inertia geom.WideVec3) (radii geom.WideVec3, inverse [3]int32) {

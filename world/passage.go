@@ -1,0 +1,151 @@
+package world
+
+import (
+	"github.com/carom/carom/collide"
+	"github.com/carom/carom/fixed"
+	"github.com/carom/carom/geom"
+)
+
+// passage is a sphere, centred on one shape, going past another while both bodies follow their legs.
+type passage struct {
+	w              *World
+	own, other     actor
+	sphere, target uint32
+	radius         fixed.Q
+}
+
+// sample is a passage at one moment.
+type sample struct {
+	time fixed.Unit
+	collide.Gap
+}
+
+func (s *passage) frames(time fixed.Unit) (sphere, target geom.Frame) {
+	s.w.frameAt(&sphere, s.sphere, s.own, time)
+	s.w.frameAt(&target, s.target, s.other, time)
+	return sphere, target
+}
+
+// at measures from the target to the sphere.
+func (s *passage) at(time fixed.Unit) sample {
+	ball := geom.Sphere(s.radius)
+	sphere, target := s.frames(time)
+	return sample{time, collide.Closest(&s.w.placed[s.target].geometry, &target, &ball, &sphere)}
+}
+
+// swings reports whether turning moves the sphere's centre.
+func (s *passage) swings() bool {
+	return s.w.shapes.Rows[s.sphere].Local.Position != geom.Vec3{} && s.own.turn != geom.WideVec3{}
+}
+
+// firstImpact finds when the sphere first touches the target while approaching it. A sphere whose centre is
+// already inside, as only creation, a teleport or crushing can leave it, is let go.
+func (s *passage) firstImpact(limit fixed.Unit) (impact, bool) {
+	start := max(s.own.since, s.other.since)
+	if start > limit || start == fixed.UnitOne {
+		return impact{}, false
+	}
+	motion := point(s.own.m.Centre).Sub(point(s.own.centreAt(start))).Sub(point(s.other.m.Centre).Sub(point(s.other.centreAt(start))))
+	if s.swings() || s.other.arc() > collide.Touching {
+		return s.advance(start, limit, motion)
+	}
+	sphere, target := s.frames(start)
+	rest := path{since: start}
+	hit, ok := collide.SweepSphere(sphere.Origin, motion, s.radius, &s.w.placed[s.target].geometry, &target, rest.share(limit))
+	if !ok {
+		return impact{}, false
+	}
+	found := impact{time: later(start, hit.Time)}
+	if hit.Time == 0 {
+		if found.depth = max(-s.at(start).Distance, 0); found.depth >= s.radius {
+			return impact{}, false
+		}
+	}
+	centre := sphere.Origin.Add(motion.Scale(hit.Time))
+	found.normal, ok = s.w.acrossSeams(s.target, &target, s.w.shapes.Rows[s.sphere].Filter, centre, motion, hit.Normal)
+	return found, ok
+}
+
+// advance follows a turning pair by conservative advancement. Each stride could sink the sphere a little, so that
+// one that grazes or rests still gets on, and a stride that did sink it is searched for the moment of touching.
+func (s *passage) advance(start, limit fixed.Unit, motion geom.Vec3) (impact, bool) {
+	const maxStrides = 64
+	now := s.at(start)
+	if now.Distance <= -s.radius {
+		return impact{}, false
+	}
+	floor := max(min(now.Distance, 0)-s.radius/8, -s.radius/4*3)
+	for range maxStrides {
+		if now.Distance <= floor || now.Distance <= collide.Touching && s.closing(&now) > 0 {
+			break
+		}
+		// The most that the gap can close along this normal, between start and the end of the tick.
+		most := s.other.arcAcross(now.Normal) - motion.Along(now.Normal)
+		if s.swings() {
+			most += s.own.arcAcross(now.Normal)
+		}
+		span := int64(fixed.UnitOne - start)
+		if now.time == limit || most <= 0 || int64(now.Distance)*span > int64(most)*int64(limit-now.time) {
+			return impact{}, false
+		}
+		next := s.at(now.time + fixed.Unit(min(int64(now.Distance-floor)*span/int64(most), int64(limit-now.time))))
+		if next.Distance < 0 && now.Distance > collide.Touching {
+			next = s.touching(now, next)
+		}
+		now = next
+	}
+	// Out of strides, the pair is taken to touch here, which is safe.
+	return impact{time: now.time, normal: now.Normal, depth: max(-now.Distance, 0)}, true
+}
+
+// touching finds the moment between two samples at which the gap has just closed, by false position and bisection in turn.
+func (s *passage) touching(apart, sunk sample) sample {
+	for round := 0; apart.Distance > collide.Touching && sunk.time-apart.time > 1; round++ {
+		share := fixed.UnitOne / 2
+		if round%3 != 2 {
+			share = fractionOf(apart.Distance-collide.Touching/2, apart.Distance-sunk.Distance)
+		}
+		if between := s.at(apart.time + max(fixed.Unit(int64(sunk.time-apart.time)*int64(share)>>30), 1)); between.Distance < 0 {
+			sunk = between
+		} else {
+			apart = between
+		}
+	}
+	if apart.Distance > collide.Touching {
+		return sunk
+	}
+	return apart
+}
+
+// closing returns the speed at which the paths bring the nearest points together, less a unit for rounding.
+func (s *passage) closing(now *sample) fixed.Wide {
+	rate := s.w.rate
+	return along(s.other.surfaceVelocity(now.A, now.time, rate).Sub(s.own.surfaceVelocity(now.B, now.time, rate)), now.Normal) - 1<<16
+}
+
+// surfaceVelocity returns how fast the leg moves the point of a body that is at a place in the world.
+func (a actor) surfaceVelocity(at geom.Vec3, time fixed.Unit, rate int64) geom.WideVec3 {
+	pace := a.pace(rate)
+	if a.flying() && !a.flags.has(held) { // its leg is a chord
+		return halved(a.launch.Linear.Add(a.m.Rates.Linear))
+	}
+	if a.b.SpineReach == 0 || a.turn == (geom.WideVec3{}) {
+		return pace.Linear
+	}
+	axes := a.rotationAt(time).Basis()
+	return pace.Linear.Add(cross(axes.WideToWorld(pace.Angular), at.Wide().Sub(a.centreAt(time))))
+}
+
+// arcAcross bounds how far the leg's turn moves any anchor along a direction. A turn about that direction moves none.
+func (a actor) arcAcross(d geom.Dir) fixed.Q {
+	angle := roughLength(a.turn)
+	if angle == 0 || a.b.tumbles() && angle > maxTumbleStep {
+		return a.b.arc(angle)
+	}
+	axes := a.facing.Basis()
+	across := roughLength(cross(a.turn, times(axes.DirToLocal(d), fixed.WideOne)))
+	if a.b.tumbles() { // its axis wanders by up to the square of the angle
+		across += angle.Mul(angle)
+	}
+	return a.b.arc(min(across, angle))
+}

@@ -1,0 +1,243 @@
+package world
+
+import (
+	"slices"
+
+	"github.com/carom/carom/body"
+	"github.com/carom/carom/collide"
+	"github.com/carom/carom/fixed"
+	"github.com/carom/carom/geom"
+)
+
+// The solver has fixed a path for every body but the flying bullets. Sweeping moves the bullets, and makes sure that
+// no core passes through a shape: one queue takes the impacts of both in order of time, and a body whose path
+// changes is swept again from that moment.
+
+// MaxImpacts is how many impacts a bullet may have in one tick before it waits for the next.
+const MaxImpacts = 256
+
+type sweeper struct {
+	queue   impactQueue
+	cluster cluster
+	legs    []leg // in order of their ends; kept only while there are sensors
+}
+
+// slowLimit is how far a body of this size may move in a tick and still be looked at only through its watched pairs.
+func slowLimit(size fixed.Q) fixed.Q {
+	if size == fixed.Max {
+		return 0
+	}
+	return min(size/8, margin(size))
+}
+
+// clearance returns how far shapes this far apart must move on one another before a core can touch either.
+func clearance(size, separation fixed.Q) fixed.Q { return max(separation+size/2-2*collide.Touching, 0) }
+
+func (w *World) sweep() {
+	w.now, w.legs = fixed.UnitOne, w.legs[:0]
+	fast, bullets := false, false
+	for i := 1; i < len(w.movers); i++ {
+		a := w.actor(w.movers[i].body)
+		if a.flying() {
+			w.takeOff(a)
+			w.trackFlight(a)
+			bullets = true
+		} else if w.track(a) > slowLimit(a.b.Size) {
+			w.coverPath(a)
+			fast = true
+		}
+	}
+	suspects := w.watched
+	if fast {
+		w.findPairs()
+		w.listed = w.activePairs.AppendTo(w.listed[:0])
+		suspects = w.listed
+	}
+	for _, slot := range suspects {
+		if p := &w.pairs.Rows[slot]; p.outruns(p.Clearance, &w.whereabouts[p.BodyA], &w.whereabouts[p.BodyB]) {
+			w.sweepCores(p.ShapeA, p.ShapeB)
+		}
+	}
+	for i := 1; bullets && i < len(w.movers); i++ {
+		if a := w.actor(w.movers[i].body); a.flying() {
+			w.sweepBullet(a, a.b.FirstShape)
+		}
+	}
+	w.takeImpacts()
+}
+
+func (w *World) takeImpacts() {
+	for len(w.queue) > 0 {
+		next := w.queue.pop()
+		// Struck sleepers become movers, and the list must not move under the actors that point into it.
+		w.movers = slices.Grow(w.movers, maxParties)
+		own, other := w.actor(w.shapes.Rows[next.sphere].Body), w.actor(w.shapes.Rows[next.target].Body)
+		switch {
+		case own.impacts != next.sphereLeg || other.impacts != next.targetLeg:
+		case own.flying():
+			w.ricochet(own, &next)
+		default:
+			w.stopCore(&next)
+		}
+	}
+}
+
+// track notes a leg's real motion in place of the expected one, and returns a bound on how far any anchor goes.
+func (w *World) track(a actor) fixed.Q {
+	at := &w.whereabouts[a.body]
+	at.ahead, at.turnAhead = point(a.m.Centre).Sub(at.centre), a.arc()
+	return roughSize(at.ahead) + at.turnAhead
+}
+
+// coverPath makes the regions of a body's shapes contain its leg.
+func (w *World) coverPath(a actor) {
+	at := &w.whereabouts[a.body]
+	for shape := range w.shapesOf(a.body) {
+		if needed := w.neededRegion(shape, at.ahead, at.turnAhead); !w.regions.Rows[shape].Contains(needed) {
+			w.setRegion(shape, needed, at.ahead)
+		}
+	}
+}
+
+func (w *World) trackFlight(a actor) {
+	shape := a.b.FirstShape
+	w.track(a)
+	w.trees[flightTree].Set(shape, w.placed[shape].bounds.Sweep(w.whereabouts[a.body].ahead).Grow(treeSlack))
+}
+
+// divert ends a body's leg at a moment, waking it if need be. The caller aims the next leg, and then calls resweep.
+func (w *World) divert(slot uint32, time fixed.Unit) actor {
+	if w.whereabouts[slot].mover == 0 {
+		w.wake(slot)
+		w.disturbNeighbours(slot)
+		w.addMover(slot)
+	}
+	a := w.actor(slot)
+	ended := leg{slot, a.since, time, geom.Transform{Position: w.whereabouts[slot].centre, Rotation: a.facing}, geom.Transform{}}
+	a.restart(time)
+	w.placeAt(slot, point(a.from), a.facing)
+	if w.sensors > 0 {
+		ended.to = geom.Transform{Position: point(a.from), Rotation: a.facing}
+		w.legs = append(w.legs, ended)
+	}
+	return a
+}
+
+// retrack indexes a body's new leg. Every body that an impact diverted is retracked before any is swept again.
+func (w *World) retrack(a actor) {
+	if a.flying() {
+		w.trackFlight(a)
+	} else {
+		w.track(a)
+		w.coverPath(a)
+	}
+}
+
+// resweep queues the impacts of a body's new leg.
+func (w *World) resweep(a actor) {
+	if a.flying() {
+		w.sweepBullet(a, 0)
+		return
+	}
+	at := &w.whereabouts[a.body]
+	for shape := range w.shapesOf(a.body) {
+		if w.shapes.Rows[shape].Flags.has(isSensor) {
+			continue
+		}
+		region := w.neededRegion(shape, at.ahead, at.turnAhead)
+		w.found = w.trees[staticTree].Overlaps(region, w.found[:0])
+		w.found = w.trees[movingTree].Overlaps(region, w.found)
+		w.found = w.trees[flightTree].Overlaps(region, w.found)
+		for _, other := range w.found {
+			switch {
+			case !w.collides(shape, other):
+			case w.placed[other].tree == flightTree:
+				w.queueSweep(other, shape, fixed.UnitOne)
+			default:
+				w.sweepCores(shape, other)
+			}
+		}
+	}
+}
+
+// sweepBullet queues a bullet's first static impact, and those with moving things before it.
+// Of other bullets it takes only those whose shape is above a slot.
+func (w *World) sweepBullet(a actor, above uint32) {
+	if a.gone() {
+		return
+	}
+	shape, at := a.b.FirstShape, &w.whereabouts[a.body]
+	limit := fixed.UnitOne
+	if first, ok := w.firstStatic(&w.shapes.Rows[shape], at.centre, at.ahead); ok {
+		limit = later(a.since, first.Time)
+		w.queue.push(impact{time: limit, sphere: shape, target: first.shape, sphereLeg: a.impacts, normal: first.Normal})
+	}
+	var cast collide.TreeCast
+	radius, share := w.placed[shape].geometry.Radius, a.share(limit)
+	for _, tree := range [...]int{movingTree, flightTree} {
+		cast.Start(&w.trees[tree], at.centre, at.ahead, geom.Vec3{X: radius, Y: radius, Z: radius})
+		for other, ok := cast.Next(share); ok; other, ok = cast.Next(share) {
+			if (tree == movingTree || other > above) && w.collides(shape, other) {
+				w.queueSweep(shape, other, limit)
+			}
+		}
+	}
+}
+
+// gone reports whether a bullet has ended its flight, and is only waiting to be removed.
+func (a actor) gone() bool { return a.flags.has(spent) && a.b.Flags.has(removeAtEnd) }
+
+func (w *World) sweepCores(a, b uint32) {
+	if w.kindOf(a) == body.Dynamic {
+		w.queueSweep(a, b, fixed.UnitOne)
+	}
+	if w.kindOf(b) == body.Dynamic {
+		w.queueSweep(b, a, fixed.UnitOne)
+	}
+}
+
+// queueSweep queues the first impact of a flying bullet, or of another shape's core, on a target.
+func (w *World) queueSweep(sphere, target uint32, limit fixed.Unit) {
+	s := passage{w: w, sphere: sphere, target: target, radius: w.shapes.Rows[sphere].Size}
+	s.own, s.other = w.actor(w.shapes.Rows[sphere].Body), w.actor(w.shapes.Rows[target].Body)
+	if s.own.gone() || s.other.gone() || s.own.body == 0 && s.other.body == 0 {
+		return
+	}
+	if !s.own.flying() {
+		s.radius /= 2
+	}
+	found, ok := s.firstImpact(limit)
+	switch {
+	case !ok:
+	case s.own.yields() || s.other.yields():
+		found.sphere, found.target, found.sphereLeg, found.targetLeg = sphere, target, s.own.impacts, s.other.impacts
+		w.queue.push(found)
+	case s.other.b.Kind == body.Kinematic && !s.own.flags.has(spent):
+		s.own.flags |= crushed
+	}
+}
+
+// staticHit is a sphere's impact on a static shape.
+type staticHit struct {
+	collide.Impact
+	shape uint32
+}
+
+// firstStatic sweeps a sphere through the static shapes that it meets. Ties go to the lowest slot.
+func (w *World) firstStatic(sphere *shapeRecord, from, motion geom.Vec3) (first staticHit, found bool) {
+	var cast collide.TreeCast
+	radius := sphere.Geometry.Radius
+	first.Time = fixed.UnitOne
+	cast.Start(&w.trees[staticTree], from, motion, geom.Vec3{X: radius, Y: radius, Z: radius})
+	for shape, ok := cast.Next(first.Time); ok; shape, ok = cast.Next(first.Time) {
+		p := &w.placed[shape]
+		hit, ok := collide.SweepSphere(from, motion, radius, &p.geometry, &p.frame, first.Time)
+		if !ok || found && hit.Time == first.Time && shape > first.shape || !sphere.Filter.Meets(w.shapes.Rows[shape].Filter) {
+			continue
+		}
+		if hit.Normal, ok = w.acrossSeams(shape, &p.frame, sphere.Filter, from.Add(motion.Scale(hit.Time)), motion, hit.Normal); ok {
+			first, found = staticHit{hit, shape}, true
+		}
+	}
+	return first, found
+}
