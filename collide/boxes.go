@@ -2,9 +2,9 @@ package collide
 
 // axis is a direction from host to guest, and the gap between their spines along it.
 type axis struct {
-	normal  vec
-	gap     int64
-	ofGuest bool // the normal is that of one of the guest's faces
+	normal    vec
+	gap       int64
+	guestFace int // the guest's axis that the normal lies along, or −1
 }
 
 // separate finds the axis along which two boxes are farthest apart or overlap least, by the
@@ -13,7 +13,7 @@ type axis struct {
 func (p *pair) separate(best *axis, enough, bias int64) {
 	gaps := p.faceGaps()
 	face := gaps.greatestAxis()
-	best.normal, best.gap, best.ofGuest = unitAxes[face].times(sign(p.centre.part(face))), gaps.part(face), false
+	best.normal, best.gap, best.guestFace = unitAxes[face].times(sign(p.centre.part(face))), gaps.part(face), -1
 	if best.gap > enough {
 		return
 	}
@@ -22,12 +22,17 @@ func (p *pair) separate(best *axis, enough, bias int64) {
 	gaps = offsets.abs().sub(p.guestHalf.times(one)).sub(vec{p.half.dot(p.axes[0].abs()), p.half.dot(p.axes[1].abs()), p.half.dot(p.axes[2].abs())})
 	face = gaps.greatestAxis()
 	if gap := gaps.part(face); gap > min(best.gap+bias, enough) {
-		best.normal, best.gap, best.ofGuest = p.axes[face].times(sign(offsets.part(face))), gap, true
+		best.normal, best.gap, best.guestFace = p.axes[face].times(sign(offsets.part(face))), gap, face
 		if gap > enough {
 			return
 		}
 	}
 	p.separateEdges(best, min(best.gap+bias, enough), enough)
+}
+
+// guestNormal returns the normal of one of the guest's faces in its own frame.
+func (p *pair) guestNormal(a *axis) vec {
+	return unitAxes[a.guestFace].times(sign(a.normal.dot(p.axes[a.guestFace])))
 }
 
 // faceGaps returns the gap between the spines along each of the host's axes.
@@ -50,10 +55,10 @@ func (p *pair) separateEdges(best *axis, toBeat, enough int64) {
 		gaps := vec{centre.z*u.y - centre.y*u.z, centre.x*u.z - centre.z*u.x, centre.y*u.x - centre.x*u.y}.abs().
 			sub(vec{p.half.z*size.y + p.half.y*size.z, p.half.x*size.z + p.half.z*size.x, p.half.y*size.x + p.half.x*size.y}).
 			sub(reaches[edge])
-		// An axis's length is at least the larger of its two parts and at most their sum.
+		// An axis's length is at least its larger part, and at most that and half the smaller.
 		lengths := vec{max(size.y, size.z), max(size.z, size.x), max(size.x, size.y)}
 		if toBeat < 0 {
-			lengths = vec{size.y + size.z, size.z + size.x, size.x + size.y}
+			lengths = lengths.add(vec{(min(size.y, size.z) + 1) >> 1, (min(size.z, size.x) + 1) >> 1, (min(size.x, size.y) + 1) >> 1})
 		}
 		leads := gaps.sub(lengths.times(toBeat >> unitBits))
 		if max(leads.x, leads.y, leads.z) < -noise {
@@ -67,7 +72,7 @@ func (p *pair) separateEdges(best *axis, toBeat, enough int64) {
 			normal := vec{-across.y, across.x, 0}.direction().unturned(hostEdge)
 			normal = normal.times(sign(centre.dot(normal)))
 			if gap := p.gapAlong(normal); gap > toBeat {
-				best.normal, best.gap, best.ofGuest = normal, gap, false
+				best.normal, best.gap, best.guestFace = normal, gap, -1
 				if toBeat = gap; gap > enough {
 					return
 				}
@@ -90,8 +95,9 @@ func (w *witness) betweenBoxes(p *pair, best *axis) {
 		w.toEdges(&back)
 		w.reverse(&back)
 	}
-	if w.distance < best.gap+p.slack()/4 {
-		w.normal, w.distance = best.normal, best.gap // as near, and better conditioned
+	// The direction between two very near points is poorly known, so take the axis if it serves as well.
+	if slack := p.slack() / 4; w.distance < best.gap+slack && scale(w.distance, w.normal.sub(best.normal).span()) < slack {
+		w.normal, w.distance = best.normal, best.gap
 	}
 }
 
@@ -127,7 +133,7 @@ func (w *witness) toEdges(p *pair) bool {
 		h := p.guestHalf.turned(along)
 		middle := vec{first * h.x, second * h.y, 0}.unturned(along)
 		var next witness
-		next.toSegment(p.half, &segment{p.guestPoint(middle), p.axes[along], h.z})
+		next.toSegment(p.half, p.guestPoint(middle), &p.axes[along], h.z)
 		if next.distance < w.distance {
 			next.guest = middle.times(one).add(vec{z: next.guest.y}.unturned(along))
 			if *w = next; project() {

@@ -56,8 +56,7 @@ func (w *witness) measure(p *pair, guest geom.ShapeKind) {
 	case geom.SphereKind:
 		w.toPoint(p.half, p.centre)
 	case geom.CapsuleKind:
-		spine := p.spine()
-		w.toSegment(p.half, &spine)
+		w.toSegment(p.half, p.centre, &p.axes[1], p.guestHalf.y)
 	default:
 		var best axis
 		if p.separate(&best, boundless, negligible); best.gap > 0 {
@@ -77,7 +76,7 @@ func (w *witness) findDeepest(p *pair, guest geom.ShapeKind) {
 	case geom.CapsuleKind:
 		m.capsuleOnBox(p, w, within)
 	default:
-		m.faceOnFace(p, w.normal, within, touching)
+		m.faceOnFace(p, w.normal, within, touching, boundless)
 	}
 	if m.Count > 0 {
 		w.host = fromVec3(m.Points[0].A).times(one)

@@ -37,8 +37,5 @@ func (p *pair) toGuest(d vec) vec {
 	return vec{d.dot(p.axes[0]), d.dot(p.axes[1]), d.dot(p.axes[2])}.rounded()
 }
 
-// spine returns the segment of a guest capsule.
-func (p *pair) spine() segment { return segment{p.centre, p.axes[1], p.guestHalf.y} }
-
 // slack is how far rounding can misplace a point of the pair: a frame's axes are only good to 2⁻²⁷.
 func (p *pair) slack() int64 { return one + 8*(p.half.span()+p.guestHalf.span()) }

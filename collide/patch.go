@@ -7,6 +7,10 @@ package collide
 // patchRoom holds a quadrilateral clipped by four sides.
 const patchRoom = 8
 
+// steep is the slope beyond which an edge is taken to touch at its lower end alone: a body must
+// turn by an eighth of a radian before any other point of the edge can.
+const steep = one / 8
+
 // side is the half plane of points whose offset in the direction (x, y) is at most limit.
 type side struct{ x, y, limit int64 }
 
@@ -34,25 +38,59 @@ func (s side) clip(kept, patch []vec) []vec {
 	return kept
 }
 
-// clipToRectangle returns the part of a patch within halfX and halfY of the origin. It overwrites both slices.
-func clipToRectangle(patch, spare []vec, halfX, halfY int64) []vec {
+// clipToRectangle returns the part of a polygon within halfX and halfY of the origin. A side that it
+// overhangs by no more than spared is not cut. Both slices are overwritten.
+func clipToRectangle(patch, spare []vec, halfX, halfY, spared int64) []vec {
 	lowX, highX, lowY, highY := patch[0].x, patch[0].x, patch[0].y, patch[0].y
 	for _, p := range patch[1:] {
 		lowX, highX, lowY, highY = min(lowX, p.x), max(highX, p.x), min(lowY, p.y), max(highY, p.y)
 	}
-	if highX > halfX {
+	if highX > halfX+spared {
 		patch, spare = side{one, 0, halfX}.clip(spare[:0], patch), patch
 	}
-	if lowX < -halfX {
+	if lowX < -halfX-spared {
 		patch, spare = side{-one, 0, halfX}.clip(spare[:0], patch), patch
 	}
-	if highY > halfY {
+	if highY > halfY+spared {
 		patch, spare = side{0, one, halfY}.clip(spare[:0], patch), patch
 	}
-	if lowY < -halfY {
+	if lowY < -halfY-spared {
 		patch = side{0, -one, halfY}.clip(spare[:0], patch)
 	}
 	return patch
+}
+
+// pullIn slides p towards q until it is within halfX and halfY of the origin, and reports whether it gets there.
+func pullIn(p, q *vec, halfX, halfY int64) bool {
+	overX, overY := abs(p.x)-halfX, abs(p.y)-halfY
+	if max(overX, overY) <= 0 {
+		return true
+	}
+	way := q.sub(*p)
+	var by int64
+	if overX > 0 {
+		by = timeToClose(overX, -sign(p.x)*way.x)
+	}
+	if overY > 0 {
+		by = max(by, timeToClose(overY, -sign(p.y)*way.y))
+	}
+	if by > one {
+		return false
+	}
+	*p = p.add(way.scaled(by))
+	return abs(p.x) <= halfX+abs(way.x)>>unitBits+2 && abs(p.y) <= halfY+abs(way.y)>>unitBits+2
+}
+
+// clipSegment is clipToRectangle for two points.
+func clipSegment(ends *[2]vec, halfX, halfY int64) []vec {
+	first := ends[0]
+	if !pullIn(&ends[0], &ends[1], halfX, halfY) {
+		return nil
+	}
+	if !pullIn(&ends[1], &first, halfX, halfY) {
+		return ends[:1]
+	}
+	return ends[:]
 }
 
 // reduce cuts a patch, in place, to at most four points no farther than within and no closer together than weld.
@@ -130,41 +168,4 @@ func deepest(patch []vec) int64 {
 		least = min(least, patch[i].z)
 	}
 	return least
-}
-
-// face is the face of the host box that a contact normal leaves most squarely.
-type face struct {
-	axis   int
-	limit  vec // half extents, turned so that z is the face's own signed coordinate
-	normal vec // the contact normal, turned likewise
-}
-
-func (f *face) choose(half, normal vec) {
-	f.axis = normal.abs().greatestAxis()
-	f.normal, f.limit = normal.turned(f.axis), half.turned(f.axis).times(one)
-	f.limit.z *= sign(f.normal.z)
-}
-
-// cover returns the patch that an outline, in the host's frame, casts on the face along the normal.
-// The face is widened by slack, so that rounding cannot lose a contact on its rim.
-func (f *face) cover(outline, spare []vec, slack int64) []vec {
-	if f.normal.x|f.normal.y == 0 {
-		for i := range outline {
-			p := outline[i].turned(f.axis)
-			outline[i] = vec{p.x, p.y, (p.z - f.limit.z) * sign(f.normal.z)}
-		}
-	} else {
-		secant := one * one / f.normal.z // at most √3
-		for i := range outline {
-			p := outline[i].turned(f.axis)
-			distance := scale(p.z-f.limit.z, secant)
-			outline[i] = vec{p.x - scale(distance, f.normal.x), p.y - scale(distance, f.normal.y), distance}
-		}
-	}
-	return clipToRectangle(outline, spare, f.limit.x+slack, f.limit.y+slack)
-}
-
-// foot returns where a point of the patch lies on the host.
-func (f *face) foot(p *vec) vec {
-	return vec{clamp(p.x, f.limit.x), clamp(p.y, f.limit.y), f.limit.z}.unturned(f.axis)
 }

@@ -30,9 +30,50 @@ func SweepSphere(from, motion geom.Vec3, radius fixed.Q, target *geom.Shape, at 
 	if max(gaps.x-max(closing.x, touching), gaps.y-max(closing.y, touching), gaps.z-max(closing.z, touching)) > 0 {
 		return Impact{}, false
 	}
-	f := flight{start: start, path: path, half: half, radii: radii, limit: timeLimit(limit)}
-	time := f.enter(gaps, closing, target.Kind == geom.BoxKind)
-	return impactAt(time, f.normal, axes, limit)
+	var f flight
+	f.start, f.path, f.half, f.radii, f.limit = start, path, half, radii, timeLimit(limit)
+	box := target.Kind == geom.BoxKind
+	if min(abs(gaps.x), abs(gaps.y), abs(gaps.z)) <= touching && box && radii > thin && skims(gaps, closing, drift(path)) {
+		return Impact{}, false
+	}
+	if farthest := max(gaps.x, gaps.y, gaps.z); farthest <= touching {
+		var w witness
+		if w.toPoint(half, start); w.distance-radii <= touching {
+			time := f.leave(&w, gaps, closing, box)
+			return impactAt(time, f.normal, axes, limit)
+		}
+		if farthest <= 0 {
+			time := f.round(0)
+			return impactAt(time, f.normal, axes, limit)
+		}
+	}
+	axis := lastToClose(gaps, closing)
+	time := timeToClose(gaps.part(axis), closing.part(axis))
+	if time > f.limit {
+		return Impact{}, false
+	}
+	// The true time is up to one step later. Giving the hit the benefit of that step leaves no cracks.
+	steps := path.abs()
+	outside := start.add(path.scaled(time)).abs().sub(half.times(one)).
+		sub(vec{steps.x>>unitBits + 2, steps.y>>unitBits + 2, steps.z>>unitBits + 2}).turned(axis)
+	switch beside := max(outside.x, outside.y); {
+	case beside > radii:
+		return Impact{}, false
+	case beside > 0 || !box:
+		time = f.round(time)
+		return impactAt(time, f.normal, axes, limit)
+	}
+	normal := fromDir(*[3]*geom.Dir{&axes.X, &axes.Y, &axes.Z}[axis]).times(sign(start.part(axis)))
+	return Impact{fixed.Narrow[fixed.Unit](time), normal.dir()}, true
+}
+
+// lastToClose returns the axis whose gap stays open longest. One must be open.
+func lastToClose(gaps, closing vec) int {
+	gap, by := max(gaps.x, 0), max(closing.x, 1)
+	gapY, byY := max(gaps.y, 0), max(closing.y, 1)
+	y := smallerFraction(gap, by, gapY, byY)
+	z := smallerFraction(gap^(gap^gapY)&y, by^(by^byY)&y, max(gaps.z, 0), max(closing.z, 1))
+	return int(y&^z&1 | z&2)
 }
 
 var worldAxes = geom.Unrotated().Basis()
@@ -46,49 +87,6 @@ type flight struct {
 
 // thin is the radius up to which a sphere could slip between two boxes by skimming both.
 const thin = 2 * touching
-
-// enter returns the time of impact, given the gap to the grown bounds on each axis and how far it closes.
-func (f *flight) enter(gaps, closing vec, box bool) int64 {
-	if box && f.radii > thin && skims(gaps, closing, drift(f.path)) {
-		return never
-	}
-	if max(gaps.x, gaps.y, gaps.z) <= touching {
-		var w witness
-		if w.toPoint(f.half, f.start); w.distance-f.radii <= touching {
-			return f.leave(&w, gaps, closing, box)
-		}
-	}
-	times := vec{-1, -1, -1}
-	if gaps.x > 0 {
-		times.x = timeToClose(gaps.x, closing.x)
-	}
-	if gaps.y > 0 {
-		times.y = timeToClose(gaps.y, closing.y)
-	}
-	if gaps.z > 0 {
-		times.z = timeToClose(gaps.z, closing.z)
-	}
-	time := max(times.x, times.y, times.z)
-	if time > f.limit {
-		return never
-	}
-	if time < 0 {
-		return f.round(0)
-	}
-	// The true time is up to one step later. Giving the hit the benefit of that step leaves no cracks.
-	axis := times.greatestAxis()
-	steps := f.path.abs()
-	outside := f.start.add(f.path.scaled(time)).abs().sub(f.half.times(one)).
-		sub(vec{steps.x>>unitBits + 2, steps.y>>unitBits + 2, steps.z>>unitBits + 2}).turned(axis)
-	switch beside := max(outside.x, outside.y); {
-	case beside > f.radii:
-		return never
-	case beside > 0 || !box:
-		return f.round(time)
-	}
-	f.normal = unitAxes[axis].times(sign(f.start.part(axis)))
-	return time
-}
 
 // leave returns the time of impact for a flight that starts touching, as w shows.
 func (f *flight) leave(w *witness, gaps, closing vec, box bool) int64 {
@@ -122,28 +120,29 @@ func (f *flight) leave(w *witness, gaps, closing vec, box bool) int64 {
 // discriminant needs no more than 64 bits.
 func (f *flight) round(time int64) int64 {
 	limit := f.half.times(one)
-	for time <= f.limit {
+	// At safe the point is known to be outside. After a border, time is one step later.
+	for safe := time; safe <= f.limit; safe = time - 1 {
 		p := f.start.add(f.path.scaled(time))
 		region := regionOf(p, limit)
 		away := p.sub(p.clamped(limit))
 		if away == (vec{}) {
 			f.normal = f.path.times(-1).direction() // a ball of a few raw units, passed in one step
-			return max(time-1, 0)
+			return safe
 		}
 		path := vec{f.path.x * abs(region.x), f.path.y * abs(region.y), f.path.z * abs(region.z)}
 		if path == (vec{}) {
 			return never
 		}
-		heading := path.direction()
+		heading, length := path.polar()
 		travel := -away.along(heading) // to the nearest approach
 		if travel <= 0 {
 			return never // and the distance is convex, so it never falls again
 		}
 		chord := halfChord(f.radii, away.add(heading.reaching(travel)))
 		travel -= chord
-		arrival := min(time+timeToClose(max(travel, 0), path.along(heading)), one+1)
+		arrival := min(time+timeToClose(max(travel, 0), length), one+1)
 		if travel < 0 {
-			arrival = max(time-1, 0) // the step over the border went in
+			arrival = safe
 		} else if border := f.border(region, regionOf(f.start.add(f.path.scaled(arrival)), limit)); border <= arrival {
 			time = max(border, time+1)
 			continue

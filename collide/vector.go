@@ -40,10 +40,19 @@ func clamp(x, limit int64) int64 { return max(min(x, limit), -limit) }
 // scale returns a fine length times a unit, rounded down.
 func scale(length, by int64) int64 { return length>>unitBits*by + length&(one-1)*by>>unitBits }
 
-// fraction returns part/whole as a unit, rounded down, for 0 ≤ part ≤ whole and whole > 0.
+// fraction returns part/whole as a unit, rounded down, for part ≥ 0, whole > 0 and a result that fits.
 func fraction(part, whole int64) int64 {
 	share, _ := bits.Div64(uint64(part)>>(64-unitBits), uint64(part)<<unitBits, uint64(whole))
 	return int64(share)
+}
+
+// smallerFraction returns −1 if a/b < c/d and otherwise 0, exactly and without branching. None may be negative.
+func smallerFraction(a, b, c, d int64) int64 {
+	leftHigh, leftLow := bits.Mul64(uint64(a), uint64(d))
+	rightHigh, rightLow := bits.Mul64(uint64(c), uint64(b))
+	_, borrow := bits.Sub64(leftLow, rightLow, 0)
+	_, borrow = bits.Sub64(leftHigh, rightHigh, borrow)
+	return -int64(borrow)
 }
 
 // vec is a vector in any of the three formats.
@@ -83,16 +92,10 @@ func (v vec) dot(w vec) int64 { return v.x*w.x + v.y*w.y + v.z*w.z }
 // span returns the largest magnitude of any part.
 func (v vec) span() int64 { return max(v.x, -v.x, v.y, -v.y, v.z, -v.z) }
 
-// greatestAxis returns the first axis on which v is greatest.
+// greatestAxis returns the first axis on which v is greatest. It does not branch, since no guess would be good.
 func (v vec) greatestAxis() int {
-	axis := 0
-	if v.y > v.x {
-		axis = 1
-	}
-	if v.z > max(v.x, v.y) {
-		axis = 2
-	}
-	return axis
+	y, z := (v.x-v.y)>>63, (max(v.x, v.y)-v.z)>>63
+	return int(y&^z&1 | z&2)
 }
 
 // clamped returns the point nearest to v in the box from −limit to limit.
@@ -120,12 +123,27 @@ func (v vec) rounded() vec {
 	return vec{(v.x + one/2 + v.x>>63) >> unitBits, (v.y + one/2 + v.y>>63) >> unitBits, (v.z + one/2 + v.z>>63) >> unitBits}
 }
 
-// direction returns v at length 1. One along an axis is exact. v must not be zero.
-func (v vec) direction() vec {
-	if size := v.abs(); size.x+size.y+size.z == max(size.x, size.y, size.z) {
-		return vec{clamp(v.x, 1), clamp(v.y, 1), clamp(v.z, 1)}.times(one)
+// polar returns the direction and length of v, which must not be zero. Both are exact along an axis.
+func (v vec) polar() (direction vec, length int64) {
+	size := v.abs()
+	longest := max(size.x, size.y, size.z)
+	if size.x+size.y+size.z == longest {
+		return vec{clamp(v.x, 1), clamp(v.y, 1), clamp(v.z, 1)}.times(one), longest
 	}
-	return fromDir(geom.WideVec3{X: fixed.Wide(v.x), Y: fixed.Wide(v.y), Z: fixed.Wide(v.z)}.Dir())
+	// With the longest part brought to 31 bits, the squares fill 64.
+	up := uint(bits.LeadingZeros64(uint64(longest))-1) & 63
+	v = vec{v.x << up >> 32, v.y << up >> 32, v.z << up >> 32}
+	square := uint64(v.dot(v))
+	inverse, shift := fixed.InverseRoot(square)
+	inverse <<= (62 - shift) & 63
+	const half = 1 << 31
+	root, _ := bits.Mul64(square, uint64(inverse)<<31)
+	return vec{(v.x*inverse + half) >> 32, (v.y*inverse + half) >> 32, (v.z*inverse + half) >> 32}, int64(root << 3 >> up)
+}
+
+func (v vec) direction() vec {
+	direction, _ := v.polar()
+	return direction
 }
 
 // vec3 narrows a raw point that lies on a shape.
@@ -139,10 +157,18 @@ func (v vec) dir() geom.Dir {
 
 // toLocal turns v from world axes into those of b without rounding: a raw vector comes out fine.
 func toLocal(b *geom.Basis, v vec) vec {
-	return vec{v.dot(fromDir(b.X)), v.dot(fromDir(b.Y)), v.dot(fromDir(b.Z))}
+	return vec{
+		v.x*int64(b.X.X) + v.y*int64(b.X.Y) + v.z*int64(b.X.Z),
+		v.x*int64(b.Y.X) + v.y*int64(b.Y.Y) + v.z*int64(b.Y.Z),
+		v.x*int64(b.Z.X) + v.y*int64(b.Z.Y) + v.z*int64(b.Z.Z),
+	}
 }
 
 // toWorld turns v from the axes of b into world axes without rounding.
 func toWorld(b *geom.Basis, v vec) vec {
-	return fromDir(b.X).times(v.x).add(fromDir(b.Y).times(v.y)).add(fromDir(b.Z).times(v.z))
+	return vec{
+		v.x*int64(b.X.X) + v.y*int64(b.Y.X) + v.z*int64(b.Z.X),
+		v.x*int64(b.X.Y) + v.y*int64(b.Y.Y) + v.z*int64(b.Z.Y),
+		v.x*int64(b.X.Z) + v.y*int64(b.Y.Z) + v.z*int64(b.Z.Z),
+	}
 }
