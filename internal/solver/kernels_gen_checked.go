@@ -415,7 +415,7 @@ func prepare1Portable(batches []contactBatch1, lanes []record.Lanes, manifolds [
 			fixed.Narrow[int32](int64(v313) - int64(v312)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
 			v314 := v313 - v312
 			laneWithin(v314, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v315 := v311 << (v314 & 31)
+			v315 := v311 << uint32(v314)
 			v316 := int64(v315) * int64(v7)
 			fixed.Narrow[int32](v316 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
 			v317 := int32(v316 >> 30)
@@ -441,7 +441,7 @@ func prepare1Portable(batches []contactBatch1, lanes []record.Lanes, manifolds [
 			fixed.Narrow[int32](int64(v312) + int64(v329)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
 			v330 := v312 + v329
 			laneWithin(v330, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v331 := int32(uint32(v328) >> (v330 & 31))
+			v331 := int32(uint32(v328) >> uint32(v330))
 			p1[26] = v256
 			p1[27] = v264
 			p1[28] = v272
@@ -689,7 +689,7 @@ func prepare1Portable(batches []contactBatch1, lanes []record.Lanes, manifolds [
 			fixed.Narrow[int32](int64(v313) - int64(v513)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
 			v514 := v313 - v513
 			laneWithin(v514, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v515 := v512 << (v514 & 31)
+			v515 := v512 << uint32(v514)
 			v516 := int64(v515) * int64(v7)
 			fixed.Narrow[int32](v516 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
 			v517 := int32(v516 >> 30)
@@ -714,7 +714,7 @@ func prepare1Portable(batches []contactBatch1, lanes []record.Lanes, manifolds [
 			fixed.Narrow[int32](int64(v513) + int64(v329)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
 			v529 := v513 + v329
 			laneWithin(v529, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v530 := int32(uint32(v528) >> (v529 & 31))
+			v530 := int32(uint32(v528) >> uint32(v529))
 			p1[13] = v530
 			v531 := int32(p0.Friction)
 			p1[14] = v531
@@ -1345,11 +1345,11 @@ func relax1Portable(batches []contactBatch1, lanes []record.Lanes, velocities []
 			fixed.Narrow[int32](int64(v254) - int64(v253)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 			v255 := v254 - v253
 			laneWithin(v255, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v256 := v214 << (v255 & 31)
+			v256 := v214 << uint32(v255)
 			laneWithin(v255, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v257 := v248 << (v255 & 31)
+			v257 := v248 << uint32(v255)
 			laneWithin(v255, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v258 := v177 << (v255 & 31)
+			v258 := v177 << uint32(v255)
 			v259 := int64(v256) * int64(v256)
 			v260 := int64(v257) * int64(v257)
 			v261 := v259 + v260
@@ -1850,11 +1850,11 @@ func bounce1Portable(batches []contactBatch1, lanes []record.Lanes, rebounds []r
 			fixed.Narrow[int32](int64(v265) - int64(v264)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 			v266 := v265 - v264
 			laneWithin(v266, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v267 := v225 << (v266 & 31)
+			v267 := v225 << uint32(v266)
 			laneWithin(v266, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v268 := v259 << (v266 & 31)
+			v268 := v259 << uint32(v266)
 			laneWithin(v266, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v269 := v188 << (v266 & 31)
+			v269 := v188 << uint32(v266)
 			v270 := int64(v267) * int64(v267)
 			v271 := int64(v268) * int64(v268)
 			v272 := v270 + v271
@@ -2579,7 +2579,7 @@ func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds [
 			fixed.Narrow[int32](int64(v403) - int64(v402)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
 			v404 := v403 - v402
 			laneWithin(v404, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v405 := v401 << (v404 & 31)
+			v405 := v401 << uint32(v404)
 			v406 := int64(v405) * int64(v7)
 			fixed.Narrow[int32](v406 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
 			v407 := int32(v406 >> 30)
@@ -2605,7 +2605,7 @@ func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds [
 			fixed.Narrow[int32](int64(v402) + int64(v419)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
 			v420 := v402 + v419
 			laneWithin(v420, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v421 := int32(uint32(v418) >> (v420 & 31))
+			v421 := int32(uint32(v418) >> uint32(v420))
 			p1[38] = v346
 			p1[39] = v354
 			p1[40] = v362
@@ -2682,7 +2682,7 @@ func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds [
 			fixed.Narrow[int32](int64(v403) - int64(v476)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
 			v477 := v403 - v476
 			laneWithin(v477, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v478 := v475 << (v477 & 31)
+			v478 := v475 << uint32(v477)
 			v479 := int64(v478) * int64(v7)
 			fixed.Narrow[int32](v479 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
 			v480 := int32(v479 >> 30)
@@ -2707,7 +2707,7 @@ func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds [
 			fixed.Narrow[int32](int64(v476) + int64(v419)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
 			v492 := v476 + v419
 			laneWithin(v492, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v493 := int32(uint32(v491) >> (v492 & 31))
+			v493 := int32(uint32(v491) >> uint32(v492))
 			v494 := p0.Count
 			v495 := int32(1)
 			v496 := v494 > v495
@@ -2815,7 +2815,7 @@ func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds [
 			fixed.Narrow[int32](int64(v403) - int64(v571)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
 			v572 := v403 - v571
 			laneWithin(v572, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v573 := v570 << (v572 & 31)
+			v573 := v570 << uint32(v572)
 			v574 := int64(v573) * int64(v7)
 			fixed.Narrow[int32](v574 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
 			v575 := int32(v574 >> 30)
@@ -2840,7 +2840,7 @@ func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds [
 			fixed.Narrow[int32](int64(v571) + int64(v419)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
 			v587 := v571 + v419
 			laneWithin(v587, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v588 := int32(uint32(v586) >> (v587 & 31))
+			v588 := int32(uint32(v586) >> uint32(v587))
 			v589 := int32(2)
 			v590 := v494 > v589
 			v591 := v34
@@ -2971,7 +2971,7 @@ func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds [
 			fixed.Narrow[int32](int64(v403) - int64(v684)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
 			v685 := v403 - v684
 			laneWithin(v685, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v686 := v683 << (v685 & 31)
+			v686 := v683 << uint32(v685)
 			v687 := int64(v686) * int64(v7)
 			fixed.Narrow[int32](v687 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
 			v688 := int32(v687 >> 30)
@@ -2996,7 +2996,7 @@ func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds [
 			fixed.Narrow[int32](int64(v684) + int64(v419)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
 			v700 := v684 + v419
 			laneWithin(v700, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v701 := int32(uint32(v699) >> (v700 & 31))
+			v701 := int32(uint32(v699) >> uint32(v700))
 			v702 := int32(3)
 			v703 := v494 > v702
 			v704 := v34
@@ -3151,7 +3151,7 @@ func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds [
 			fixed.Narrow[int32](int64(v403) - int64(v800)) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
 			v801 := v403 - v800
 			laneWithin(v801, 31) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v802 := v799 << (v801 & 31)
+			v802 := v799 << uint32(v801)
 			v803 := int64(v802) * int64(v7)
 			fixed.Narrow[int32](v803 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
 			v804 := int32(v803 >> 30)
@@ -3177,7 +3177,7 @@ func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds [
 			fixed.Narrow[int32](int64(v800) + int64(v816)) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
 			v817 := v800 + v816
 			laneWithin(v817, 31) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v818 := int32(uint32(v815) >> (v817 & 31))
+			v818 := int32(uint32(v815) >> uint32(v817))
 			v819 := int64(v775) * int64(v818)
 			fixed.Narrow[int32]((v819 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
 			v820 := int32((v819 + 1<<15) >> 16)
@@ -3353,9 +3353,9 @@ func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds [
 			fixed.Narrow[int32](int64(v403) - int64(v951)) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
 			v952 := v403 - v951
 			laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v953 := v883 << (v952 & 31)
+			v953 := v883 << uint32(v952)
 			laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v954 := v891 << (v952 & 31)
+			v954 := v891 << uint32(v952)
 			v955 := int64(v953) * int64(v953)
 			v956 := int64(v954) * int64(v954)
 			v957 := v955 + v956
@@ -3363,9 +3363,9 @@ func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds [
 			v958 := int32(v957 >> 32)
 			v959 := int64(v820) * int64(v958)
 			laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v960 := v902 << (v952 & 31)
+			v960 := v902 << uint32(v952)
 			laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v961 := v910 << (v952 & 31)
+			v961 := v910 << uint32(v952)
 			v962 := int64(v960) * int64(v960)
 			v963 := int64(v961) * int64(v961)
 			v964 := v962 + v963
@@ -3374,9 +3374,9 @@ func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds [
 			v966 := int64(v822) * int64(v965)
 			v967 := v959 + v966
 			laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v968 := v921 << (v952 & 31)
+			v968 := v921 << uint32(v952)
 			laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v969 := v929 << (v952 & 31)
+			v969 := v929 << uint32(v952)
 			v970 := int64(v968) * int64(v968)
 			v971 := int64(v969) * int64(v969)
 			v972 := v970 + v971
@@ -3385,9 +3385,9 @@ func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds [
 			v974 := int64(v824) * int64(v973)
 			v975 := v967 + v974
 			laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v976 := v940 << (v952 & 31)
+			v976 := v940 << uint32(v952)
 			laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v977 := v948 << (v952 & 31)
+			v977 := v948 << uint32(v952)
 			v978 := int64(v976) * int64(v976)
 			v979 := int64(v977) * int64(v977)
 			v980 := v978 + v979
@@ -3409,7 +3409,7 @@ func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds [
 			fixed.Narrow[int32](int64(v991) << 1) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
 			v992 := v991 << 1
 			laneWithin(v992, 31) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v993 := v987 << (v992 & 31)
+			v993 := v987 << uint32(v992)
 			v994 := int32(128602058)
 			v995 := int64(v993) * int64(v994)
 			fixed.Narrow[int32](v995 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
@@ -3452,11 +3452,11 @@ func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds [
 			fixed.Narrow[int32](int64(v991) + int64(v589)) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
 			v1020 := v991 + v589
 			laneWithin(v1020, 31) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v1021 := int32(uint32(v1019) >> (v1020 & 31))
+			v1021 := int32(uint32(v1019) >> uint32(v1020))
 			fixed.Narrow[int32](int64(v1021) << 8) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
 			v1022 := v1021 << 8
 			laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v1023 := int32(uint32(v1022) >> (v952 & 31))
+			v1023 := int32(uint32(v1022) >> uint32(v952))
 			fixed.Narrow[int32](int64(v33) + int64(v332)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
 			v1024 := v33 + v332
 			v1025 := v1024 >> 6
@@ -3695,7 +3695,7 @@ func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds [
 			fixed.Narrow[int32](int64(v403) - int64(v1204)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
 			v1205 := v403 - v1204
 			laneWithin(v1205, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1206 := v1203 << (v1205 & 31)
+			v1206 := v1203 << uint32(v1205)
 			v1207 := int64(v1206) * int64(v7)
 			fixed.Narrow[int32](v1207 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
 			v1208 := int32(v1207 >> 30)
@@ -3720,7 +3720,7 @@ func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds [
 			fixed.Narrow[int32](int64(v1204) + int64(v419)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
 			v1220 := v1204 + v419
 			laneWithin(v1220, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1221 := int32(uint32(v1219) >> (v1220 & 31))
+			v1221 := int32(uint32(v1219) >> uint32(v1220))
 			p1[16] = v1221
 			v1222 := int32(p0.Friction)
 			p1[17] = v1222
@@ -3818,7 +3818,7 @@ func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds [
 			fixed.Narrow[int32](int64(v403) - int64(v1288)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
 			v1289 := v403 - v1288
 			laneWithin(v1289, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1290 := v1287 << (v1289 & 31)
+			v1290 := v1287 << uint32(v1289)
 			v1291 := int64(v1290) * int64(v7)
 			fixed.Narrow[int32](v1291 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
 			v1292 := int32(v1291 >> 30)
@@ -3843,7 +3843,7 @@ func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds [
 			fixed.Narrow[int32](int64(v1288) + int64(v419)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
 			v1304 := v1288 + v419
 			laneWithin(v1304, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1305 := int32(uint32(v1303) >> (v1304 & 31))
+			v1305 := int32(uint32(v1303) >> uint32(v1304))
 			v1306 := int64(v1037) * int64(v1232)
 			v1307 := int64(v1045) * int64(v1240)
 			v1308 := v1306 + v1307
@@ -5021,11 +5021,11 @@ func relax4Portable(batches []contactBatch4, lanes []record.Lanes, velocities []
 			fixed.Narrow[int32](int64(v461) - int64(v460)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 			v462 := v461 - v460
 			laneWithin(v462, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v463 := v421 << (v462 & 31)
+			v463 := v421 << uint32(v462)
 			laneWithin(v462, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v464 := v455 << (v462 & 31)
+			v464 := v455 << uint32(v462)
 			laneWithin(v462, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v465 := v384 << (v462 & 31)
+			v465 := v384 << uint32(v462)
 			v466 := int64(v463) * int64(v463)
 			v467 := int64(v464) * int64(v464)
 			v468 := v466 + v467
@@ -5866,11 +5866,11 @@ func bounce4Portable(batches []contactBatch4, lanes []record.Lanes, rebounds []r
 			fixed.Narrow[int32](int64(v499) - int64(v498)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 			v500 := v499 - v498
 			laneWithin(v500, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v501 := v459 << (v500 & 31)
+			v501 := v459 << uint32(v500)
 			laneWithin(v500, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v502 := v493 << (v500 & 31)
+			v502 := v493 << uint32(v500)
 			laneWithin(v500, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v503 := v422 << (v500 & 31)
+			v503 := v422 << uint32(v500)
 			v504 := int64(v501) * int64(v501)
 			v505 := int64(v502) * int64(v502)
 			v506 := v504 + v505

@@ -54,13 +54,13 @@ func (x Narrow) Shl(n int) Narrow {
 // Sar returns x>>n for 0 ≤ n ≤ 31, keeping the sign.
 func (x Narrow) Sar(n int) Narrow { return x.narrow(ir.Node{Op: ir.Sar, Imm: count(n, 0, 31)}) }
 
-// ShlBy returns x<<n, which may wrap. That 0 ≤ n ≤ 31 is checked.
+// ShlBy returns x<<n, which may wrap. That 0 ≤ n ≤ 31 is checked; other counts give 0.
 func (x Narrow) ShlBy(n Narrow) Narrow { return x.narrow(ir.Node{Op: ir.ShlBy}, n.value) }
 
-// ShrBy returns x>>n, filling with zeros. That 0 ≤ n ≤ 31 is checked.
+// ShrBy returns x>>n, filling with zeros. That 0 ≤ n ≤ 31 is checked; other counts give 0.
 func (x Narrow) ShrBy(n Narrow) Narrow { return x.narrow(ir.Node{Op: ir.ShrBy}, n.value) }
 
-// BitLen returns the number of bits that x needs, 0 for 0. That x ≥ 0 is checked.
+// BitLen returns the number of bits that x needs, 0 for 0. That x ≥ 0 is checked; other values give 32.
 func (x Narrow) BitLen() Narrow { return x.narrow(ir.Node{Op: ir.BitLen}) }
 
 // Greater returns x > y.

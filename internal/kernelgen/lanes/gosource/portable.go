@@ -119,7 +119,7 @@ var (
 	binaryForms = map[ir.Op]string{
 		ir.Add: "%s + %s", ir.Sub: "%s - %s", ir.Min: "min(%s, %s)", ir.Max: "max(%s, %s)",
 		ir.And: "%s & %s", ir.Or: "%s || %s", ir.Mul: "int64(%s) * int64(%s)", ir.Greater: "%s > %s",
-		ir.ShlBy: "%s << (%s & 31)", ir.ShrBy: "int32(uint32(%s) >> (%s & 31))",
+		ir.ShlBy: "%s << uint32(%s)", ir.ShrBy: "int32(uint32(%s) >> uint32(%s))",
 	}
 	unaryForms = map[ir.Op]string{ir.Abs: "max(%s, -%[1]s)", ir.Widen: "int64(%s)", ir.BitLen: "int32(bits.Len32(uint32(%s)))"}
 )

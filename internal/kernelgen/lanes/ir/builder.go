@@ -142,9 +142,9 @@ func evaluate(n Node) int64 {
 	case Sar, Floor:
 		return x >> n.Imm
 	case ShlBy:
-		return x << (y & 31)
+		return x << uint32(y)
 	case ShrBy:
-		return int64(uint32(x) >> (y & 31))
+		return int64(uint32(x) >> uint32(y))
 	case BitLen:
 		return int64(bits.Len32(uint32(x)))
 	case Greater:

@@ -19,27 +19,24 @@ func newSimulator(m *Machine, g Graph) *simulator {
 	return &simulator{machine: m, graph: g, issued: make([]int32, len(g)), ready: make([]int32, len(g))}
 }
 
-// run returns the cycle in which the last of so many trips through the steps has been dispatched, and
-// that in which it ends.
-func (s *simulator) run(steps []Step, window, trips int) (dispatched, finished int32) {
+// run returns the cycle in which the last step is dispatched, and that by which all have issued.
+func (s *simulator) run(steps []Step, window int) (dispatched, finished int32) {
 	s.cycles = append(s.cycles[:0], cycle{})
 	var now int32
 	slots, waiting := 0, 0
-	for range trips {
-		for i := range steps {
-			cost, earliest := s.needs(&steps[i], now)
-			issue := s.reserve(cost, earliest)
-			s.ready[steps[i].Value] = issue + int32(cost.Latency)
-			if steps[i].Action == Run {
-				s.issued[steps[i].Value] = issue
-			}
-			s.cycles[issue].leaving++
-			finished = max(finished, issue)
-			waiting++
-			for slots += cost.Slots; slots >= s.machine.Width || waiting >= window; now++ {
-				waiting -= int(s.cycle(now).leaving)
-				slots = max(0, slots-s.machine.Width)
-			}
+	for i := range steps {
+		cost, earliest := s.needs(&steps[i], now)
+		issue := s.reserve(cost, earliest)
+		s.ready[steps[i].Value] = issue + int32(cost.Latency)
+		if steps[i].Action == Run {
+			s.issued[steps[i].Value] = issue
+		}
+		s.cycles[issue].leaving++
+		finished = max(finished, issue)
+		waiting++
+		for slots += cost.Slots; slots >= s.machine.Width || waiting >= window; now++ {
+			waiting -= int(s.cycle(now).leaving)
+			slots = max(0, slots-s.machine.Width)
 		}
 	}
 	return now, finished

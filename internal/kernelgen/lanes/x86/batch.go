@@ -8,8 +8,9 @@ import (
 	"github.com/carom/carom/internal/kernelgen/lanes/schedule"
 )
 
-// A batch is a run of cache lines, each with one pair of words for all eight lanes. A vector read at a
-// line's start has the pair's first word in its low halves, and one read 4 bytes on has the second.
+// A batch is a run of cache lines, each with one pair of words for all eight lanes. The first word can be
+// a memory operand as it lies. VMOVSHDUP loads the second without an arithmetic pipe, which is faster
+// than an operand 4 bytes on, since that splits lines.
 const lineBytes = 8 * ir.Width
 
 // pair names one line of a batch.
@@ -43,17 +44,13 @@ func (f *function) pairAddress(p pair, half int) operand.Mem {
 
 func (f *function) loadBatch(place ir.Place) schedule.Value {
 	p, word := pairOf(place)
-	// The second word is not read in place where that would always split a line, run off the
-	// batch's end, or wait for a store to the next line.
-	next := pair{p.param, p.line + 1}
-	inPlace := word == 0 || !f.avx512() && 2*next.line < p.param.Batch.Words && !f.stored(next) && schedule.Env("DUP", 0) == 0
-	if inPlace && !f.stored(p) {
-		return f.addressable(func(half int) operand.Op { return f.pairAddress(p, half).Offset(4 * word) })
+	if word == 0 && !f.stored(p) {
+		return f.addressable(func(half int) operand.Op { return f.pairAddress(p, half) })
 	}
 	load := [2]opcode{f.move, isa.VMOVSHDUP}[word]
 	in := schedule.Instr{Class: vectorClass, Home: schedule.Loadable, Cost: loadCost}
 	if f.stored(p) {
-		in.Home = schedule.Computed
+		in.Home = schedule.Computed // it cannot be loaded again after the store
 	}
 	return f.define(in, code{run: func(half int, _ []operand.Op, result operand.Op) {
 		f.emit(load(f.pairAddress(p, half), result))

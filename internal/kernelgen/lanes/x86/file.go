@@ -7,7 +7,6 @@ import (
 	"github.com/mmcloughlin/avo/printer"
 
 	"github.com/carom/carom/internal/kernelgen/lanes/ir"
-	"github.com/carom/carom/internal/kernelgen/lanes/schedule"
 )
 
 // Assembly returns an amd64 assembly file with a function for each kernel and each of Kinds.
@@ -16,15 +15,6 @@ func Assembly(p *ir.Package) []byte {
 	file.Constraints = buildtags.Not("purego").ToConstraints()
 	for _, k := range p.Kernels {
 		for _, t := range targets {
-			if schedule.Env("V", 0) > 0 {
-				print(k.Name, t.name, " ")
-			}
-			if t.avx512() && schedule.Env("SKIP512", 0) > 0 {
-				f := newFunction(t, k)
-				f.out.AddInstruction(&asm.Instruction{Opcode: "RET"})
-				file.AddSection(f.out)
-				continue
-			}
 			file.AddSection(newFunction(t, k).build())
 		}
 	}

@@ -90,7 +90,7 @@ func stride(p *ir.Param) int {
 }
 
 // maxDoubled is the largest graph of which two copies fit in a CPU's cache of decoded instructions.
-var maxDoubled = schedule.Env("DOUBLE", 1300)
+const maxDoubled = 1300
 
 func (f *function) build() *asm.Function {
 	remaining := f.reserve(8)

@@ -170,7 +170,8 @@ func (f *function) bitLen(x schedule.Value) schedule.Value {
 	// carry into it, so the answer is exact. The subtraction saturates, which takes 0 to 0.
 	thinned := f.vector(three(isa.VPANDN), addCost, foldFirst, x, f.shift(isa.VPSRLD, 1, x))
 	exponent := f.shift(isa.VPSRLD, 23, f.vector(isa.VCVTDQ2PS, multiplyCost, foldFirst, thinned))
-	return f.vector(isa.VPSUBUSW, addCost, foldFirst, f.constant(126), exponent)
+	length := f.vector(isa.VPSUBUSW, addCost, foldFirst, f.constant(126), exponent)
+	return f.vector(isa.VPMINSD, addCost, foldEither, f.constant(32), length) // for x < 0
 }
 
 // pack puts two narrow values side by side in each lane.

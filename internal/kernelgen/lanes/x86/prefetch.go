@@ -3,14 +3,13 @@ package x86
 import (
 	"slices"
 
-	"github.com/mmcloughlin/avo/operand"
 	isa "github.com/mmcloughlin/avo/x86"
 
 	"github.com/carom/carom/internal/kernelgen/lanes/ir"
-	"github.com/carom/carom/internal/kernelgen/lanes/schedule"
 )
 
-// prefetches returns the prefetches for so many lanes of the next batch, to be spread through a trip.
+// prefetches returns the prefetches for the next batch, to be spread through a trip: the records that
+// were asked for, of so many lanes, and the scratch that is read.
 func (f *function) prefetches(lanes int) []func() {
 	var all []func()
 	for _, source := range f.kernel.Prefetches {
@@ -29,13 +28,12 @@ func (f *function) prefetches(lanes int) []func() {
 	}
 	var lines []pair
 	for _, n := range f.kernel.Nodes {
-		if n.Place.Param != nil && n.Place.Param.Role == ir.Batches {
-			if p, _ := pairOf(n.Place); !slices.Contains(lines, p) && schedule.Env("PF", 1) > 0 {
-				lines = append(lines, p)
-				all = append(all, func() {
-					f.emit(isa.PREFETCHT0(operand.Mem{Base: f.cursors[p.param], Disp: schedule.Env("PF", 1)*stride(p.param) + p.line*lineBytes}))
-				})
-			}
+		if n.Op != ir.Load || n.Place.Param.Role != ir.Batches {
+			continue
+		}
+		if p, _ := pairOf(n.Place); !slices.Contains(lines, p) {
+			lines = append(lines, p)
+			all = append(all, func() { f.emit(isa.PREFETCHT0(f.pairAddress(p, 0).Offset(stride(p.param)))) })
 		}
 	}
 	return all

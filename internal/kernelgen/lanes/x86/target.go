@@ -97,7 +97,8 @@ var (
 func (t *target) machine(pointers int) *schedule.Machine {
 	return &schedule.Machine{
 		Registers: []int{vectorClass: t.registers, pointerClass: pointers, maskClass: len(maskRegisters)},
-		Width:     6, Window: schedule.Env("WINDOW", 48), Load: loadCost, Spill: storeCost,
+		Width:     6, Load: loadCost, Spill: storeCost,
+		Window: 28, // under half the true size, which gave the fastest code
 	}
 }
 

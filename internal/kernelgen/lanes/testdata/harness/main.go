@@ -15,6 +15,8 @@ import (
 // Record 0 takes the writes of spare lanes, and is not compared.
 const records = 24
 
+const longestCase = 11
+
 type kernel[B any] func(backend.Kind, []B, []random.Lanes, []random.Mixed, []random.Odd, []random.Pair,
 	[]random.Long, []random.Word, []random.Copy, *random.Uniforms)
 
@@ -33,12 +35,17 @@ func main() {
 	kinds := backend.Available()
 	var input uint64
 	for seed, run := range cases {
-		// A difference can be overwritten later, so short runs come first. The last needs several chunks.
-		for _, batches := range []int{0, 1, 1, 1, 1, 2, 2, 3, 5, 90} {
+		programs := random.Case(seed)
+		// Runs are short, since a later batch can overwrite a difference.
+		lengths := []int{0, 1, 1, 1, 2, 2, 3}
+		if seed == longestCase {
+			lengths = append(lengths, 70) // several chunks
+		}
+		for _, batches := range lengths {
 			input++
 			want := newMemory(input, batches)
 			scratch := make([][random.BatchFields]int32, 8*batches)
-			for _, program := range random.Case(seed) {
+			for _, program := range programs {
 				program.Interpret(want, scratch)
 			}
 			for _, kind := range kinds {

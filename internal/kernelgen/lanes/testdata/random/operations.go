@@ -41,7 +41,9 @@ func rounded(x, n, _ *big.Int) *big.Int {
 
 func masked(x *big.Int, bits int64) *big.Int { return both(x, big.NewInt(bits), nil) }
 
-// The last three keep their operands in range first.
+// limited takes a count outside 0 to 31 as 32.
+func limited(n *big.Int) *big.Int { return big.NewInt(min(masked(n, 1<<32-1).Int64(), 32)) }
+
 var operations = []operation{
 	{method: lanes.Narrow.Add, meaning: sum},
 	{method: lanes.Narrow.Sub, meaning: difference},
@@ -65,6 +67,10 @@ var operations = []operation{
 	{method: lanes.Mask.And, meaning: both},
 	{method: lanes.Mask.Or, meaning: func(x, y, _ *big.Int) *big.Int { return fresh().Or(x, y) }},
 	{method: lanes.Mask.Select, meaning: func(m, x, y *big.Int) *big.Int { return pick(m.Sign() != 0, x, y) }},
+	{method: lanes.Narrow.ShlBy, meaning: func(x, n, _ *big.Int) *big.Int { return doubled(x, limited(n), nil) }},
+	{method: lanes.Narrow.ShrBy, meaning: func(x, n, _ *big.Int) *big.Int { return halved(masked(x, 1<<32-1), limited(n), nil) }},
+	{method: lanes.Narrow.BitLen, meaning: func(x, _, _ *big.Int) *big.Int { return big.NewInt(int64(masked(x, 1<<32-1).BitLen())) }},
+	// Random counts are seldom in range, so these two bring them into it.
 	{
 		method:  func(x, n lanes.Narrow, k *lanes.Kernel) lanes.Narrow { return x.ShlBy(n.And(k.Const(31))) },
 		meaning: func(x, n, _ *big.Int) *big.Int { return doubled(x, masked(n, 31), nil) },
@@ -72,10 +78,6 @@ var operations = []operation{
 	{
 		method:  func(x, n lanes.Narrow, k *lanes.Kernel) lanes.Narrow { return x.ShrBy(n.And(k.Const(31))) },
 		meaning: func(x, n, _ *big.Int) *big.Int { return halved(masked(x, 1<<32-1), masked(n, 31), nil) },
-	},
-	{
-		method:  func(x lanes.Narrow, k *lanes.Kernel) lanes.Narrow { return x.And(k.Const(1<<31 - 1)).BitLen() },
-		meaning: func(x, _, _ *big.Int) *big.Int { return big.NewInt(int64(masked(x, 1<<31-1).BitLen())) },
 	},
 }
 
