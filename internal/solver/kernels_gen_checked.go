@@ -13,6139 +13,6123 @@ import (
 
 func prepare1Portable(batches []contactBatch1, lanes []record.Lanes, manifolds []record.Manifold, frames []record.Frame, velocities []record.Velocity, step *record.Step) {
 	for at := range lanes {
-		indices := &lanes[at]
-		for lane := range min(indices.Count, 8) {
-			p0 := &manifolds[indices.Manifold[lane]]
-			v0 := int32(p0.ShareA)
-			p1 := &batches[at].words[lane]
-			p1[21] = v0
-			v1 := int32(p0.ShareB)
-			p1[22] = v1
-			v2 := int32(p0.Normal.Y)
-			fixed.Narrow[int32](max(int64(v2), -int64(v2))) // (*patch).orient < (*contact).prepare
-			v3 := max(v2, -v2)
-			v4 := v3 >> 1
-			v5 := int32(536870912)
-			fixed.Narrow[int32](int64(v4) + int64(v5)) // (*patch).orient < (*contact).prepare
-			v6 := v4 + v5
-			v7 := int32(1010580540)
-			v8 := int64(v6) * int64(v7)
-			fixed.Narrow[int32](v8 >> 30) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
-			v9 := int32(v8 >> 30)
-			v10 := int32(1515870810)
-			fixed.Narrow[int32](int64(v10) - int64(v9)) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
-			v11 := v10 - v9
-			v12 := int64(v6) * int64(v11)
-			fixed.Narrow[int32](v12 >> 30) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
-			v13 := int32(v12 >> 30)
-			v14 := int32(1073741824)
-			fixed.Narrow[int32](int64(v14) - int64(v13)) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
-			v15 := v14 - v13
-			v16 := int64(v11) * int64(v15)
-			fixed.Narrow[int32](v16 >> 29) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
-			v17 := int32(v16 >> 29)
-			v18 := int64(v6) * int64(v17)
-			fixed.Narrow[int32](v18 >> 30) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
-			v19 := int32(v18 >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v19)) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
-			v20 := v14 - v19
-			v21 := int64(v17) * int64(v20)
-			fixed.Narrow[int32](v21 >> 29) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
-			v22 := int32(v21 >> 29)
-			v23 := int64(v6) * int64(v22)
-			fixed.Narrow[int32](v23 >> 30) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
-			v24 := int32(v23 >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v24)) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
-			v25 := v14 - v24
-			v26 := int64(v22) * int64(v25)
-			fixed.Narrow[int32](v26 >> 29) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
-			v27 := int32(v26 >> 29)
-			v28 := int32(p0.Normal.X)
-			v29 := int64(v28) * int64(v27)
-			fixed.Narrow[int32]((v29 + 1<<29) >> 30) // (*patch).orient < (*contact).prepare
-			v30 := int32((v29 + 1<<29) >> 30)
-			v31 := int64(v28) * int64(v30)
-			fixed.Narrow[int32]((v31 + 1<<29) >> 30) // (*patch).orient < (*contact).prepare
-			v32 := int32((v31 + 1<<29) >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v32)) // (*patch).orient < (*contact).prepare
-			v33 := v14 - v32
-			v34 := int32(0)
-			v35 := v34 > v2
-			fixed.Narrow[int32](int64(v34) - int64(v28)) // (*patch).orient < (*contact).prepare
-			v36 := v34 - v28
-			v37 := v36
-			if v35 {
-				v37 = v28
-			}
-			v38 := int32(p0.Normal.Z)
-			v39 := int64(v38) * int64(v30)
-			fixed.Narrow[int32]((v39 + 1<<29) >> 30) // (*patch).orient < (*contact).prepare
-			v40 := int32((v39 + 1<<29) >> 30)
-			fixed.Narrow[int32](int64(v34) - int64(v40)) // (*patch).orient < (*contact).prepare
-			v41 := v34 - v40
-			v42 := int64(v2) * int64(v41)
-			v43 := int64(v38) * int64(v37)
-			v44 := v42 - v43
-			fixed.Narrow[int32]((v44 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v45 := int32((v44 + 1<<29) >> 30)
-			v46 := int64(v38) * int64(v33)
-			v47 := int64(v28) * int64(v41)
-			v48 := v46 - v47
-			fixed.Narrow[int32]((v48 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v49 := int32((v48 + 1<<29) >> 30)
-			v50 := int64(v28) * int64(v37)
-			v51 := int64(v2) * int64(v33)
-			v52 := v50 - v51
-			fixed.Narrow[int32]((v52 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v53 := int32((v52 + 1<<29) >> 30)
-			p2 := &frames[indices.BodyA[lane]]
-			v54 := int32(p2.Axes.X.X)
-			v55 := int64(v28) * int64(v54)
-			v56 := int32(p2.Axes.X.Y)
-			v57 := int64(v2) * int64(v56)
-			v58 := v55 + v57
-			v59 := int32(p2.Axes.X.Z)
-			v60 := int64(v38) * int64(v59)
-			v61 := v58 + v60
-			fixed.Narrow[int32]((v61 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v62 := int32((v61 + 1<<29) >> 30)
-			v63 := int32(p2.Axes.Y.X)
-			v64 := int64(v28) * int64(v63)
-			v65 := int32(p2.Axes.Y.Y)
-			v66 := int64(v2) * int64(v65)
-			v67 := v64 + v66
-			v68 := int32(p2.Axes.Y.Z)
-			v69 := int64(v38) * int64(v68)
-			v70 := v67 + v69
-			fixed.Narrow[int32]((v70 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v71 := int32((v70 + 1<<29) >> 30)
-			v72 := int32(p2.Axes.Z.X)
-			v73 := int64(v28) * int64(v72)
-			v74 := int32(p2.Axes.Z.Y)
-			v75 := int64(v2) * int64(v74)
-			v76 := v73 + v75
-			v77 := int32(p2.Axes.Z.Z)
-			v78 := int64(v38) * int64(v77)
-			v79 := v76 + v78
-			fixed.Narrow[int32]((v79 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v80 := int32((v79 + 1<<29) >> 30)
-			v81 := int64(v33) * int64(v54)
-			v82 := int64(v37) * int64(v56)
-			v83 := v81 + v82
-			v84 := int64(v41) * int64(v59)
-			v85 := v83 + v84
-			fixed.Narrow[int32]((v85 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v86 := int32((v85 + 1<<29) >> 30)
-			v87 := int64(v33) * int64(v63)
-			v88 := int64(v37) * int64(v65)
-			v89 := v87 + v88
-			v90 := int64(v41) * int64(v68)
-			v91 := v89 + v90
-			fixed.Narrow[int32]((v91 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v92 := int32((v91 + 1<<29) >> 30)
-			v93 := int64(v33) * int64(v72)
-			v94 := int64(v37) * int64(v74)
-			v95 := v93 + v94
-			v96 := int64(v41) * int64(v77)
-			v97 := v95 + v96
-			fixed.Narrow[int32]((v97 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v98 := int32((v97 + 1<<29) >> 30)
-			v99 := int64(v71) * int64(v98)
-			v100 := int64(v80) * int64(v92)
-			v101 := v99 - v100
-			fixed.Narrow[int32]((v101 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v102 := int32((v101 + 1<<29) >> 30)
-			v103 := int64(v80) * int64(v86)
-			v104 := int64(v62) * int64(v98)
-			v105 := v103 - v104
-			fixed.Narrow[int32]((v105 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v106 := int32((v105 + 1<<29) >> 30)
-			v107 := int64(v62) * int64(v92)
-			v108 := int64(v71) * int64(v86)
-			v109 := v107 - v108
-			fixed.Narrow[int32]((v109 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v110 := int32((v109 + 1<<29) >> 30)
-			p3 := &frames[indices.BodyB[lane]]
-			v111 := int32(p3.Axes.X.X)
-			v112 := int64(v28) * int64(v111)
-			v113 := int32(p3.Axes.X.Y)
-			v114 := int64(v2) * int64(v113)
-			v115 := v112 + v114
-			v116 := int32(p3.Axes.X.Z)
-			v117 := int64(v38) * int64(v116)
-			v118 := v115 + v117
-			fixed.Narrow[int32]((v118 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v119 := int32((v118 + 1<<29) >> 30)
-			v120 := int32(p3.Axes.Y.X)
-			v121 := int64(v28) * int64(v120)
-			v122 := int32(p3.Axes.Y.Y)
-			v123 := int64(v2) * int64(v122)
-			v124 := v121 + v123
-			v125 := int32(p3.Axes.Y.Z)
-			v126 := int64(v38) * int64(v125)
-			v127 := v124 + v126
-			fixed.Narrow[int32]((v127 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v128 := int32((v127 + 1<<29) >> 30)
-			v129 := int32(p3.Axes.Z.X)
-			v130 := int64(v28) * int64(v129)
-			v131 := int32(p3.Axes.Z.Y)
-			v132 := int64(v2) * int64(v131)
-			v133 := v130 + v132
-			v134 := int32(p3.Axes.Z.Z)
-			v135 := int64(v38) * int64(v134)
-			v136 := v133 + v135
-			fixed.Narrow[int32]((v136 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v137 := int32((v136 + 1<<29) >> 30)
-			v138 := int64(v33) * int64(v111)
-			v139 := int64(v37) * int64(v113)
-			v140 := v138 + v139
-			v141 := int64(v41) * int64(v116)
-			v142 := v140 + v141
-			fixed.Narrow[int32]((v142 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v143 := int32((v142 + 1<<29) >> 30)
-			v144 := int64(v33) * int64(v120)
-			v145 := int64(v37) * int64(v122)
-			v146 := v144 + v145
-			v147 := int64(v41) * int64(v125)
-			v148 := v146 + v147
-			fixed.Narrow[int32]((v148 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v149 := int32((v148 + 1<<29) >> 30)
-			v150 := int64(v33) * int64(v129)
-			v151 := int64(v37) * int64(v131)
-			v152 := v150 + v151
-			v153 := int64(v41) * int64(v134)
-			v154 := v152 + v153
-			fixed.Narrow[int32]((v154 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v155 := int32((v154 + 1<<29) >> 30)
-			v156 := int64(v128) * int64(v155)
-			v157 := int64(v137) * int64(v149)
-			v158 := v156 - v157
-			fixed.Narrow[int32]((v158 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v159 := int32((v158 + 1<<29) >> 30)
-			v160 := int64(v137) * int64(v143)
-			v161 := int64(v119) * int64(v155)
-			v162 := v160 - v161
-			fixed.Narrow[int32]((v162 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v163 := int32((v162 + 1<<29) >> 30)
-			v164 := int64(v119) * int64(v149)
-			v165 := int64(v128) * int64(v143)
-			v166 := v164 - v165
-			fixed.Narrow[int32]((v166 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v167 := int32((v166 + 1<<29) >> 30)
-			v168 := int32(p0.RadiusA)
-			v169 := int32(p0.RadiusB)
-			fixed.Narrow[int32](int64(v168) + int64(v169)) // (*patch).gaps < (*contact).prepare
-			v170 := v168 + v169
-			v171 := int32(-1073741824)
-			v172 := int64(v170) * int64(v171)
-			v173 := int64(p3.Centre.X)
-			v174 := int64(p2.Centre.X)
-			v175 := v173 - v174
-			fixed.Narrow[int32](v175 >> 16) // (*patch).gaps < (*contact).prepare
-			v176 := int32(v175 >> 16)
-			v177 := int64(v28) * int64(v176)
-			v178 := v172 + v177
-			v179 := int32(v175 >> 0)
-			v180 := int32(65535)
-			v181 := v179 & v180
-			v182 := v28 >> 16
-			v183 := int64(v181) * int64(v182)
-			v184 := v178 + v183
-			v185 := int64(p3.Centre.Y)
-			v186 := int64(p2.Centre.Y)
-			v187 := v185 - v186
-			fixed.Narrow[int32](v187 >> 16) // (*patch).gaps < (*contact).prepare
-			v188 := int32(v187 >> 16)
-			v189 := int64(v2) * int64(v188)
-			v190 := v184 + v189
-			v191 := int32(v187 >> 0)
-			v192 := v191 & v180
-			v193 := v2 >> 16
-			v194 := int64(v192) * int64(v193)
-			v195 := v190 + v194
-			v196 := int64(p3.Centre.Z)
-			v197 := int64(p2.Centre.Z)
-			v198 := v196 - v197
-			fixed.Narrow[int32](v198 >> 16) // (*patch).gaps < (*contact).prepare
-			v199 := int32(v198 >> 16)
-			v200 := int64(v38) * int64(v199)
-			v201 := v195 + v200
-			v202 := int32(v198 >> 0)
-			v203 := v202 & v180
-			v204 := v38 >> 16
-			v205 := int64(v203) * int64(v204)
-			v206 := v201 + v205
-			v207 := int32(p0.Points[0].AnchorB.X)
-			v208 := int64(v119) * int64(v207)
-			v209 := int32(p0.Points[0].AnchorB.Y)
-			v210 := int64(v128) * int64(v209)
-			v211 := v208 + v210
-			v212 := int32(p0.Points[0].AnchorB.Z)
-			v213 := int64(v137) * int64(v212)
-			v214 := v211 + v213
-			v215 := v206 + v214
-			v216 := int32(p0.Points[0].AnchorA.X)
-			v217 := int64(v62) * int64(v216)
-			v218 := int32(p0.Points[0].AnchorA.Y)
-			v219 := int64(v71) * int64(v218)
-			v220 := v217 + v219
-			v221 := int32(p0.Points[0].AnchorA.Z)
-			v222 := int64(v80) * int64(v221)
-			v223 := v220 + v222
-			v224 := v215 - v223
-			fixed.Narrow[int32](v224 >> 30) // (*patch).gaps < (*contact).prepare
-			v225 := int32(v224 >> 30)
-			fixed.Narrow[int32](max(int64(v225), -int64(v225))) // (*patch).gaps < (*contact).prepare
-			v226 := max(v225, -v225)
-			v227 := int32(step.MaxSeparation)
-			v228 := v226 > v227
-			fixed.Narrow[int32](int64(v34) - int64(v227)) // (*patch).gaps < (*contact).prepare
-			v229 := v34 - v227
-			v230 := max(v225, v229)
-			v231 := min(v227, v230)
-			fixed.Narrow[int32](int64(v231) << 6) // (*patch).gaps < (*contact).prepare
-			v232 := v231 << 6
-			v233 := int32((v224 + 1<<23) >> 24)
-			v234 := v233
-			if v228 {
-				v234 = v232
-			}
-			v235 := int32(step.GapPerMetre)
-			v236 := int64(v234) * int64(v235)
-			fixed.Narrow[int32]((v236 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
-			v237 := int32((v236 + 1<<21) >> 22)
-			p1[0] = v237
-			v238 := int32(step.MinGap)
-			v239 := max(v237, v238)
-			v240 := int32(step.MaxGap)
-			v241 := min(v240, v239)
-			p1[37] = v241
-			p1[34] = v240
-			v242 := int32(32)
-			fixed.Narrow[int32](int64(v28) + int64(v242)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
-			v243 := v28 + v242
-			v244 := v243 >> 6
-			fixed.Narrow[int32](int64(v2) + int64(v242)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
-			v245 := v2 + v242
-			v246 := v245 >> 6
-			fixed.Narrow[int32](int64(v38) + int64(v242)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
-			v247 := v38 + v242
-			v248 := v247 >> 6
-			p1[23] = v244
-			p1[24] = v246
-			p1[25] = v248
-			v249 := p2.InverseGyration[0]
-			fixed.Narrow[int32](int64(v34) - int64(v249)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v250 := v34 - v249
-			v251 := int64(v80) * int64(v218)
-			v252 := int64(v71) * int64(v221)
-			v253 := v251 - v252
-			v254 := int32((v253 + 1<<22) >> 23)
-			v255 := int64(v250) * int64(v254)
-			fixed.Narrow[int32]((v255 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v256 := int32((v255 + 1<<19) >> 20)
-			v257 := p2.InverseGyration[1]
-			fixed.Narrow[int32](int64(v34) - int64(v257)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v258 := v34 - v257
-			v259 := int64(v62) * int64(v221)
-			v260 := int64(v80) * int64(v216)
-			v261 := v259 - v260
-			v262 := int32((v261 + 1<<22) >> 23)
-			v263 := int64(v258) * int64(v262)
-			fixed.Narrow[int32]((v263 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v264 := int32((v263 + 1<<19) >> 20)
-			v265 := p2.InverseGyration[2]
-			fixed.Narrow[int32](int64(v34) - int64(v265)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v266 := v34 - v265
-			v267 := int64(v71) * int64(v216)
-			v268 := int64(v62) * int64(v218)
-			v269 := v267 - v268
-			v270 := int32((v269 + 1<<22) >> 23)
-			v271 := int64(v266) * int64(v270)
-			fixed.Narrow[int32]((v271 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v272 := int32((v271 + 1<<19) >> 20)
-			v273 := int64(v137) * int64(v209)
-			v274 := int64(v128) * int64(v212)
-			v275 := v273 - v274
-			v276 := int32((v275 + 1<<22) >> 23)
-			v277 := p3.InverseGyration[0]
-			v278 := int64(v277) * int64(v276)
-			fixed.Narrow[int32]((v278 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v279 := int32((v278 + 1<<19) >> 20)
-			v280 := int64(v119) * int64(v212)
-			v281 := int64(v137) * int64(v207)
-			v282 := v280 - v281
-			v283 := int32((v282 + 1<<22) >> 23)
-			v284 := p3.InverseGyration[1]
-			v285 := int64(v284) * int64(v283)
-			fixed.Narrow[int32]((v285 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v286 := int32((v285 + 1<<19) >> 20)
-			v287 := int64(v128) * int64(v207)
-			v288 := int64(v119) * int64(v209)
-			v289 := v287 - v288
-			v290 := int32((v289 + 1<<22) >> 23)
-			v291 := p3.InverseGyration[2]
-			v292 := int64(v291) * int64(v290)
-			fixed.Narrow[int32]((v292 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v293 := int32((v292 + 1<<19) >> 20)
-			v294 := int64(v256) * int64(v256)
-			v295 := int64(v264) * int64(v264)
-			v296 := v294 + v295
-			v297 := int64(v272) * int64(v272)
-			v298 := v296 + v297
-			fixed.Narrow[int32](v298 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v299 := int32(v298 >> 30)
-			v300 := int64(v0) * int64(v299)
-			v301 := int64(v279) * int64(v279)
-			v302 := int64(v286) * int64(v286)
-			v303 := v301 + v302
-			v304 := int64(v293) * int64(v293)
-			v305 := v303 + v304
-			fixed.Narrow[int32](v305 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v306 := int32(v305 >> 30)
-			v307 := int64(v1) * int64(v306)
-			v308 := v300 + v307
-			v309 := int64(281474976710656)
-			v310 := v308 + v309
-			fixed.Narrow[int32](v310 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v311 := int32(v310 >> 30)
-			laneWithin(v311, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v312 := int32(bits.Len32(uint32(v311)))
-			v313 := int32(30)
-			fixed.Narrow[int32](int64(v313) - int64(v312)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v314 := v313 - v312
-			laneWithin(v314, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v315 := v311 << uint32(v314)
-			v316 := int64(v315) * int64(v7)
-			fixed.Narrow[int32](v316 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v317 := int32(v316 >> 30)
-			fixed.Narrow[int32](int64(v10) - int64(v317)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v318 := v10 - v317
-			v319 := int64(v315) * int64(v318)
-			fixed.Narrow[int32](v319 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v320 := int32(v319 >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v320)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v321 := v14 - v320
-			v322 := int64(v318) * int64(v321)
-			fixed.Narrow[int32](v322 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v323 := int32(v322 >> 29)
-			v324 := int64(v315) * int64(v323)
-			fixed.Narrow[int32](v324 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v325 := int32(v324 >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v325)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v326 := v14 - v325
-			v327 := int64(v323) * int64(v326)
-			fixed.Narrow[int32](v327 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v328 := int32(v327 >> 29)
-			v329 := int32(-13)
-			fixed.Narrow[int32](int64(v312) + int64(v329)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v330 := v312 + v329
-			laneWithin(v330, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v331 := int32(uint32(v328) >> uint32(v330))
-			p1[26] = v256
-			p1[27] = v264
-			p1[28] = v272
-			p1[29] = v279
-			p1[30] = v286
-			p1[31] = v293
-			p1[32] = v331
-			v332 := int32(p0.Points[0].Impulse)
-			p1[38] = v332
-			fixed.Narrow[int32](int64(v33) + int64(v242)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-			v333 := v33 + v242
-			v334 := v333 >> 6
-			fixed.Narrow[int32](int64(v37) + int64(v242)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-			v335 := v37 + v242
-			v336 := v335 >> 6
-			fixed.Narrow[int32](int64(v41) + int64(v242)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-			v337 := v41 + v242
-			v338 := v337 >> 6
-			p1[15] = v334
-			p1[16] = v336
-			p1[17] = v338
-			v339 := int64(v98) * int64(v218)
-			v340 := int64(v92) * int64(v221)
-			v341 := v339 - v340
-			v342 := int64(v102) * int64(v168)
-			v343 := v341 + v342
-			v344 := int32((v343 + 1<<22) >> 23)
-			v345 := int64(v250) * int64(v344)
-			fixed.Narrow[int32]((v345 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v346 := int32((v345 + 1<<19) >> 20)
-			v347 := int64(v86) * int64(v221)
-			v348 := int64(v98) * int64(v216)
-			v349 := v347 - v348
-			v350 := int64(v106) * int64(v168)
-			v351 := v349 + v350
-			v352 := int32((v351 + 1<<22) >> 23)
-			v353 := int64(v258) * int64(v352)
-			fixed.Narrow[int32]((v353 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v354 := int32((v353 + 1<<19) >> 20)
-			v355 := int64(v92) * int64(v216)
-			v356 := int64(v86) * int64(v218)
-			v357 := v355 - v356
-			v358 := int64(v110) * int64(v168)
-			v359 := v357 + v358
-			v360 := int32((v359 + 1<<22) >> 23)
-			v361 := int64(v266) * int64(v360)
-			fixed.Narrow[int32]((v361 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v362 := int32((v361 + 1<<19) >> 20)
-			fixed.Narrow[int32](int64(v34) - int64(v169)) // (*patch).frictionRows < (*contact).prepare
-			v363 := v34 - v169
-			v364 := int64(v155) * int64(v209)
-			v365 := int64(v149) * int64(v212)
-			v366 := v364 - v365
-			v367 := int64(v159) * int64(v363)
-			v368 := v366 + v367
-			v369 := int32((v368 + 1<<22) >> 23)
-			v370 := int64(v277) * int64(v369)
-			fixed.Narrow[int32]((v370 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v371 := int32((v370 + 1<<19) >> 20)
-			v372 := int64(v143) * int64(v212)
-			v373 := int64(v155) * int64(v207)
-			v374 := v372 - v373
-			v375 := int64(v163) * int64(v363)
-			v376 := v374 + v375
-			v377 := int32((v376 + 1<<22) >> 23)
-			v378 := int64(v284) * int64(v377)
-			fixed.Narrow[int32]((v378 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v379 := int32((v378 + 1<<19) >> 20)
-			v380 := int64(v149) * int64(v207)
-			v381 := int64(v143) * int64(v209)
-			v382 := v380 - v381
-			v383 := int64(v167) * int64(v363)
-			v384 := v382 + v383
-			v385 := int32((v384 + 1<<22) >> 23)
-			v386 := int64(v291) * int64(v385)
-			fixed.Narrow[int32]((v386 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v387 := int32((v386 + 1<<19) >> 20)
-			v388 := int32(p0.Drag.X)
-			v389 := int64(v33) * int64(v388)
-			v390 := int32(p0.Drag.Y)
-			v391 := int64(v37) * int64(v390)
-			v392 := v389 + v391
-			v393 := int32(p0.Drag.Z)
-			v394 := int64(v41) * int64(v393)
-			v395 := v392 + v394
-			fixed.Narrow[int32]((v395 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
-			v396 := int32((v395 + 1<<29) >> 30)
-			p1[1] = v346
-			p1[2] = v354
-			p1[3] = v362
-			p1[4] = v371
-			p1[5] = v379
-			p1[6] = v387
-			p1[35] = v396
-			fixed.Narrow[int32](int64(v45) + int64(v242)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-			v397 := v45 + v242
-			v398 := v397 >> 6
-			fixed.Narrow[int32](int64(v49) + int64(v242)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-			v399 := v49 + v242
-			v400 := v399 >> 6
-			fixed.Narrow[int32](int64(v53) + int64(v242)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-			v401 := v53 + v242
-			v402 := v401 >> 6
-			p1[18] = v398
-			p1[19] = v400
-			p1[20] = v402
-			fixed.Narrow[int32](int64(v34) - int64(v168)) // (*patch).frictionRows < (*contact).prepare
-			v403 := v34 - v168
-			v404 := int64(v110) * int64(v218)
-			v405 := int64(v106) * int64(v221)
-			v406 := v404 - v405
-			v407 := int64(v86) * int64(v403)
-			v408 := v406 + v407
-			v409 := int32((v408 + 1<<22) >> 23)
-			v410 := int64(v250) * int64(v409)
-			fixed.Narrow[int32]((v410 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v411 := int32((v410 + 1<<19) >> 20)
-			v412 := int64(v102) * int64(v221)
-			v413 := int64(v110) * int64(v216)
-			v414 := v412 - v413
-			v415 := int64(v92) * int64(v403)
-			v416 := v414 + v415
-			v417 := int32((v416 + 1<<22) >> 23)
-			v418 := int64(v258) * int64(v417)
-			fixed.Narrow[int32]((v418 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v419 := int32((v418 + 1<<19) >> 20)
-			v420 := int64(v106) * int64(v216)
-			v421 := int64(v102) * int64(v218)
-			v422 := v420 - v421
-			v423 := int64(v98) * int64(v403)
-			v424 := v422 + v423
-			v425 := int32((v424 + 1<<22) >> 23)
-			v426 := int64(v266) * int64(v425)
-			fixed.Narrow[int32]((v426 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v427 := int32((v426 + 1<<19) >> 20)
-			v428 := int64(v167) * int64(v209)
-			v429 := int64(v163) * int64(v212)
-			v430 := v428 - v429
-			v431 := int64(v143) * int64(v169)
-			v432 := v430 + v431
-			v433 := int32((v432 + 1<<22) >> 23)
-			v434 := int64(v277) * int64(v433)
-			fixed.Narrow[int32]((v434 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v435 := int32((v434 + 1<<19) >> 20)
-			v436 := int64(v159) * int64(v212)
-			v437 := int64(v167) * int64(v207)
-			v438 := v436 - v437
-			v439 := int64(v149) * int64(v169)
-			v440 := v438 + v439
-			v441 := int32((v440 + 1<<22) >> 23)
-			v442 := int64(v284) * int64(v441)
-			fixed.Narrow[int32]((v442 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v443 := int32((v442 + 1<<19) >> 20)
-			v444 := int64(v163) * int64(v207)
-			v445 := int64(v159) * int64(v209)
-			v446 := v444 - v445
-			v447 := int64(v155) * int64(v169)
-			v448 := v446 + v447
-			v449 := int32((v448 + 1<<22) >> 23)
-			v450 := int64(v291) * int64(v449)
-			fixed.Narrow[int32]((v450 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v451 := int32((v450 + 1<<19) >> 20)
-			v452 := int64(v45) * int64(v388)
-			v453 := int64(v49) * int64(v390)
-			v454 := v452 + v453
-			v455 := int64(v53) * int64(v393)
-			v456 := v454 + v455
-			fixed.Narrow[int32]((v456 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
-			v457 := int32((v456 + 1<<29) >> 30)
-			p1[7] = v411
-			p1[8] = v419
-			p1[9] = v427
-			p1[10] = v435
-			p1[11] = v443
-			p1[12] = v451
-			p1[36] = v457
-			v458 := int64(v346) * int64(v346)
-			v459 := int64(v354) * int64(v354)
-			v460 := v458 + v459
-			v461 := int64(v362) * int64(v362)
-			v462 := v460 + v461
-			fixed.Narrow[int32](v462 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v463 := int32(v462 >> 30)
-			v464 := int64(v0) * int64(v463)
-			v465 := int64(v371) * int64(v371)
-			v466 := int64(v379) * int64(v379)
-			v467 := v465 + v466
-			v468 := int64(v387) * int64(v387)
-			v469 := v467 + v468
-			fixed.Narrow[int32](v469 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v470 := int32(v469 >> 30)
-			v471 := int64(v1) * int64(v470)
-			v472 := v464 + v471
-			v473 := v472 + v309
-			fixed.Narrow[int32](v473 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v474 := int32(v473 >> 30)
-			v475 := int64(v411) * int64(v411)
-			v476 := int64(v419) * int64(v419)
-			v477 := v475 + v476
-			v478 := int64(v427) * int64(v427)
-			v479 := v477 + v478
-			fixed.Narrow[int32](v479 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v480 := int32(v479 >> 30)
-			v481 := int64(v0) * int64(v480)
-			v482 := int64(v435) * int64(v435)
-			v483 := int64(v443) * int64(v443)
-			v484 := v482 + v483
-			v485 := int64(v451) * int64(v451)
-			v486 := v484 + v485
-			fixed.Narrow[int32](v486 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v487 := int32(v486 >> 30)
-			v488 := int64(v1) * int64(v487)
-			v489 := v481 + v488
-			v490 := v489 + v309
-			fixed.Narrow[int32](v490 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v491 := int32(v490 >> 30)
-			v492 := max(v474, v491)
-			v493 := int64(v346) * int64(v411)
-			v494 := int64(v354) * int64(v419)
-			v495 := v493 + v494
-			v496 := int64(v362) * int64(v427)
-			v497 := v495 + v496
-			fixed.Narrow[int32](v497 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v498 := int32(v497 >> 30)
-			v499 := int64(v0) * int64(v498)
-			v500 := int64(v371) * int64(v435)
-			v501 := int64(v379) * int64(v443)
-			v502 := v500 + v501
-			v503 := int64(v387) * int64(v451)
-			v504 := v502 + v503
-			fixed.Narrow[int32](v504 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v505 := int32(v504 >> 30)
-			v506 := int64(v1) * int64(v505)
-			v507 := v499 + v506
-			fixed.Narrow[int32](v507 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v508 := int32(v507 >> 30)
-			fixed.Narrow[int32](max(int64(v508), -int64(v508))) // (*patch).frictionRows < (*contact).prepare
-			v509 := max(v508, -v508)
-			fixed.Narrow[int32](int64(v492) + int64(v509)) // (*patch).frictionRows < (*contact).prepare
-			v510 := v492 + v509
-			v511 := int32(1073741823)
-			v512 := min(v510, v511)
-			laneWithin(v512, 1<<31-1) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v513 := int32(bits.Len32(uint32(v512)))
-			fixed.Narrow[int32](int64(v313) - int64(v513)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v514 := v313 - v513
-			laneWithin(v514, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v515 := v512 << uint32(v514)
-			v516 := int64(v515) * int64(v7)
-			fixed.Narrow[int32](v516 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v517 := int32(v516 >> 30)
-			fixed.Narrow[int32](int64(v10) - int64(v517)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v518 := v10 - v517
-			v519 := int64(v515) * int64(v518)
-			fixed.Narrow[int32](v519 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v520 := int32(v519 >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v520)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v521 := v14 - v520
-			v522 := int64(v518) * int64(v521)
-			fixed.Narrow[int32](v522 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v523 := int32(v522 >> 29)
-			v524 := int64(v515) * int64(v523)
-			fixed.Narrow[int32](v524 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v525 := int32(v524 >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v525)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v526 := v14 - v525
-			v527 := int64(v523) * int64(v526)
-			fixed.Narrow[int32](v527 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v528 := int32(v527 >> 29)
-			fixed.Narrow[int32](int64(v513) + int64(v329)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v529 := v513 + v329
-			laneWithin(v529, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v530 := int32(uint32(v528) >> uint32(v529))
-			p1[13] = v530
-			v531 := int32(p0.Friction)
-			p1[14] = v531
-			v532 := int64(v244) * int64(v332)
-			v533 := int64(v334) * int64(v396)
-			v534 := v532 + v533
-			v535 := int64(v398) * int64(v457)
-			v536 := v534 + v535
-			fixed.Narrow[int32]((v536 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-			v537 := int32((v536 + 1<<23) >> 24)
-			v538 := int64(v0) * int64(v537)
-			p4 := &velocities[indices.BodyA[lane]]
-			v539 := p4.Parts[0]
-			v540 := v539 - v538
-			v541 := int64(v1) * int64(v537)
-			p5 := &velocities[indices.BodyB[lane]]
-			v542 := p5.Parts[0]
-			v543 := v542 + v541
-			v544 := int64(v246) * int64(v332)
-			v545 := int64(v336) * int64(v396)
-			v546 := v544 + v545
-			v547 := int64(v400) * int64(v457)
-			v548 := v546 + v547
-			fixed.Narrow[int32]((v548 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-			v549 := int32((v548 + 1<<23) >> 24)
-			v550 := int64(v0) * int64(v549)
-			v551 := p4.Parts[1]
-			v552 := v551 - v550
-			v553 := int64(v1) * int64(v549)
-			v554 := p5.Parts[1]
-			v555 := v554 + v553
-			v556 := int64(v248) * int64(v332)
-			v557 := int64(v338) * int64(v396)
-			v558 := v556 + v557
-			v559 := int64(v402) * int64(v457)
-			v560 := v558 + v559
-			fixed.Narrow[int32]((v560 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-			v561 := int32((v560 + 1<<23) >> 24)
-			v562 := int64(v0) * int64(v561)
-			v563 := p4.Parts[2]
-			v564 := v563 - v562
-			v565 := int64(v1) * int64(v561)
-			v566 := p5.Parts[2]
-			v567 := v566 + v565
-			v568 := int64(v256) * int64(v332)
-			v569 := int64(v346) * int64(v396)
-			v570 := v568 + v569
-			v571 := int64(v411) * int64(v457)
-			v572 := v570 + v571
-			fixed.Narrow[int32]((v572 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-			v573 := int32((v572 + 1<<23) >> 24)
-			v574 := int64(v0) * int64(v573)
-			v575 := p4.Parts[3]
-			v576 := v575 + v574
-			v577 := int64(v264) * int64(v332)
-			v578 := int64(v354) * int64(v396)
-			v579 := v577 + v578
-			v580 := int64(v419) * int64(v457)
-			v581 := v579 + v580
-			fixed.Narrow[int32]((v581 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-			v582 := int32((v581 + 1<<23) >> 24)
-			v583 := int64(v0) * int64(v582)
-			v584 := p4.Parts[4]
-			v585 := v584 + v583
-			v586 := int64(v272) * int64(v332)
-			v587 := int64(v362) * int64(v396)
-			v588 := v586 + v587
-			v589 := int64(v427) * int64(v457)
-			v590 := v588 + v589
-			fixed.Narrow[int32]((v590 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-			v591 := int32((v590 + 1<<23) >> 24)
-			v592 := int64(v0) * int64(v591)
-			v593 := p4.Parts[5]
-			v594 := v593 + v592
-			v595 := int64(v279) * int64(v332)
-			v596 := int64(v371) * int64(v396)
-			v597 := v595 + v596
-			v598 := int64(v435) * int64(v457)
-			v599 := v597 + v598
-			fixed.Narrow[int32]((v599 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-			v600 := int32((v599 + 1<<23) >> 24)
-			v601 := int64(v1) * int64(v600)
-			v602 := p5.Parts[3]
-			v603 := v602 + v601
-			v604 := int64(v286) * int64(v332)
-			v605 := int64(v379) * int64(v396)
-			v606 := v604 + v605
-			v607 := int64(v443) * int64(v457)
-			v608 := v606 + v607
-			fixed.Narrow[int32]((v608 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-			v609 := int32((v608 + 1<<23) >> 24)
-			v610 := int64(v1) * int64(v609)
-			v611 := p5.Parts[4]
-			v612 := v611 + v610
-			v613 := int64(v293) * int64(v332)
-			v614 := int64(v387) * int64(v396)
-			v615 := v613 + v614
-			v616 := int64(v451) * int64(v457)
-			v617 := v615 + v616
-			fixed.Narrow[int32]((v617 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-			v618 := int32((v617 + 1<<23) >> 24)
-			v619 := int64(v1) * int64(v618)
-			v620 := p5.Parts[5]
-			v621 := v620 + v619
-			p4.Parts[0] = v540
-			p4.Parts[1] = v552
-			p4.Parts[2] = v564
-			p4.Parts[3] = v576
-			p4.Parts[4] = v585
-			p4.Parts[5] = v594
-			p5.Parts[0] = v543
-			p5.Parts[1] = v555
-			p5.Parts[2] = v567
-			p5.Parts[3] = v603
-			p5.Parts[4] = v612
-			p5.Parts[5] = v621
+		for lane := range min(lanes[at].Count, 8) {
+			prepare1Lane(&manifolds[lanes[at].Manifold[lane]], &batches[at].words[lane], &velocities[lanes[at].BodyA[lane]], &velocities[lanes[at].BodyB[lane]], &frames[lanes[at].BodyA[lane]], &frames[lanes[at].BodyB[lane]], step)
 		}
 	}
+}
+
+func prepare1Lane(p0 *record.Manifold, p1 *[40]int32, p2 *record.Velocity, p3 *record.Velocity, p4 *record.Frame, p5 *record.Frame, p6 *record.Step) {
+	v0 := int32(p0.ShareA)
+	p1[21] = v0
+	v1 := int32(p0.ShareB)
+	p1[22] = v1
+	v2 := int32(p0.Normal.Y)
+	fixed.Narrow[int32](max(int64(v2), -int64(v2))) // (*patch).orient < (*contact).prepare
+	v3 := max(v2, -v2)
+	v4 := v3 >> 1
+	v5 := int32(536870912)
+	fixed.Narrow[int32](int64(v4) + int64(v5)) // (*patch).orient < (*contact).prepare
+	v6 := v4 + v5
+	v7 := int32(1010580540)
+	v8 := int64(v6) * int64(v7)
+	fixed.Narrow[int32](v8 >> 30) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
+	v9 := int32(v8 >> 30)
+	v10 := int32(1515870810)
+	fixed.Narrow[int32](int64(v10) - int64(v9)) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
+	v11 := v10 - v9
+	v12 := int64(v6) * int64(v11)
+	fixed.Narrow[int32](v12 >> 30) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
+	v13 := int32(v12 >> 30)
+	v14 := int32(1073741824)
+	fixed.Narrow[int32](int64(v14) - int64(v13)) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
+	v15 := v14 - v13
+	v16 := int64(v11) * int64(v15)
+	fixed.Narrow[int32](v16 >> 29) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
+	v17 := int32(v16 >> 29)
+	v18 := int64(v6) * int64(v17)
+	fixed.Narrow[int32](v18 >> 30) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
+	v19 := int32(v18 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v19)) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
+	v20 := v14 - v19
+	v21 := int64(v17) * int64(v20)
+	fixed.Narrow[int32](v21 >> 29) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
+	v22 := int32(v21 >> 29)
+	v23 := int64(v6) * int64(v22)
+	fixed.Narrow[int32](v23 >> 30) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
+	v24 := int32(v23 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v24)) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
+	v25 := v14 - v24
+	v26 := int64(v22) * int64(v25)
+	fixed.Narrow[int32](v26 >> 29) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
+	v27 := int32(v26 >> 29)
+	v28 := int32(p0.Normal.X)
+	v29 := int64(v28) * int64(v27)
+	fixed.Narrow[int32]((v29 + 1<<29) >> 30) // (*patch).orient < (*contact).prepare
+	v30 := int32((v29 + 1<<29) >> 30)
+	v31 := int64(v28) * int64(v30)
+	fixed.Narrow[int32]((v31 + 1<<29) >> 30) // (*patch).orient < (*contact).prepare
+	v32 := int32((v31 + 1<<29) >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v32)) // (*patch).orient < (*contact).prepare
+	v33 := v14 - v32
+	v34 := int32(0)
+	v35 := v34 > v2
+	fixed.Narrow[int32](int64(v34) - int64(v28)) // (*patch).orient < (*contact).prepare
+	v36 := v34 - v28
+	v37 := v36
+	if v35 {
+		v37 = v28
+	}
+	v38 := int32(p0.Normal.Z)
+	v39 := int64(v38) * int64(v30)
+	fixed.Narrow[int32]((v39 + 1<<29) >> 30) // (*patch).orient < (*contact).prepare
+	v40 := int32((v39 + 1<<29) >> 30)
+	fixed.Narrow[int32](int64(v34) - int64(v40)) // (*patch).orient < (*contact).prepare
+	v41 := v34 - v40
+	v42 := int64(v2) * int64(v41)
+	v43 := int64(v38) * int64(v37)
+	v44 := v42 - v43
+	fixed.Narrow[int32]((v44 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v45 := int32((v44 + 1<<29) >> 30)
+	v46 := int64(v38) * int64(v33)
+	v47 := int64(v28) * int64(v41)
+	v48 := v46 - v47
+	fixed.Narrow[int32]((v48 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v49 := int32((v48 + 1<<29) >> 30)
+	v50 := int64(v28) * int64(v37)
+	v51 := int64(v2) * int64(v33)
+	v52 := v50 - v51
+	fixed.Narrow[int32]((v52 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v53 := int32((v52 + 1<<29) >> 30)
+	v54 := int32(p4.Axes.X.X)
+	v55 := int64(v28) * int64(v54)
+	v56 := int32(p4.Axes.X.Y)
+	v57 := int64(v2) * int64(v56)
+	v58 := v55 + v57
+	v59 := int32(p4.Axes.X.Z)
+	v60 := int64(v38) * int64(v59)
+	v61 := v58 + v60
+	fixed.Narrow[int32]((v61 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v62 := int32((v61 + 1<<29) >> 30)
+	v63 := int32(p4.Axes.Y.X)
+	v64 := int64(v28) * int64(v63)
+	v65 := int32(p4.Axes.Y.Y)
+	v66 := int64(v2) * int64(v65)
+	v67 := v64 + v66
+	v68 := int32(p4.Axes.Y.Z)
+	v69 := int64(v38) * int64(v68)
+	v70 := v67 + v69
+	fixed.Narrow[int32]((v70 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v71 := int32((v70 + 1<<29) >> 30)
+	v72 := int32(p4.Axes.Z.X)
+	v73 := int64(v28) * int64(v72)
+	v74 := int32(p4.Axes.Z.Y)
+	v75 := int64(v2) * int64(v74)
+	v76 := v73 + v75
+	v77 := int32(p4.Axes.Z.Z)
+	v78 := int64(v38) * int64(v77)
+	v79 := v76 + v78
+	fixed.Narrow[int32]((v79 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v80 := int32((v79 + 1<<29) >> 30)
+	v81 := int64(v33) * int64(v54)
+	v82 := int64(v37) * int64(v56)
+	v83 := v81 + v82
+	v84 := int64(v41) * int64(v59)
+	v85 := v83 + v84
+	fixed.Narrow[int32]((v85 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v86 := int32((v85 + 1<<29) >> 30)
+	v87 := int64(v33) * int64(v63)
+	v88 := int64(v37) * int64(v65)
+	v89 := v87 + v88
+	v90 := int64(v41) * int64(v68)
+	v91 := v89 + v90
+	fixed.Narrow[int32]((v91 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v92 := int32((v91 + 1<<29) >> 30)
+	v93 := int64(v33) * int64(v72)
+	v94 := int64(v37) * int64(v74)
+	v95 := v93 + v94
+	v96 := int64(v41) * int64(v77)
+	v97 := v95 + v96
+	fixed.Narrow[int32]((v97 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v98 := int32((v97 + 1<<29) >> 30)
+	v99 := int64(v71) * int64(v98)
+	v100 := int64(v80) * int64(v92)
+	v101 := v99 - v100
+	fixed.Narrow[int32]((v101 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v102 := int32((v101 + 1<<29) >> 30)
+	v103 := int64(v80) * int64(v86)
+	v104 := int64(v62) * int64(v98)
+	v105 := v103 - v104
+	fixed.Narrow[int32]((v105 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v106 := int32((v105 + 1<<29) >> 30)
+	v107 := int64(v62) * int64(v92)
+	v108 := int64(v71) * int64(v86)
+	v109 := v107 - v108
+	fixed.Narrow[int32]((v109 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v110 := int32((v109 + 1<<29) >> 30)
+	v111 := int32(p5.Axes.X.X)
+	v112 := int64(v28) * int64(v111)
+	v113 := int32(p5.Axes.X.Y)
+	v114 := int64(v2) * int64(v113)
+	v115 := v112 + v114
+	v116 := int32(p5.Axes.X.Z)
+	v117 := int64(v38) * int64(v116)
+	v118 := v115 + v117
+	fixed.Narrow[int32]((v118 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v119 := int32((v118 + 1<<29) >> 30)
+	v120 := int32(p5.Axes.Y.X)
+	v121 := int64(v28) * int64(v120)
+	v122 := int32(p5.Axes.Y.Y)
+	v123 := int64(v2) * int64(v122)
+	v124 := v121 + v123
+	v125 := int32(p5.Axes.Y.Z)
+	v126 := int64(v38) * int64(v125)
+	v127 := v124 + v126
+	fixed.Narrow[int32]((v127 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v128 := int32((v127 + 1<<29) >> 30)
+	v129 := int32(p5.Axes.Z.X)
+	v130 := int64(v28) * int64(v129)
+	v131 := int32(p5.Axes.Z.Y)
+	v132 := int64(v2) * int64(v131)
+	v133 := v130 + v132
+	v134 := int32(p5.Axes.Z.Z)
+	v135 := int64(v38) * int64(v134)
+	v136 := v133 + v135
+	fixed.Narrow[int32]((v136 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v137 := int32((v136 + 1<<29) >> 30)
+	v138 := int64(v33) * int64(v111)
+	v139 := int64(v37) * int64(v113)
+	v140 := v138 + v139
+	v141 := int64(v41) * int64(v116)
+	v142 := v140 + v141
+	fixed.Narrow[int32]((v142 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v143 := int32((v142 + 1<<29) >> 30)
+	v144 := int64(v33) * int64(v120)
+	v145 := int64(v37) * int64(v122)
+	v146 := v144 + v145
+	v147 := int64(v41) * int64(v125)
+	v148 := v146 + v147
+	fixed.Narrow[int32]((v148 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v149 := int32((v148 + 1<<29) >> 30)
+	v150 := int64(v33) * int64(v129)
+	v151 := int64(v37) * int64(v131)
+	v152 := v150 + v151
+	v153 := int64(v41) * int64(v134)
+	v154 := v152 + v153
+	fixed.Narrow[int32]((v154 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v155 := int32((v154 + 1<<29) >> 30)
+	v156 := int64(v128) * int64(v155)
+	v157 := int64(v137) * int64(v149)
+	v158 := v156 - v157
+	fixed.Narrow[int32]((v158 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v159 := int32((v158 + 1<<29) >> 30)
+	v160 := int64(v137) * int64(v143)
+	v161 := int64(v119) * int64(v155)
+	v162 := v160 - v161
+	fixed.Narrow[int32]((v162 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v163 := int32((v162 + 1<<29) >> 30)
+	v164 := int64(v119) * int64(v149)
+	v165 := int64(v128) * int64(v143)
+	v166 := v164 - v165
+	fixed.Narrow[int32]((v166 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v167 := int32((v166 + 1<<29) >> 30)
+	v168 := int32(p0.RadiusA)
+	v169 := int32(p0.RadiusB)
+	fixed.Narrow[int32](int64(v168) + int64(v169)) // (*patch).gaps < (*contact).prepare
+	v170 := v168 + v169
+	v171 := int32(-1073741824)
+	v172 := int64(v170) * int64(v171)
+	v173 := int64(p5.Centre.X)
+	v174 := int64(p4.Centre.X)
+	v175 := v173 - v174
+	fixed.Narrow[int32](v175 >> 16) // (*patch).gaps < (*contact).prepare
+	v176 := int32(v175 >> 16)
+	v177 := int64(v28) * int64(v176)
+	v178 := v172 + v177
+	v179 := int32(v175 >> 0)
+	v180 := int32(65535)
+	v181 := v179 & v180
+	v182 := v28 >> 16
+	v183 := int64(v181) * int64(v182)
+	v184 := v178 + v183
+	v185 := int64(p5.Centre.Y)
+	v186 := int64(p4.Centre.Y)
+	v187 := v185 - v186
+	fixed.Narrow[int32](v187 >> 16) // (*patch).gaps < (*contact).prepare
+	v188 := int32(v187 >> 16)
+	v189 := int64(v2) * int64(v188)
+	v190 := v184 + v189
+	v191 := int32(v187 >> 0)
+	v192 := v191 & v180
+	v193 := v2 >> 16
+	v194 := int64(v192) * int64(v193)
+	v195 := v190 + v194
+	v196 := int64(p5.Centre.Z)
+	v197 := int64(p4.Centre.Z)
+	v198 := v196 - v197
+	fixed.Narrow[int32](v198 >> 16) // (*patch).gaps < (*contact).prepare
+	v199 := int32(v198 >> 16)
+	v200 := int64(v38) * int64(v199)
+	v201 := v195 + v200
+	v202 := int32(v198 >> 0)
+	v203 := v202 & v180
+	v204 := v38 >> 16
+	v205 := int64(v203) * int64(v204)
+	v206 := v201 + v205
+	v207 := int32(p0.Points[0].AnchorB.X)
+	v208 := int64(v119) * int64(v207)
+	v209 := int32(p0.Points[0].AnchorB.Y)
+	v210 := int64(v128) * int64(v209)
+	v211 := v208 + v210
+	v212 := int32(p0.Points[0].AnchorB.Z)
+	v213 := int64(v137) * int64(v212)
+	v214 := v211 + v213
+	v215 := v206 + v214
+	v216 := int32(p0.Points[0].AnchorA.X)
+	v217 := int64(v62) * int64(v216)
+	v218 := int32(p0.Points[0].AnchorA.Y)
+	v219 := int64(v71) * int64(v218)
+	v220 := v217 + v219
+	v221 := int32(p0.Points[0].AnchorA.Z)
+	v222 := int64(v80) * int64(v221)
+	v223 := v220 + v222
+	v224 := v215 - v223
+	fixed.Narrow[int32](v224 >> 30) // (*patch).gaps < (*contact).prepare
+	v225 := int32(v224 >> 30)
+	fixed.Narrow[int32](max(int64(v225), -int64(v225))) // (*patch).gaps < (*contact).prepare
+	v226 := max(v225, -v225)
+	v227 := int32(p6.MaxSeparation)
+	v228 := v226 > v227
+	fixed.Narrow[int32](int64(v34) - int64(v227)) // (*patch).gaps < (*contact).prepare
+	v229 := v34 - v227
+	v230 := max(v225, v229)
+	v231 := min(v227, v230)
+	fixed.Narrow[int32](int64(v231) << 6) // (*patch).gaps < (*contact).prepare
+	v232 := v231 << 6
+	v233 := int32((v224 + 1<<23) >> 24)
+	v234 := v233
+	if v228 {
+		v234 = v232
+	}
+	v235 := int32(p6.GapPerMetre)
+	v236 := int64(v234) * int64(v235)
+	fixed.Narrow[int32]((v236 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
+	v237 := int32((v236 + 1<<21) >> 22)
+	p1[0] = v237
+	v238 := int32(p6.MinGap)
+	v239 := max(v237, v238)
+	v240 := int32(p6.MaxGap)
+	v241 := min(v240, v239)
+	p1[37] = v241
+	p1[34] = v240
+	v242 := int32(32)
+	fixed.Narrow[int32](int64(v28) + int64(v242)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
+	v243 := v28 + v242
+	v244 := v243 >> 6
+	fixed.Narrow[int32](int64(v2) + int64(v242)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
+	v245 := v2 + v242
+	v246 := v245 >> 6
+	fixed.Narrow[int32](int64(v38) + int64(v242)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
+	v247 := v38 + v242
+	v248 := v247 >> 6
+	p1[23] = v244
+	p1[24] = v246
+	p1[25] = v248
+	v249 := p4.InverseGyration[0]
+	fixed.Narrow[int32](int64(v34) - int64(v249)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v250 := v34 - v249
+	v251 := int64(v80) * int64(v218)
+	v252 := int64(v71) * int64(v221)
+	v253 := v251 - v252
+	v254 := int32((v253 + 1<<22) >> 23)
+	v255 := int64(v250) * int64(v254)
+	fixed.Narrow[int32]((v255 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v256 := int32((v255 + 1<<19) >> 20)
+	v257 := p4.InverseGyration[1]
+	fixed.Narrow[int32](int64(v34) - int64(v257)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v258 := v34 - v257
+	v259 := int64(v62) * int64(v221)
+	v260 := int64(v80) * int64(v216)
+	v261 := v259 - v260
+	v262 := int32((v261 + 1<<22) >> 23)
+	v263 := int64(v258) * int64(v262)
+	fixed.Narrow[int32]((v263 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v264 := int32((v263 + 1<<19) >> 20)
+	v265 := p4.InverseGyration[2]
+	fixed.Narrow[int32](int64(v34) - int64(v265)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v266 := v34 - v265
+	v267 := int64(v71) * int64(v216)
+	v268 := int64(v62) * int64(v218)
+	v269 := v267 - v268
+	v270 := int32((v269 + 1<<22) >> 23)
+	v271 := int64(v266) * int64(v270)
+	fixed.Narrow[int32]((v271 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v272 := int32((v271 + 1<<19) >> 20)
+	v273 := int64(v137) * int64(v209)
+	v274 := int64(v128) * int64(v212)
+	v275 := v273 - v274
+	v276 := int32((v275 + 1<<22) >> 23)
+	v277 := p5.InverseGyration[0]
+	v278 := int64(v277) * int64(v276)
+	fixed.Narrow[int32]((v278 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v279 := int32((v278 + 1<<19) >> 20)
+	v280 := int64(v119) * int64(v212)
+	v281 := int64(v137) * int64(v207)
+	v282 := v280 - v281
+	v283 := int32((v282 + 1<<22) >> 23)
+	v284 := p5.InverseGyration[1]
+	v285 := int64(v284) * int64(v283)
+	fixed.Narrow[int32]((v285 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v286 := int32((v285 + 1<<19) >> 20)
+	v287 := int64(v128) * int64(v207)
+	v288 := int64(v119) * int64(v209)
+	v289 := v287 - v288
+	v290 := int32((v289 + 1<<22) >> 23)
+	v291 := p5.InverseGyration[2]
+	v292 := int64(v291) * int64(v290)
+	fixed.Narrow[int32]((v292 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v293 := int32((v292 + 1<<19) >> 20)
+	v294 := int64(v256) * int64(v256)
+	v295 := int64(v264) * int64(v264)
+	v296 := v294 + v295
+	v297 := int64(v272) * int64(v272)
+	v298 := v296 + v297
+	fixed.Narrow[int32](v298 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v299 := int32(v298 >> 30)
+	v300 := int64(v0) * int64(v299)
+	v301 := int64(v279) * int64(v279)
+	v302 := int64(v286) * int64(v286)
+	v303 := v301 + v302
+	v304 := int64(v293) * int64(v293)
+	v305 := v303 + v304
+	fixed.Narrow[int32](v305 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v306 := int32(v305 >> 30)
+	v307 := int64(v1) * int64(v306)
+	v308 := v300 + v307
+	v309 := int64(281474976710656)
+	v310 := v308 + v309
+	fixed.Narrow[int32](v310 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v311 := int32(v310 >> 30)
+	laneWithin(v311, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v312 := int32(bits.Len32(uint32(v311)))
+	v313 := int32(30)
+	fixed.Narrow[int32](int64(v313) - int64(v312)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v314 := v313 - v312
+	laneWithin(v314, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v315 := v311 << uint32(v314)
+	v316 := int64(v315) * int64(v7)
+	fixed.Narrow[int32](v316 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v317 := int32(v316 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v317)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v318 := v10 - v317
+	v319 := int64(v315) * int64(v318)
+	fixed.Narrow[int32](v319 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v320 := int32(v319 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v320)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v321 := v14 - v320
+	v322 := int64(v318) * int64(v321)
+	fixed.Narrow[int32](v322 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v323 := int32(v322 >> 29)
+	v324 := int64(v315) * int64(v323)
+	fixed.Narrow[int32](v324 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v325 := int32(v324 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v325)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v326 := v14 - v325
+	v327 := int64(v323) * int64(v326)
+	fixed.Narrow[int32](v327 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v328 := int32(v327 >> 29)
+	v329 := int32(-13)
+	fixed.Narrow[int32](int64(v312) + int64(v329)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v330 := v312 + v329
+	laneWithin(v330, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v331 := int32(uint32(v328) >> uint32(v330))
+	p1[26] = v256
+	p1[27] = v264
+	p1[28] = v272
+	p1[29] = v279
+	p1[30] = v286
+	p1[31] = v293
+	p1[32] = v331
+	v332 := int32(p0.Points[0].Impulse)
+	p1[38] = v332
+	fixed.Narrow[int32](int64(v33) + int64(v242)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v333 := v33 + v242
+	v334 := v333 >> 6
+	fixed.Narrow[int32](int64(v37) + int64(v242)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v335 := v37 + v242
+	v336 := v335 >> 6
+	fixed.Narrow[int32](int64(v41) + int64(v242)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v337 := v41 + v242
+	v338 := v337 >> 6
+	p1[15] = v334
+	p1[16] = v336
+	p1[17] = v338
+	v339 := int64(v98) * int64(v218)
+	v340 := int64(v92) * int64(v221)
+	v341 := v339 - v340
+	v342 := int64(v102) * int64(v168)
+	v343 := v341 + v342
+	v344 := int32((v343 + 1<<22) >> 23)
+	v345 := int64(v250) * int64(v344)
+	fixed.Narrow[int32]((v345 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v346 := int32((v345 + 1<<19) >> 20)
+	v347 := int64(v86) * int64(v221)
+	v348 := int64(v98) * int64(v216)
+	v349 := v347 - v348
+	v350 := int64(v106) * int64(v168)
+	v351 := v349 + v350
+	v352 := int32((v351 + 1<<22) >> 23)
+	v353 := int64(v258) * int64(v352)
+	fixed.Narrow[int32]((v353 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v354 := int32((v353 + 1<<19) >> 20)
+	v355 := int64(v92) * int64(v216)
+	v356 := int64(v86) * int64(v218)
+	v357 := v355 - v356
+	v358 := int64(v110) * int64(v168)
+	v359 := v357 + v358
+	v360 := int32((v359 + 1<<22) >> 23)
+	v361 := int64(v266) * int64(v360)
+	fixed.Narrow[int32]((v361 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v362 := int32((v361 + 1<<19) >> 20)
+	fixed.Narrow[int32](int64(v34) - int64(v169)) // (*patch).frictionRows < (*contact).prepare
+	v363 := v34 - v169
+	v364 := int64(v155) * int64(v209)
+	v365 := int64(v149) * int64(v212)
+	v366 := v364 - v365
+	v367 := int64(v159) * int64(v363)
+	v368 := v366 + v367
+	v369 := int32((v368 + 1<<22) >> 23)
+	v370 := int64(v277) * int64(v369)
+	fixed.Narrow[int32]((v370 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v371 := int32((v370 + 1<<19) >> 20)
+	v372 := int64(v143) * int64(v212)
+	v373 := int64(v155) * int64(v207)
+	v374 := v372 - v373
+	v375 := int64(v163) * int64(v363)
+	v376 := v374 + v375
+	v377 := int32((v376 + 1<<22) >> 23)
+	v378 := int64(v284) * int64(v377)
+	fixed.Narrow[int32]((v378 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v379 := int32((v378 + 1<<19) >> 20)
+	v380 := int64(v149) * int64(v207)
+	v381 := int64(v143) * int64(v209)
+	v382 := v380 - v381
+	v383 := int64(v167) * int64(v363)
+	v384 := v382 + v383
+	v385 := int32((v384 + 1<<22) >> 23)
+	v386 := int64(v291) * int64(v385)
+	fixed.Narrow[int32]((v386 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v387 := int32((v386 + 1<<19) >> 20)
+	v388 := int32(p0.Drag.X)
+	v389 := int64(v33) * int64(v388)
+	v390 := int32(p0.Drag.Y)
+	v391 := int64(v37) * int64(v390)
+	v392 := v389 + v391
+	v393 := int32(p0.Drag.Z)
+	v394 := int64(v41) * int64(v393)
+	v395 := v392 + v394
+	fixed.Narrow[int32]((v395 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
+	v396 := int32((v395 + 1<<29) >> 30)
+	p1[1] = v346
+	p1[2] = v354
+	p1[3] = v362
+	p1[4] = v371
+	p1[5] = v379
+	p1[6] = v387
+	p1[35] = v396
+	fixed.Narrow[int32](int64(v45) + int64(v242)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v397 := v45 + v242
+	v398 := v397 >> 6
+	fixed.Narrow[int32](int64(v49) + int64(v242)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v399 := v49 + v242
+	v400 := v399 >> 6
+	fixed.Narrow[int32](int64(v53) + int64(v242)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v401 := v53 + v242
+	v402 := v401 >> 6
+	p1[18] = v398
+	p1[19] = v400
+	p1[20] = v402
+	fixed.Narrow[int32](int64(v34) - int64(v168)) // (*patch).frictionRows < (*contact).prepare
+	v403 := v34 - v168
+	v404 := int64(v110) * int64(v218)
+	v405 := int64(v106) * int64(v221)
+	v406 := v404 - v405
+	v407 := int64(v86) * int64(v403)
+	v408 := v406 + v407
+	v409 := int32((v408 + 1<<22) >> 23)
+	v410 := int64(v250) * int64(v409)
+	fixed.Narrow[int32]((v410 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v411 := int32((v410 + 1<<19) >> 20)
+	v412 := int64(v102) * int64(v221)
+	v413 := int64(v110) * int64(v216)
+	v414 := v412 - v413
+	v415 := int64(v92) * int64(v403)
+	v416 := v414 + v415
+	v417 := int32((v416 + 1<<22) >> 23)
+	v418 := int64(v258) * int64(v417)
+	fixed.Narrow[int32]((v418 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v419 := int32((v418 + 1<<19) >> 20)
+	v420 := int64(v106) * int64(v216)
+	v421 := int64(v102) * int64(v218)
+	v422 := v420 - v421
+	v423 := int64(v98) * int64(v403)
+	v424 := v422 + v423
+	v425 := int32((v424 + 1<<22) >> 23)
+	v426 := int64(v266) * int64(v425)
+	fixed.Narrow[int32]((v426 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v427 := int32((v426 + 1<<19) >> 20)
+	v428 := int64(v167) * int64(v209)
+	v429 := int64(v163) * int64(v212)
+	v430 := v428 - v429
+	v431 := int64(v143) * int64(v169)
+	v432 := v430 + v431
+	v433 := int32((v432 + 1<<22) >> 23)
+	v434 := int64(v277) * int64(v433)
+	fixed.Narrow[int32]((v434 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v435 := int32((v434 + 1<<19) >> 20)
+	v436 := int64(v159) * int64(v212)
+	v437 := int64(v167) * int64(v207)
+	v438 := v436 - v437
+	v439 := int64(v149) * int64(v169)
+	v440 := v438 + v439
+	v441 := int32((v440 + 1<<22) >> 23)
+	v442 := int64(v284) * int64(v441)
+	fixed.Narrow[int32]((v442 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v443 := int32((v442 + 1<<19) >> 20)
+	v444 := int64(v163) * int64(v207)
+	v445 := int64(v159) * int64(v209)
+	v446 := v444 - v445
+	v447 := int64(v155) * int64(v169)
+	v448 := v446 + v447
+	v449 := int32((v448 + 1<<22) >> 23)
+	v450 := int64(v291) * int64(v449)
+	fixed.Narrow[int32]((v450 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v451 := int32((v450 + 1<<19) >> 20)
+	v452 := int64(v45) * int64(v388)
+	v453 := int64(v49) * int64(v390)
+	v454 := v452 + v453
+	v455 := int64(v53) * int64(v393)
+	v456 := v454 + v455
+	fixed.Narrow[int32]((v456 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
+	v457 := int32((v456 + 1<<29) >> 30)
+	p1[7] = v411
+	p1[8] = v419
+	p1[9] = v427
+	p1[10] = v435
+	p1[11] = v443
+	p1[12] = v451
+	p1[36] = v457
+	v458 := int64(v346) * int64(v346)
+	v459 := int64(v354) * int64(v354)
+	v460 := v458 + v459
+	v461 := int64(v362) * int64(v362)
+	v462 := v460 + v461
+	fixed.Narrow[int32](v462 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v463 := int32(v462 >> 30)
+	v464 := int64(v0) * int64(v463)
+	v465 := int64(v371) * int64(v371)
+	v466 := int64(v379) * int64(v379)
+	v467 := v465 + v466
+	v468 := int64(v387) * int64(v387)
+	v469 := v467 + v468
+	fixed.Narrow[int32](v469 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v470 := int32(v469 >> 30)
+	v471 := int64(v1) * int64(v470)
+	v472 := v464 + v471
+	v473 := v472 + v309
+	fixed.Narrow[int32](v473 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v474 := int32(v473 >> 30)
+	v475 := int64(v411) * int64(v411)
+	v476 := int64(v419) * int64(v419)
+	v477 := v475 + v476
+	v478 := int64(v427) * int64(v427)
+	v479 := v477 + v478
+	fixed.Narrow[int32](v479 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v480 := int32(v479 >> 30)
+	v481 := int64(v0) * int64(v480)
+	v482 := int64(v435) * int64(v435)
+	v483 := int64(v443) * int64(v443)
+	v484 := v482 + v483
+	v485 := int64(v451) * int64(v451)
+	v486 := v484 + v485
+	fixed.Narrow[int32](v486 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v487 := int32(v486 >> 30)
+	v488 := int64(v1) * int64(v487)
+	v489 := v481 + v488
+	v490 := v489 + v309
+	fixed.Narrow[int32](v490 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v491 := int32(v490 >> 30)
+	v492 := max(v474, v491)
+	v493 := int64(v346) * int64(v411)
+	v494 := int64(v354) * int64(v419)
+	v495 := v493 + v494
+	v496 := int64(v362) * int64(v427)
+	v497 := v495 + v496
+	fixed.Narrow[int32](v497 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v498 := int32(v497 >> 30)
+	v499 := int64(v0) * int64(v498)
+	v500 := int64(v371) * int64(v435)
+	v501 := int64(v379) * int64(v443)
+	v502 := v500 + v501
+	v503 := int64(v387) * int64(v451)
+	v504 := v502 + v503
+	fixed.Narrow[int32](v504 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v505 := int32(v504 >> 30)
+	v506 := int64(v1) * int64(v505)
+	v507 := v499 + v506
+	fixed.Narrow[int32](v507 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v508 := int32(v507 >> 30)
+	fixed.Narrow[int32](max(int64(v508), -int64(v508))) // (*patch).frictionRows < (*contact).prepare
+	v509 := max(v508, -v508)
+	fixed.Narrow[int32](int64(v492) + int64(v509)) // (*patch).frictionRows < (*contact).prepare
+	v510 := v492 + v509
+	v511 := int32(1073741823)
+	v512 := min(v510, v511)
+	laneWithin(v512, 1<<31-1) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v513 := int32(bits.Len32(uint32(v512)))
+	fixed.Narrow[int32](int64(v313) - int64(v513)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v514 := v313 - v513
+	laneWithin(v514, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v515 := v512 << uint32(v514)
+	v516 := int64(v515) * int64(v7)
+	fixed.Narrow[int32](v516 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v517 := int32(v516 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v517)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v518 := v10 - v517
+	v519 := int64(v515) * int64(v518)
+	fixed.Narrow[int32](v519 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v520 := int32(v519 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v520)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v521 := v14 - v520
+	v522 := int64(v518) * int64(v521)
+	fixed.Narrow[int32](v522 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v523 := int32(v522 >> 29)
+	v524 := int64(v515) * int64(v523)
+	fixed.Narrow[int32](v524 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v525 := int32(v524 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v525)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v526 := v14 - v525
+	v527 := int64(v523) * int64(v526)
+	fixed.Narrow[int32](v527 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v528 := int32(v527 >> 29)
+	fixed.Narrow[int32](int64(v513) + int64(v329)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v529 := v513 + v329
+	laneWithin(v529, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v530 := int32(uint32(v528) >> uint32(v529))
+	p1[13] = v530
+	v531 := int32(p0.Friction)
+	p1[14] = v531
+	v532 := int64(v244) * int64(v332)
+	v533 := int64(v334) * int64(v396)
+	v534 := v532 + v533
+	v535 := int64(v398) * int64(v457)
+	v536 := v534 + v535
+	fixed.Narrow[int32]((v536 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v537 := int32((v536 + 1<<23) >> 24)
+	v538 := int64(v0) * int64(v537)
+	v539 := p2.Parts[0]
+	v540 := v539 - v538
+	v541 := int64(v1) * int64(v537)
+	v542 := p3.Parts[0]
+	v543 := v542 + v541
+	v544 := int64(v246) * int64(v332)
+	v545 := int64(v336) * int64(v396)
+	v546 := v544 + v545
+	v547 := int64(v400) * int64(v457)
+	v548 := v546 + v547
+	fixed.Narrow[int32]((v548 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v549 := int32((v548 + 1<<23) >> 24)
+	v550 := int64(v0) * int64(v549)
+	v551 := p2.Parts[1]
+	v552 := v551 - v550
+	v553 := int64(v1) * int64(v549)
+	v554 := p3.Parts[1]
+	v555 := v554 + v553
+	v556 := int64(v248) * int64(v332)
+	v557 := int64(v338) * int64(v396)
+	v558 := v556 + v557
+	v559 := int64(v402) * int64(v457)
+	v560 := v558 + v559
+	fixed.Narrow[int32]((v560 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v561 := int32((v560 + 1<<23) >> 24)
+	v562 := int64(v0) * int64(v561)
+	v563 := p2.Parts[2]
+	v564 := v563 - v562
+	v565 := int64(v1) * int64(v561)
+	v566 := p3.Parts[2]
+	v567 := v566 + v565
+	v568 := int64(v256) * int64(v332)
+	v569 := int64(v346) * int64(v396)
+	v570 := v568 + v569
+	v571 := int64(v411) * int64(v457)
+	v572 := v570 + v571
+	fixed.Narrow[int32]((v572 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v573 := int32((v572 + 1<<23) >> 24)
+	v574 := int64(v0) * int64(v573)
+	v575 := p2.Parts[3]
+	v576 := v575 + v574
+	v577 := int64(v264) * int64(v332)
+	v578 := int64(v354) * int64(v396)
+	v579 := v577 + v578
+	v580 := int64(v419) * int64(v457)
+	v581 := v579 + v580
+	fixed.Narrow[int32]((v581 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v582 := int32((v581 + 1<<23) >> 24)
+	v583 := int64(v0) * int64(v582)
+	v584 := p2.Parts[4]
+	v585 := v584 + v583
+	v586 := int64(v272) * int64(v332)
+	v587 := int64(v362) * int64(v396)
+	v588 := v586 + v587
+	v589 := int64(v427) * int64(v457)
+	v590 := v588 + v589
+	fixed.Narrow[int32]((v590 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v591 := int32((v590 + 1<<23) >> 24)
+	v592 := int64(v0) * int64(v591)
+	v593 := p2.Parts[5]
+	v594 := v593 + v592
+	v595 := int64(v279) * int64(v332)
+	v596 := int64(v371) * int64(v396)
+	v597 := v595 + v596
+	v598 := int64(v435) * int64(v457)
+	v599 := v597 + v598
+	fixed.Narrow[int32]((v599 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v600 := int32((v599 + 1<<23) >> 24)
+	v601 := int64(v1) * int64(v600)
+	v602 := p3.Parts[3]
+	v603 := v602 + v601
+	v604 := int64(v286) * int64(v332)
+	v605 := int64(v379) * int64(v396)
+	v606 := v604 + v605
+	v607 := int64(v443) * int64(v457)
+	v608 := v606 + v607
+	fixed.Narrow[int32]((v608 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v609 := int32((v608 + 1<<23) >> 24)
+	v610 := int64(v1) * int64(v609)
+	v611 := p3.Parts[4]
+	v612 := v611 + v610
+	v613 := int64(v293) * int64(v332)
+	v614 := int64(v387) * int64(v396)
+	v615 := v613 + v614
+	v616 := int64(v451) * int64(v457)
+	v617 := v615 + v616
+	fixed.Narrow[int32]((v617 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v618 := int32((v617 + 1<<23) >> 24)
+	v619 := int64(v1) * int64(v618)
+	v620 := p3.Parts[5]
+	v621 := v620 + v619
+	p2.Parts[0] = v540
+	p2.Parts[1] = v552
+	p2.Parts[2] = v564
+	p2.Parts[3] = v576
+	p2.Parts[4] = v585
+	p2.Parts[5] = v594
+	p3.Parts[0] = v543
+	p3.Parts[1] = v555
+	p3.Parts[2] = v567
+	p3.Parts[3] = v603
+	p3.Parts[4] = v612
+	p3.Parts[5] = v621
 }
 
 func solve1Portable(batches []contactBatch1, lanes []record.Lanes, velocities []record.Velocity, step *record.Step) {
 	for at := range lanes {
-		indices := &lanes[at]
-		for lane := range min(indices.Count, 8) {
-			p0 := &velocities[indices.BodyB[lane]]
-			v0 := p0.Parts[0]
-			fixed.Narrow[int32](v0 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v1 := int32(v0 >> 30)
-			p1 := &velocities[indices.BodyA[lane]]
-			v2 := p1.Parts[0]
-			fixed.Narrow[int32](v2 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v3 := int32(v2 >> 30)
-			fixed.Narrow[int32](int64(v1) - int64(v3)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v4 := v1 - v3
-			v5 := p1.Parts[3]
-			fixed.Narrow[int32](v5 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v6 := int32(v5 >> 30)
-			v7 := p0.Parts[3]
-			fixed.Narrow[int32](v7 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v8 := int32(v7 >> 30)
-			v9 := p0.Parts[1]
-			fixed.Narrow[int32](v9 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v10 := int32(v9 >> 30)
-			v11 := p1.Parts[1]
-			fixed.Narrow[int32](v11 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v12 := int32(v11 >> 30)
-			fixed.Narrow[int32](int64(v10) - int64(v12)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v13 := v10 - v12
-			v14 := p1.Parts[4]
-			fixed.Narrow[int32](v14 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v15 := int32(v14 >> 30)
-			v16 := p0.Parts[4]
-			fixed.Narrow[int32](v16 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v17 := int32(v16 >> 30)
-			v18 := p0.Parts[2]
-			fixed.Narrow[int32](v18 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v19 := int32(v18 >> 30)
-			v20 := p1.Parts[2]
-			fixed.Narrow[int32](v20 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v21 := int32(v20 >> 30)
-			fixed.Narrow[int32](int64(v19) - int64(v21)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v22 := v19 - v21
-			v23 := p1.Parts[5]
-			fixed.Narrow[int32](v23 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v24 := int32(v23 >> 30)
-			v25 := p0.Parts[5]
-			fixed.Narrow[int32](v25 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v26 := int32(v25 >> 30)
-			p2 := &batches[at].words[lane]
-			v27 := p2[37]
-			v28 := int32(0)
-			v29 := v27 > v28
-			v30 := step.CloseRate
-			v31 := step.PushRate
-			v32 := v31
-			if v29 {
-				v32 = v30
-			}
-			v33 := int64(v27) * int64(v32)
-			v34 := p2[23]
-			v35 := int64(v34) * int64(v4)
-			v36 := p2[24]
-			v37 := int64(v36) * int64(v13)
-			v38 := v35 + v37
-			v39 := p2[25]
-			v40 := int64(v39) * int64(v22)
-			v41 := v38 + v40
-			v42 := int64(8388608)
-			v43 := v41 + v42
-			v44 := v33 + v43
-			v45 := p2[26]
-			v46 := int64(v45) * int64(v6)
-			v47 := p2[27]
-			v48 := int64(v47) * int64(v15)
-			v49 := v46 + v48
-			v50 := p2[28]
-			v51 := int64(v50) * int64(v24)
-			v52 := v49 + v51
-			v53 := v44 + v52
-			v54 := p2[29]
-			v55 := int64(v54) * int64(v8)
-			v56 := p2[30]
-			v57 := int64(v56) * int64(v17)
-			v58 := v55 + v57
-			v59 := p2[31]
-			v60 := int64(v59) * int64(v26)
-			v61 := v58 + v60
-			v62 := v53 + v61
-			fixed.Narrow[int32](v62 >> 24) // row.speed < (*contact).solveNormals < (*contact).solve
-			v63 := int32(v62 >> 24)
-			v64 := p2[32]
-			v65 := int64(v63) * int64(v64)
-			v66 := v65 + v42
-			fixed.Narrow[int32](v66 >> 24) // (*contact).solveNormals < (*contact).solve
-			v67 := int32(v66 >> 24)
-			v68 := p2[38]
-			fixed.Narrow[int32](int64(v68) - int64(v67)) // (*contact).solveNormals < (*contact).solve
-			v69 := v68 - v67
-			v70 := int32(1073741824)
-			v71 := int32(step.Firmness)
-			v72 := v71
-			if v29 {
-				v72 = v70
-			}
-			v73 := int64(v69) * int64(v72)
-			fixed.Narrow[int32]((v73 + 1<<29) >> 30) // (*contact).solveNormals < (*contact).solve
-			v74 := int32((v73 + 1<<29) >> 30)
-			v75 := max(v74, v28)
-			v76 := int32(268435456)
-			v77 := min(v75, v76)
-			p2[38] = v77
-			fixed.Narrow[int32](int64(v77) - int64(v68)) // (*contact).solveNormals < (*contact).solve
-			v78 := v77 - v68
-			v79 := int64(v34) * int64(v78)
-			fixed.Narrow[int32]((v79 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-			v80 := int32((v79 + 1<<23) >> 24)
-			v81 := p2[21]
-			v82 := int64(v81) * int64(v80)
-			v83 := v2 - v82
-			v84 := p2[22]
-			v85 := int64(v84) * int64(v80)
-			v86 := v0 + v85
-			v87 := int64(v36) * int64(v78)
-			fixed.Narrow[int32]((v87 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-			v88 := int32((v87 + 1<<23) >> 24)
-			v89 := int64(v81) * int64(v88)
-			v90 := v11 - v89
-			v91 := int64(v84) * int64(v88)
-			v92 := v9 + v91
-			v93 := int64(v39) * int64(v78)
-			fixed.Narrow[int32]((v93 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-			v94 := int32((v93 + 1<<23) >> 24)
-			v95 := int64(v81) * int64(v94)
-			v96 := v20 - v95
-			v97 := int64(v84) * int64(v94)
-			v98 := v18 + v97
-			v99 := int64(v45) * int64(v78)
-			fixed.Narrow[int32]((v99 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-			v100 := int32((v99 + 1<<23) >> 24)
-			v101 := int64(v81) * int64(v100)
-			v102 := v5 + v101
-			v103 := int64(v47) * int64(v78)
-			fixed.Narrow[int32]((v103 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-			v104 := int32((v103 + 1<<23) >> 24)
-			v105 := int64(v81) * int64(v104)
-			v106 := v14 + v105
-			v107 := int64(v50) * int64(v78)
-			fixed.Narrow[int32]((v107 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-			v108 := int32((v107 + 1<<23) >> 24)
-			v109 := int64(v81) * int64(v108)
-			v110 := v23 + v109
-			v111 := int64(v54) * int64(v78)
-			fixed.Narrow[int32]((v111 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-			v112 := int32((v111 + 1<<23) >> 24)
-			v113 := int64(v84) * int64(v112)
-			v114 := v7 + v113
-			v115 := int64(v56) * int64(v78)
-			fixed.Narrow[int32]((v115 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-			v116 := int32((v115 + 1<<23) >> 24)
-			v117 := int64(v84) * int64(v116)
-			v118 := v16 + v117
-			v119 := int64(v59) * int64(v78)
-			fixed.Narrow[int32]((v119 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-			v120 := int32((v119 + 1<<23) >> 24)
-			v121 := int64(v84) * int64(v120)
-			v122 := v25 + v121
-			p1.Parts[0] = v83
-			p1.Parts[1] = v90
-			p1.Parts[2] = v96
-			p1.Parts[3] = v102
-			p1.Parts[4] = v106
-			p1.Parts[5] = v110
-			p0.Parts[0] = v86
-			p0.Parts[1] = v92
-			p0.Parts[2] = v98
-			p0.Parts[3] = v114
-			p0.Parts[4] = v118
-			p0.Parts[5] = v122
+		for lane := range min(lanes[at].Count, 8) {
+			solve1Lane(&batches[at].words[lane], &velocities[lanes[at].BodyA[lane]], &velocities[lanes[at].BodyB[lane]], step)
 		}
 	}
+}
+
+func solve1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *record.Step) {
+	v0 := p2.Parts[0]
+	fixed.Narrow[int32](v0 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v1 := int32(v0 >> 30)
+	v2 := p1.Parts[0]
+	fixed.Narrow[int32](v2 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v3 := int32(v2 >> 30)
+	fixed.Narrow[int32](int64(v1) - int64(v3)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v4 := v1 - v3
+	v5 := p1.Parts[3]
+	fixed.Narrow[int32](v5 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v6 := int32(v5 >> 30)
+	v7 := p2.Parts[3]
+	fixed.Narrow[int32](v7 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v8 := int32(v7 >> 30)
+	v9 := p2.Parts[1]
+	fixed.Narrow[int32](v9 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v10 := int32(v9 >> 30)
+	v11 := p1.Parts[1]
+	fixed.Narrow[int32](v11 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v12 := int32(v11 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v12)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v13 := v10 - v12
+	v14 := p1.Parts[4]
+	fixed.Narrow[int32](v14 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v15 := int32(v14 >> 30)
+	v16 := p2.Parts[4]
+	fixed.Narrow[int32](v16 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v17 := int32(v16 >> 30)
+	v18 := p2.Parts[2]
+	fixed.Narrow[int32](v18 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v19 := int32(v18 >> 30)
+	v20 := p1.Parts[2]
+	fixed.Narrow[int32](v20 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v21 := int32(v20 >> 30)
+	fixed.Narrow[int32](int64(v19) - int64(v21)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v22 := v19 - v21
+	v23 := p1.Parts[5]
+	fixed.Narrow[int32](v23 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v24 := int32(v23 >> 30)
+	v25 := p2.Parts[5]
+	fixed.Narrow[int32](v25 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v26 := int32(v25 >> 30)
+	v27 := p0[37]
+	v28 := int32(0)
+	v29 := v27 > v28
+	v30 := p3.CloseRate
+	v31 := p3.PushRate
+	v32 := v31
+	if v29 {
+		v32 = v30
+	}
+	v33 := int64(v27) * int64(v32)
+	v34 := p0[23]
+	v35 := int64(v34) * int64(v4)
+	v36 := p0[24]
+	v37 := int64(v36) * int64(v13)
+	v38 := v35 + v37
+	v39 := p0[25]
+	v40 := int64(v39) * int64(v22)
+	v41 := v38 + v40
+	v42 := int64(8388608)
+	v43 := v41 + v42
+	v44 := v33 + v43
+	v45 := p0[26]
+	v46 := int64(v45) * int64(v6)
+	v47 := p0[27]
+	v48 := int64(v47) * int64(v15)
+	v49 := v46 + v48
+	v50 := p0[28]
+	v51 := int64(v50) * int64(v24)
+	v52 := v49 + v51
+	v53 := v44 + v52
+	v54 := p0[29]
+	v55 := int64(v54) * int64(v8)
+	v56 := p0[30]
+	v57 := int64(v56) * int64(v17)
+	v58 := v55 + v57
+	v59 := p0[31]
+	v60 := int64(v59) * int64(v26)
+	v61 := v58 + v60
+	v62 := v53 + v61
+	fixed.Narrow[int32](v62 >> 24) // row.speed < (*contact).solveNormals < (*contact).solve
+	v63 := int32(v62 >> 24)
+	v64 := p0[32]
+	v65 := int64(v63) * int64(v64)
+	v66 := v65 + v42
+	fixed.Narrow[int32](v66 >> 24) // (*contact).solveNormals < (*contact).solve
+	v67 := int32(v66 >> 24)
+	v68 := p0[38]
+	fixed.Narrow[int32](int64(v68) - int64(v67)) // (*contact).solveNormals < (*contact).solve
+	v69 := v68 - v67
+	v70 := int32(1073741824)
+	v71 := int32(p3.Firmness)
+	v72 := v71
+	if v29 {
+		v72 = v70
+	}
+	v73 := int64(v69) * int64(v72)
+	fixed.Narrow[int32]((v73 + 1<<29) >> 30) // (*contact).solveNormals < (*contact).solve
+	v74 := int32((v73 + 1<<29) >> 30)
+	v75 := max(v74, v28)
+	v76 := int32(268435456)
+	v77 := min(v75, v76)
+	p0[38] = v77
+	fixed.Narrow[int32](int64(v77) - int64(v68)) // (*contact).solveNormals < (*contact).solve
+	v78 := v77 - v68
+	v79 := int64(v34) * int64(v78)
+	fixed.Narrow[int32]((v79 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	v80 := int32((v79 + 1<<23) >> 24)
+	v81 := p0[21]
+	v82 := int64(v81) * int64(v80)
+	v83 := v2 - v82
+	v84 := p0[22]
+	v85 := int64(v84) * int64(v80)
+	v86 := v0 + v85
+	v87 := int64(v36) * int64(v78)
+	fixed.Narrow[int32]((v87 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	v88 := int32((v87 + 1<<23) >> 24)
+	v89 := int64(v81) * int64(v88)
+	v90 := v11 - v89
+	v91 := int64(v84) * int64(v88)
+	v92 := v9 + v91
+	v93 := int64(v39) * int64(v78)
+	fixed.Narrow[int32]((v93 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	v94 := int32((v93 + 1<<23) >> 24)
+	v95 := int64(v81) * int64(v94)
+	v96 := v20 - v95
+	v97 := int64(v84) * int64(v94)
+	v98 := v18 + v97
+	v99 := int64(v45) * int64(v78)
+	fixed.Narrow[int32]((v99 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	v100 := int32((v99 + 1<<23) >> 24)
+	v101 := int64(v81) * int64(v100)
+	v102 := v5 + v101
+	v103 := int64(v47) * int64(v78)
+	fixed.Narrow[int32]((v103 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	v104 := int32((v103 + 1<<23) >> 24)
+	v105 := int64(v81) * int64(v104)
+	v106 := v14 + v105
+	v107 := int64(v50) * int64(v78)
+	fixed.Narrow[int32]((v107 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	v108 := int32((v107 + 1<<23) >> 24)
+	v109 := int64(v81) * int64(v108)
+	v110 := v23 + v109
+	v111 := int64(v54) * int64(v78)
+	fixed.Narrow[int32]((v111 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	v112 := int32((v111 + 1<<23) >> 24)
+	v113 := int64(v84) * int64(v112)
+	v114 := v7 + v113
+	v115 := int64(v56) * int64(v78)
+	fixed.Narrow[int32]((v115 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	v116 := int32((v115 + 1<<23) >> 24)
+	v117 := int64(v84) * int64(v116)
+	v118 := v16 + v117
+	v119 := int64(v59) * int64(v78)
+	fixed.Narrow[int32]((v119 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	v120 := int32((v119 + 1<<23) >> 24)
+	v121 := int64(v84) * int64(v120)
+	v122 := v25 + v121
+	p1.Parts[0] = v83
+	p1.Parts[1] = v90
+	p1.Parts[2] = v96
+	p1.Parts[3] = v102
+	p1.Parts[4] = v106
+	p1.Parts[5] = v110
+	p2.Parts[0] = v86
+	p2.Parts[1] = v92
+	p2.Parts[2] = v98
+	p2.Parts[3] = v114
+	p2.Parts[4] = v118
+	p2.Parts[5] = v122
 }
 
 func relax1Portable(batches []contactBatch1, lanes []record.Lanes, velocities []record.Velocity, travels []record.Travel, step *record.Step) {
 	for at := range lanes {
-		indices := &lanes[at]
-		for lane := range min(indices.Count, 8) {
-			p0 := &travels[indices.BodyB[lane]]
-			v0 := int32(p0.Parts[0])
-			p1 := &travels[indices.BodyA[lane]]
-			v1 := int32(p1.Parts[0])
-			fixed.Narrow[int32](int64(v0) - int64(v1)) // motionOf < (*contact).solveRigidly < (*contact).relax
-			v2 := v0 - v1
-			v3 := int32(p0.Parts[1])
-			v4 := int32(p1.Parts[1])
-			fixed.Narrow[int32](int64(v3) - int64(v4)) // motionOf < (*contact).solveRigidly < (*contact).relax
-			v5 := v3 - v4
-			v6 := int32(p0.Parts[2])
-			v7 := int32(p1.Parts[2])
-			fixed.Narrow[int32](int64(v6) - int64(v7)) // motionOf < (*contact).solveRigidly < (*contact).relax
-			v8 := v6 - v7
-			p2 := &batches[at].words[lane]
-			v9 := p2[23]
-			v10 := int64(v2) * int64(v9)
-			v11 := p2[24]
-			v12 := int64(v5) * int64(v11)
-			v13 := v10 + v12
-			v14 := p2[25]
-			v15 := int64(v8) * int64(v14)
-			v16 := v13 + v15
-			v17 := int64(8388608)
-			v18 := v16 + v17
-			v19 := int32(p1.Parts[3])
-			v20 := p2[26]
-			v21 := int64(v19) * int64(v20)
-			v22 := int32(p1.Parts[4])
-			v23 := p2[27]
-			v24 := int64(v22) * int64(v23)
-			v25 := v21 + v24
-			v26 := int32(p1.Parts[5])
-			v27 := p2[28]
-			v28 := int64(v26) * int64(v27)
-			v29 := v25 + v28
-			v30 := v18 + v29
-			v31 := int32(p0.Parts[3])
-			v32 := p2[29]
-			v33 := int64(v31) * int64(v32)
-			v34 := int32(p0.Parts[4])
-			v35 := p2[30]
-			v36 := int64(v34) * int64(v35)
-			v37 := v33 + v36
-			v38 := int32(p0.Parts[5])
-			v39 := p2[31]
-			v40 := int64(v38) * int64(v39)
-			v41 := v37 + v40
-			v42 := v30 + v41
-			fixed.Narrow[int32](v42 >> 24) // row.speed < (*contact).solveRigidly < (*contact).relax
-			v43 := int32(v42 >> 24)
-			v44 := p2[0]
-			fixed.Narrow[int32](int64(v44) + int64(v43)) // (*contact).solveRigidly < (*contact).relax
-			v45 := v44 + v43
-			v46 := int32(step.MinGap)
-			v47 := max(v45, v46)
-			v48 := int32(step.MaxGap)
-			v49 := min(v48, v47)
-			p2[37] = v49
-			v50 := p2[34]
-			v51 := min(v49, v50)
-			p2[34] = v51
-			p3 := &velocities[indices.BodyB[lane]]
-			v52 := p3.Parts[0]
-			fixed.Narrow[int32](v52 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v53 := int32(v52 >> 30)
-			p4 := &velocities[indices.BodyA[lane]]
-			v54 := p4.Parts[0]
-			fixed.Narrow[int32](v54 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v55 := int32(v54 >> 30)
-			fixed.Narrow[int32](int64(v53) - int64(v55)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v56 := v53 - v55
-			v57 := p4.Parts[3]
-			fixed.Narrow[int32](v57 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v58 := int32(v57 >> 30)
-			v59 := p3.Parts[3]
-			fixed.Narrow[int32](v59 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v60 := int32(v59 >> 30)
-			v61 := p3.Parts[1]
-			fixed.Narrow[int32](v61 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v62 := int32(v61 >> 30)
-			v63 := p4.Parts[1]
-			fixed.Narrow[int32](v63 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v64 := int32(v63 >> 30)
-			fixed.Narrow[int32](int64(v62) - int64(v64)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v65 := v62 - v64
-			v66 := p4.Parts[4]
-			fixed.Narrow[int32](v66 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v67 := int32(v66 >> 30)
-			v68 := p3.Parts[4]
-			fixed.Narrow[int32](v68 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v69 := int32(v68 >> 30)
-			v70 := p3.Parts[2]
-			fixed.Narrow[int32](v70 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v71 := int32(v70 >> 30)
-			v72 := p4.Parts[2]
-			fixed.Narrow[int32](v72 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v73 := int32(v72 >> 30)
-			fixed.Narrow[int32](int64(v71) - int64(v73)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v74 := v71 - v73
-			v75 := p4.Parts[5]
-			fixed.Narrow[int32](v75 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v76 := int32(v75 >> 30)
-			v77 := p3.Parts[5]
-			fixed.Narrow[int32](v77 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v78 := int32(v77 >> 30)
-			v79 := int32(0)
-			v80 := max(v49, v79)
-			v81 := step.CloseRate
-			v82 := int64(v80) * int64(v81)
-			v83 := int64(v9) * int64(v56)
-			v84 := int64(v11) * int64(v65)
-			v85 := v83 + v84
-			v86 := int64(v14) * int64(v74)
-			v87 := v85 + v86
-			v88 := v87 + v17
-			v89 := v82 + v88
-			v90 := int64(v20) * int64(v58)
-			v91 := int64(v23) * int64(v67)
-			v92 := v90 + v91
-			v93 := int64(v27) * int64(v76)
-			v94 := v92 + v93
-			v95 := v89 + v94
-			v96 := int64(v32) * int64(v60)
-			v97 := int64(v35) * int64(v69)
-			v98 := v96 + v97
-			v99 := int64(v39) * int64(v78)
-			v100 := v98 + v99
-			v101 := v95 + v100
-			fixed.Narrow[int32](v101 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v102 := int32(v101 >> 24)
-			v103 := p2[32]
-			v104 := int64(v102) * int64(v103)
-			v105 := v104 + v17
-			fixed.Narrow[int32](v105 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v106 := int32(v105 >> 24)
-			v107 := p2[38]
-			fixed.Narrow[int32](int64(v107) - int64(v106)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v108 := v107 - v106
-			v109 := max(v108, v79)
-			v110 := int32(268435456)
-			v111 := min(v109, v110)
-			p2[38] = v111
-			fixed.Narrow[int32](int64(v111) - int64(v107)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v112 := v111 - v107
-			v113 := int64(v9) * int64(v112)
-			fixed.Narrow[int32]((v113 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v114 := int32((v113 + 1<<23) >> 24)
-			v115 := p2[21]
-			v116 := int64(v115) * int64(v114)
-			v117 := v54 - v116
-			v118 := p2[22]
-			v119 := int64(v118) * int64(v114)
-			v120 := v52 + v119
-			v121 := int64(v11) * int64(v112)
-			fixed.Narrow[int32]((v121 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v122 := int32((v121 + 1<<23) >> 24)
-			v123 := int64(v115) * int64(v122)
-			v124 := v63 - v123
-			v125 := int64(v118) * int64(v122)
-			v126 := v61 + v125
-			v127 := int64(v14) * int64(v112)
-			fixed.Narrow[int32]((v127 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v128 := int32((v127 + 1<<23) >> 24)
-			v129 := int64(v115) * int64(v128)
-			v130 := v72 - v129
-			v131 := int64(v118) * int64(v128)
-			v132 := v70 + v131
-			v133 := int64(v20) * int64(v112)
-			fixed.Narrow[int32]((v133 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v134 := int32((v133 + 1<<23) >> 24)
-			v135 := int64(v115) * int64(v134)
-			v136 := v57 + v135
-			v137 := int64(v23) * int64(v112)
-			fixed.Narrow[int32]((v137 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v138 := int32((v137 + 1<<23) >> 24)
-			v139 := int64(v115) * int64(v138)
-			v140 := v66 + v139
-			v141 := int64(v27) * int64(v112)
-			fixed.Narrow[int32]((v141 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v142 := int32((v141 + 1<<23) >> 24)
-			v143 := int64(v115) * int64(v142)
-			v144 := v75 + v143
-			v145 := int64(v32) * int64(v112)
-			fixed.Narrow[int32]((v145 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v146 := int32((v145 + 1<<23) >> 24)
-			v147 := int64(v118) * int64(v146)
-			v148 := v59 + v147
-			v149 := int64(v35) * int64(v112)
-			fixed.Narrow[int32]((v149 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v150 := int32((v149 + 1<<23) >> 24)
-			v151 := int64(v118) * int64(v150)
-			v152 := v68 + v151
-			v153 := int64(v39) * int64(v112)
-			fixed.Narrow[int32]((v153 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v154 := int32((v153 + 1<<23) >> 24)
-			v155 := int64(v118) * int64(v154)
-			v156 := v77 + v155
-			fixed.Narrow[int32](v120 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v157 := int32(v120 >> 30)
-			fixed.Narrow[int32](v117 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v158 := int32(v117 >> 30)
-			fixed.Narrow[int32](int64(v157) - int64(v158)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v159 := v157 - v158
-			fixed.Narrow[int32](v136 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v160 := int32(v136 >> 30)
-			fixed.Narrow[int32](v148 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v161 := int32(v148 >> 30)
-			fixed.Narrow[int32](v126 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v162 := int32(v126 >> 30)
-			fixed.Narrow[int32](v124 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v163 := int32(v124 >> 30)
-			fixed.Narrow[int32](int64(v162) - int64(v163)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v164 := v162 - v163
-			fixed.Narrow[int32](v140 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v165 := int32(v140 >> 30)
-			fixed.Narrow[int32](v152 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v166 := int32(v152 >> 30)
-			fixed.Narrow[int32](v132 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v167 := int32(v132 >> 30)
-			fixed.Narrow[int32](v130 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v168 := int32(v130 >> 30)
-			fixed.Narrow[int32](int64(v167) - int64(v168)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v169 := v167 - v168
-			fixed.Narrow[int32](v144 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v170 := int32(v144 >> 30)
-			fixed.Narrow[int32](v156 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v171 := int32(v156 >> 30)
-			v172 := int32(196608000)
-			v173 := min(v111, v172)
-			v174 := p2[14]
-			v175 := int64(v173) * int64(v174)
-			fixed.Narrow[int32]((v175 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v176 := int32((v175 + 1<<15) >> 16)
-			v177 := min(v176, v110)
-			v178 := p2[15]
-			v179 := int64(v159) * int64(v178)
-			v180 := p2[16]
-			v181 := int64(v164) * int64(v180)
-			v182 := v179 + v181
-			v183 := p2[17]
-			v184 := int64(v169) * int64(v183)
-			v185 := v182 + v184
-			v186 := v185 + v17
-			v187 := p2[1]
-			v188 := int64(v160) * int64(v187)
-			v189 := p2[2]
-			v190 := int64(v165) * int64(v189)
-			v191 := v188 + v190
-			v192 := p2[3]
-			v193 := int64(v170) * int64(v192)
-			v194 := v191 + v193
-			v195 := v186 + v194
-			v196 := p2[4]
-			v197 := int64(v161) * int64(v196)
-			v198 := p2[5]
-			v199 := int64(v166) * int64(v198)
-			v200 := v197 + v199
-			v201 := p2[6]
-			v202 := int64(v171) * int64(v201)
-			v203 := v200 + v202
-			v204 := v195 + v203
-			fixed.Narrow[int32](v204 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v205 := int32(v204 >> 24)
-			v206 := p2[13]
-			v207 := int64(v205) * int64(v206)
-			fixed.Narrow[int32]((v207 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v208 := int32((v207 + 1<<23) >> 24)
-			v209 := p2[35]
-			fixed.Narrow[int32](int64(v209) - int64(v208)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v210 := v209 - v208
-			v211 := int32(-1073741823)
-			v212 := max(v210, v211)
-			v213 := int32(1073741823)
-			v214 := min(v212, v213)
-			v215 := p2[18]
-			v216 := int64(v159) * int64(v215)
-			v217 := p2[19]
-			v218 := int64(v164) * int64(v217)
-			v219 := v216 + v218
-			v220 := p2[20]
-			v221 := int64(v169) * int64(v220)
-			v222 := v219 + v221
-			v223 := v222 + v17
-			v224 := p2[7]
-			v225 := int64(v160) * int64(v224)
-			v226 := p2[8]
-			v227 := int64(v165) * int64(v226)
-			v228 := v225 + v227
-			v229 := p2[9]
-			v230 := int64(v170) * int64(v229)
-			v231 := v228 + v230
-			v232 := v223 + v231
-			v233 := p2[10]
-			v234 := int64(v161) * int64(v233)
-			v235 := p2[11]
-			v236 := int64(v166) * int64(v235)
-			v237 := v234 + v236
-			v238 := p2[12]
-			v239 := int64(v171) * int64(v238)
-			v240 := v237 + v239
-			v241 := v232 + v240
-			fixed.Narrow[int32](v241 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v242 := int32(v241 >> 24)
-			v243 := int64(v206) * int64(v242)
-			fixed.Narrow[int32]((v243 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v244 := int32((v243 + 1<<23) >> 24)
-			v245 := p2[36]
-			fixed.Narrow[int32](int64(v245) - int64(v244)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v246 := v245 - v244
-			v247 := max(v246, v211)
-			v248 := min(v247, v213)
-			fixed.Narrow[int32](max(int64(v214), -int64(v214))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v249 := max(v214, -v214)
-			fixed.Narrow[int32](max(int64(v248), -int64(v248))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v250 := max(v248, -v248)
-			v251 := max(v249, v250)
-			v252 := max(v177, v251)
-			laneWithin(v252, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v253 := int32(bits.Len32(uint32(v252)))
-			v254 := int32(30)
-			fixed.Narrow[int32](int64(v254) - int64(v253)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v255 := v254 - v253
-			laneWithin(v255, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v256 := v214 << uint32(v255)
-			laneWithin(v255, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v257 := v248 << uint32(v255)
-			laneWithin(v255, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v258 := v177 << uint32(v255)
-			v259 := int64(v256) * int64(v256)
-			v260 := int64(v257) * int64(v257)
-			v261 := v259 + v260
-			fixed.Narrow[int32](v261 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v262 := int32(v261 >> 32)
-			v263 := int64(v258) * int64(v258)
-			fixed.Narrow[int32](v263 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v264 := int32(v263 >> 32)
-			v265 := int32(67108864)
-			v266 := max(v262, v265)
-			v267 := int32(128602058)
-			v268 := int64(v266) * int64(v267)
-			fixed.Narrow[int32](v268 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v269 := int32(v268 >> 28)
-			v270 := int32(459620556)
-			fixed.Narrow[int32](int64(v269) - int64(v270)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v271 := v269 - v270
-			v272 := int64(v266) * int64(v271)
-			fixed.Narrow[int32](v272 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v273 := int32(v272 >> 28)
-			v274 := int32(602567805)
-			fixed.Narrow[int32](int64(v273) + int64(v274)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v275 := v273 + v274
-			v276 := int64(v266) * int64(v275)
-			fixed.Narrow[int32](v276 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v277 := int32(v276 >> 28)
-			v278 := int64(v275) * int64(v277)
-			fixed.Narrow[int32](v278 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v279 := int32(v278 >> 28)
-			v280 := int32(805306368)
-			fixed.Narrow[int32](int64(v280) - int64(v279)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v281 := v280 - v279
-			v282 := int64(v275) * int64(v281)
-			fixed.Narrow[int32](v282 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v283 := int32(v282 >> 29)
-			v284 := int64(v266) * int64(v283)
-			fixed.Narrow[int32](v284 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v285 := int32(v284 >> 28)
-			v286 := int64(v283) * int64(v285)
-			fixed.Narrow[int32](v286 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v287 := int32(v286 >> 28)
-			fixed.Narrow[int32](int64(v280) - int64(v287)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v288 := v280 - v287
-			v289 := int64(v283) * int64(v288)
-			fixed.Narrow[int32](v289 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v290 := int32(v289 >> 29)
-			v291 := int64(v258) * int64(v290)
-			fixed.Narrow[int32](v291 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v292 := int32(v291 >> 29)
-			v293 := v262 > v264
-			v294 := int32(536870912)
-			v295 := v294
-			if v293 {
-				v295 = v292
-			}
-			v296 := int64(v214) * int64(v295)
-			fixed.Narrow[int32]((v296 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v297 := int32((v296 + 1<<28) >> 29)
-			v298 := int64(v248) * int64(v295)
-			fixed.Narrow[int32]((v298 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v299 := int32((v298 + 1<<28) >> 29)
-			fixed.Narrow[int32](int64(v297) - int64(v209)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v300 := v297 - v209
-			p2[35] = v297
-			fixed.Narrow[int32](int64(v299) - int64(v245)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v301 := v299 - v245
-			p2[36] = v299
-			v302 := int64(v178) * int64(v300)
-			v303 := int64(v215) * int64(v301)
-			v304 := v302 + v303
-			fixed.Narrow[int32]((v304 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v305 := int32((v304 + 1<<23) >> 24)
-			v306 := int64(v115) * int64(v305)
-			v307 := v117 - v306
-			v308 := int64(v118) * int64(v305)
-			v309 := v120 + v308
-			v310 := int64(v180) * int64(v300)
-			v311 := int64(v217) * int64(v301)
-			v312 := v310 + v311
-			fixed.Narrow[int32]((v312 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v313 := int32((v312 + 1<<23) >> 24)
-			v314 := int64(v115) * int64(v313)
-			v315 := v124 - v314
-			v316 := int64(v118) * int64(v313)
-			v317 := v126 + v316
-			v318 := int64(v183) * int64(v300)
-			v319 := int64(v220) * int64(v301)
-			v320 := v318 + v319
-			fixed.Narrow[int32]((v320 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v321 := int32((v320 + 1<<23) >> 24)
-			v322 := int64(v115) * int64(v321)
-			v323 := v130 - v322
-			v324 := int64(v118) * int64(v321)
-			v325 := v132 + v324
-			v326 := int64(v187) * int64(v300)
-			v327 := int64(v224) * int64(v301)
-			v328 := v326 + v327
-			fixed.Narrow[int32]((v328 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v329 := int32((v328 + 1<<23) >> 24)
-			v330 := int64(v115) * int64(v329)
-			v331 := v136 + v330
-			v332 := int64(v189) * int64(v300)
-			v333 := int64(v226) * int64(v301)
-			v334 := v332 + v333
-			fixed.Narrow[int32]((v334 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v335 := int32((v334 + 1<<23) >> 24)
-			v336 := int64(v115) * int64(v335)
-			v337 := v140 + v336
-			v338 := int64(v192) * int64(v300)
-			v339 := int64(v229) * int64(v301)
-			v340 := v338 + v339
-			fixed.Narrow[int32]((v340 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v341 := int32((v340 + 1<<23) >> 24)
-			v342 := int64(v115) * int64(v341)
-			v343 := v144 + v342
-			v344 := int64(v196) * int64(v300)
-			v345 := int64(v233) * int64(v301)
-			v346 := v344 + v345
-			fixed.Narrow[int32]((v346 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v347 := int32((v346 + 1<<23) >> 24)
-			v348 := int64(v118) * int64(v347)
-			v349 := v148 + v348
-			v350 := int64(v198) * int64(v300)
-			v351 := int64(v235) * int64(v301)
-			v352 := v350 + v351
-			fixed.Narrow[int32]((v352 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v353 := int32((v352 + 1<<23) >> 24)
-			v354 := int64(v118) * int64(v353)
-			v355 := v152 + v354
-			v356 := int64(v201) * int64(v300)
-			v357 := int64(v238) * int64(v301)
-			v358 := v356 + v357
-			fixed.Narrow[int32]((v358 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v359 := int32((v358 + 1<<23) >> 24)
-			v360 := int64(v118) * int64(v359)
-			v361 := v156 + v360
-			p4.Parts[0] = v307
-			p4.Parts[1] = v315
-			p4.Parts[2] = v323
-			p4.Parts[3] = v331
-			p4.Parts[4] = v337
-			p4.Parts[5] = v343
-			p3.Parts[0] = v309
-			p3.Parts[1] = v317
-			p3.Parts[2] = v325
-			p3.Parts[3] = v349
-			p3.Parts[4] = v355
-			p3.Parts[5] = v361
+		for lane := range min(lanes[at].Count, 8) {
+			relax1Lane(&batches[at].words[lane], &velocities[lanes[at].BodyA[lane]], &velocities[lanes[at].BodyB[lane]], &travels[lanes[at].BodyB[lane]], &travels[lanes[at].BodyA[lane]], step)
 		}
 	}
+}
+
+func relax1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *record.Travel, p4 *record.Travel, p5 *record.Step) {
+	v0 := int32(p3.Parts[0])
+	v1 := int32(p4.Parts[0])
+	fixed.Narrow[int32](int64(v0) - int64(v1)) // motionOf < (*contact).solveRigidly < (*contact).relax
+	v2 := v0 - v1
+	v3 := int32(p3.Parts[1])
+	v4 := int32(p4.Parts[1])
+	fixed.Narrow[int32](int64(v3) - int64(v4)) // motionOf < (*contact).solveRigidly < (*contact).relax
+	v5 := v3 - v4
+	v6 := int32(p3.Parts[2])
+	v7 := int32(p4.Parts[2])
+	fixed.Narrow[int32](int64(v6) - int64(v7)) // motionOf < (*contact).solveRigidly < (*contact).relax
+	v8 := v6 - v7
+	v9 := p0[23]
+	v10 := int64(v2) * int64(v9)
+	v11 := p0[24]
+	v12 := int64(v5) * int64(v11)
+	v13 := v10 + v12
+	v14 := p0[25]
+	v15 := int64(v8) * int64(v14)
+	v16 := v13 + v15
+	v17 := int64(8388608)
+	v18 := v16 + v17
+	v19 := int32(p4.Parts[3])
+	v20 := p0[26]
+	v21 := int64(v19) * int64(v20)
+	v22 := int32(p4.Parts[4])
+	v23 := p0[27]
+	v24 := int64(v22) * int64(v23)
+	v25 := v21 + v24
+	v26 := int32(p4.Parts[5])
+	v27 := p0[28]
+	v28 := int64(v26) * int64(v27)
+	v29 := v25 + v28
+	v30 := v18 + v29
+	v31 := int32(p3.Parts[3])
+	v32 := p0[29]
+	v33 := int64(v31) * int64(v32)
+	v34 := int32(p3.Parts[4])
+	v35 := p0[30]
+	v36 := int64(v34) * int64(v35)
+	v37 := v33 + v36
+	v38 := int32(p3.Parts[5])
+	v39 := p0[31]
+	v40 := int64(v38) * int64(v39)
+	v41 := v37 + v40
+	v42 := v30 + v41
+	fixed.Narrow[int32](v42 >> 24) // row.speed < (*contact).solveRigidly < (*contact).relax
+	v43 := int32(v42 >> 24)
+	v44 := p0[0]
+	fixed.Narrow[int32](int64(v44) + int64(v43)) // (*contact).solveRigidly < (*contact).relax
+	v45 := v44 + v43
+	v46 := int32(p5.MinGap)
+	v47 := max(v45, v46)
+	v48 := int32(p5.MaxGap)
+	v49 := min(v48, v47)
+	p0[37] = v49
+	v50 := p0[34]
+	v51 := min(v49, v50)
+	p0[34] = v51
+	v52 := p2.Parts[0]
+	fixed.Narrow[int32](v52 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v53 := int32(v52 >> 30)
+	v54 := p1.Parts[0]
+	fixed.Narrow[int32](v54 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v55 := int32(v54 >> 30)
+	fixed.Narrow[int32](int64(v53) - int64(v55)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v56 := v53 - v55
+	v57 := p1.Parts[3]
+	fixed.Narrow[int32](v57 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v58 := int32(v57 >> 30)
+	v59 := p2.Parts[3]
+	fixed.Narrow[int32](v59 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v60 := int32(v59 >> 30)
+	v61 := p2.Parts[1]
+	fixed.Narrow[int32](v61 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v62 := int32(v61 >> 30)
+	v63 := p1.Parts[1]
+	fixed.Narrow[int32](v63 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v64 := int32(v63 >> 30)
+	fixed.Narrow[int32](int64(v62) - int64(v64)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v65 := v62 - v64
+	v66 := p1.Parts[4]
+	fixed.Narrow[int32](v66 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v67 := int32(v66 >> 30)
+	v68 := p2.Parts[4]
+	fixed.Narrow[int32](v68 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v69 := int32(v68 >> 30)
+	v70 := p2.Parts[2]
+	fixed.Narrow[int32](v70 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v71 := int32(v70 >> 30)
+	v72 := p1.Parts[2]
+	fixed.Narrow[int32](v72 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v73 := int32(v72 >> 30)
+	fixed.Narrow[int32](int64(v71) - int64(v73)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v74 := v71 - v73
+	v75 := p1.Parts[5]
+	fixed.Narrow[int32](v75 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v76 := int32(v75 >> 30)
+	v77 := p2.Parts[5]
+	fixed.Narrow[int32](v77 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v78 := int32(v77 >> 30)
+	v79 := int32(0)
+	v80 := max(v49, v79)
+	v81 := p5.CloseRate
+	v82 := int64(v80) * int64(v81)
+	v83 := int64(v9) * int64(v56)
+	v84 := int64(v11) * int64(v65)
+	v85 := v83 + v84
+	v86 := int64(v14) * int64(v74)
+	v87 := v85 + v86
+	v88 := v87 + v17
+	v89 := v82 + v88
+	v90 := int64(v20) * int64(v58)
+	v91 := int64(v23) * int64(v67)
+	v92 := v90 + v91
+	v93 := int64(v27) * int64(v76)
+	v94 := v92 + v93
+	v95 := v89 + v94
+	v96 := int64(v32) * int64(v60)
+	v97 := int64(v35) * int64(v69)
+	v98 := v96 + v97
+	v99 := int64(v39) * int64(v78)
+	v100 := v98 + v99
+	v101 := v95 + v100
+	fixed.Narrow[int32](v101 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v102 := int32(v101 >> 24)
+	v103 := p0[32]
+	v104 := int64(v102) * int64(v103)
+	v105 := v104 + v17
+	fixed.Narrow[int32](v105 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v106 := int32(v105 >> 24)
+	v107 := p0[38]
+	fixed.Narrow[int32](int64(v107) - int64(v106)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v108 := v107 - v106
+	v109 := max(v108, v79)
+	v110 := int32(268435456)
+	v111 := min(v109, v110)
+	p0[38] = v111
+	fixed.Narrow[int32](int64(v111) - int64(v107)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v112 := v111 - v107
+	v113 := int64(v9) * int64(v112)
+	fixed.Narrow[int32]((v113 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v114 := int32((v113 + 1<<23) >> 24)
+	v115 := p0[21]
+	v116 := int64(v115) * int64(v114)
+	v117 := v54 - v116
+	v118 := p0[22]
+	v119 := int64(v118) * int64(v114)
+	v120 := v52 + v119
+	v121 := int64(v11) * int64(v112)
+	fixed.Narrow[int32]((v121 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v122 := int32((v121 + 1<<23) >> 24)
+	v123 := int64(v115) * int64(v122)
+	v124 := v63 - v123
+	v125 := int64(v118) * int64(v122)
+	v126 := v61 + v125
+	v127 := int64(v14) * int64(v112)
+	fixed.Narrow[int32]((v127 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v128 := int32((v127 + 1<<23) >> 24)
+	v129 := int64(v115) * int64(v128)
+	v130 := v72 - v129
+	v131 := int64(v118) * int64(v128)
+	v132 := v70 + v131
+	v133 := int64(v20) * int64(v112)
+	fixed.Narrow[int32]((v133 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v134 := int32((v133 + 1<<23) >> 24)
+	v135 := int64(v115) * int64(v134)
+	v136 := v57 + v135
+	v137 := int64(v23) * int64(v112)
+	fixed.Narrow[int32]((v137 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v138 := int32((v137 + 1<<23) >> 24)
+	v139 := int64(v115) * int64(v138)
+	v140 := v66 + v139
+	v141 := int64(v27) * int64(v112)
+	fixed.Narrow[int32]((v141 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v142 := int32((v141 + 1<<23) >> 24)
+	v143 := int64(v115) * int64(v142)
+	v144 := v75 + v143
+	v145 := int64(v32) * int64(v112)
+	fixed.Narrow[int32]((v145 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v146 := int32((v145 + 1<<23) >> 24)
+	v147 := int64(v118) * int64(v146)
+	v148 := v59 + v147
+	v149 := int64(v35) * int64(v112)
+	fixed.Narrow[int32]((v149 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v150 := int32((v149 + 1<<23) >> 24)
+	v151 := int64(v118) * int64(v150)
+	v152 := v68 + v151
+	v153 := int64(v39) * int64(v112)
+	fixed.Narrow[int32]((v153 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v154 := int32((v153 + 1<<23) >> 24)
+	v155 := int64(v118) * int64(v154)
+	v156 := v77 + v155
+	fixed.Narrow[int32](v120 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v157 := int32(v120 >> 30)
+	fixed.Narrow[int32](v117 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v158 := int32(v117 >> 30)
+	fixed.Narrow[int32](int64(v157) - int64(v158)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v159 := v157 - v158
+	fixed.Narrow[int32](v136 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v160 := int32(v136 >> 30)
+	fixed.Narrow[int32](v148 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v161 := int32(v148 >> 30)
+	fixed.Narrow[int32](v126 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v162 := int32(v126 >> 30)
+	fixed.Narrow[int32](v124 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v163 := int32(v124 >> 30)
+	fixed.Narrow[int32](int64(v162) - int64(v163)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v164 := v162 - v163
+	fixed.Narrow[int32](v140 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v165 := int32(v140 >> 30)
+	fixed.Narrow[int32](v152 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v166 := int32(v152 >> 30)
+	fixed.Narrow[int32](v132 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v167 := int32(v132 >> 30)
+	fixed.Narrow[int32](v130 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v168 := int32(v130 >> 30)
+	fixed.Narrow[int32](int64(v167) - int64(v168)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v169 := v167 - v168
+	fixed.Narrow[int32](v144 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v170 := int32(v144 >> 30)
+	fixed.Narrow[int32](v156 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v171 := int32(v156 >> 30)
+	v172 := int32(196608000)
+	v173 := min(v111, v172)
+	v174 := p0[14]
+	v175 := int64(v173) * int64(v174)
+	fixed.Narrow[int32]((v175 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v176 := int32((v175 + 1<<15) >> 16)
+	v177 := min(v176, v110)
+	v178 := p0[15]
+	v179 := int64(v159) * int64(v178)
+	v180 := p0[16]
+	v181 := int64(v164) * int64(v180)
+	v182 := v179 + v181
+	v183 := p0[17]
+	v184 := int64(v169) * int64(v183)
+	v185 := v182 + v184
+	v186 := v185 + v17
+	v187 := p0[1]
+	v188 := int64(v160) * int64(v187)
+	v189 := p0[2]
+	v190 := int64(v165) * int64(v189)
+	v191 := v188 + v190
+	v192 := p0[3]
+	v193 := int64(v170) * int64(v192)
+	v194 := v191 + v193
+	v195 := v186 + v194
+	v196 := p0[4]
+	v197 := int64(v161) * int64(v196)
+	v198 := p0[5]
+	v199 := int64(v166) * int64(v198)
+	v200 := v197 + v199
+	v201 := p0[6]
+	v202 := int64(v171) * int64(v201)
+	v203 := v200 + v202
+	v204 := v195 + v203
+	fixed.Narrow[int32](v204 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v205 := int32(v204 >> 24)
+	v206 := p0[13]
+	v207 := int64(v205) * int64(v206)
+	fixed.Narrow[int32]((v207 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v208 := int32((v207 + 1<<23) >> 24)
+	v209 := p0[35]
+	fixed.Narrow[int32](int64(v209) - int64(v208)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v210 := v209 - v208
+	v211 := int32(-1073741823)
+	v212 := max(v210, v211)
+	v213 := int32(1073741823)
+	v214 := min(v212, v213)
+	v215 := p0[18]
+	v216 := int64(v159) * int64(v215)
+	v217 := p0[19]
+	v218 := int64(v164) * int64(v217)
+	v219 := v216 + v218
+	v220 := p0[20]
+	v221 := int64(v169) * int64(v220)
+	v222 := v219 + v221
+	v223 := v222 + v17
+	v224 := p0[7]
+	v225 := int64(v160) * int64(v224)
+	v226 := p0[8]
+	v227 := int64(v165) * int64(v226)
+	v228 := v225 + v227
+	v229 := p0[9]
+	v230 := int64(v170) * int64(v229)
+	v231 := v228 + v230
+	v232 := v223 + v231
+	v233 := p0[10]
+	v234 := int64(v161) * int64(v233)
+	v235 := p0[11]
+	v236 := int64(v166) * int64(v235)
+	v237 := v234 + v236
+	v238 := p0[12]
+	v239 := int64(v171) * int64(v238)
+	v240 := v237 + v239
+	v241 := v232 + v240
+	fixed.Narrow[int32](v241 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v242 := int32(v241 >> 24)
+	v243 := int64(v206) * int64(v242)
+	fixed.Narrow[int32]((v243 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v244 := int32((v243 + 1<<23) >> 24)
+	v245 := p0[36]
+	fixed.Narrow[int32](int64(v245) - int64(v244)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v246 := v245 - v244
+	v247 := max(v246, v211)
+	v248 := min(v247, v213)
+	fixed.Narrow[int32](max(int64(v214), -int64(v214))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v249 := max(v214, -v214)
+	fixed.Narrow[int32](max(int64(v248), -int64(v248))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v250 := max(v248, -v248)
+	v251 := max(v249, v250)
+	v252 := max(v177, v251)
+	laneWithin(v252, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v253 := int32(bits.Len32(uint32(v252)))
+	v254 := int32(30)
+	fixed.Narrow[int32](int64(v254) - int64(v253)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v255 := v254 - v253
+	laneWithin(v255, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v256 := v214 << uint32(v255)
+	laneWithin(v255, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v257 := v248 << uint32(v255)
+	laneWithin(v255, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v258 := v177 << uint32(v255)
+	v259 := int64(v256) * int64(v256)
+	v260 := int64(v257) * int64(v257)
+	v261 := v259 + v260
+	fixed.Narrow[int32](v261 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v262 := int32(v261 >> 32)
+	v263 := int64(v258) * int64(v258)
+	fixed.Narrow[int32](v263 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v264 := int32(v263 >> 32)
+	v265 := int32(67108864)
+	v266 := max(v262, v265)
+	v267 := int32(128602058)
+	v268 := int64(v266) * int64(v267)
+	fixed.Narrow[int32](v268 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v269 := int32(v268 >> 28)
+	v270 := int32(459620556)
+	fixed.Narrow[int32](int64(v269) - int64(v270)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v271 := v269 - v270
+	v272 := int64(v266) * int64(v271)
+	fixed.Narrow[int32](v272 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v273 := int32(v272 >> 28)
+	v274 := int32(602567805)
+	fixed.Narrow[int32](int64(v273) + int64(v274)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v275 := v273 + v274
+	v276 := int64(v266) * int64(v275)
+	fixed.Narrow[int32](v276 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v277 := int32(v276 >> 28)
+	v278 := int64(v275) * int64(v277)
+	fixed.Narrow[int32](v278 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v279 := int32(v278 >> 28)
+	v280 := int32(805306368)
+	fixed.Narrow[int32](int64(v280) - int64(v279)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v281 := v280 - v279
+	v282 := int64(v275) * int64(v281)
+	fixed.Narrow[int32](v282 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v283 := int32(v282 >> 29)
+	v284 := int64(v266) * int64(v283)
+	fixed.Narrow[int32](v284 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v285 := int32(v284 >> 28)
+	v286 := int64(v283) * int64(v285)
+	fixed.Narrow[int32](v286 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v287 := int32(v286 >> 28)
+	fixed.Narrow[int32](int64(v280) - int64(v287)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v288 := v280 - v287
+	v289 := int64(v283) * int64(v288)
+	fixed.Narrow[int32](v289 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v290 := int32(v289 >> 29)
+	v291 := int64(v258) * int64(v290)
+	fixed.Narrow[int32](v291 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v292 := int32(v291 >> 29)
+	v293 := v262 > v264
+	v294 := int32(536870912)
+	v295 := v294
+	if v293 {
+		v295 = v292
+	}
+	v296 := int64(v214) * int64(v295)
+	fixed.Narrow[int32]((v296 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v297 := int32((v296 + 1<<28) >> 29)
+	v298 := int64(v248) * int64(v295)
+	fixed.Narrow[int32]((v298 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v299 := int32((v298 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v297) - int64(v209)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v300 := v297 - v209
+	p0[35] = v297
+	fixed.Narrow[int32](int64(v299) - int64(v245)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v301 := v299 - v245
+	p0[36] = v299
+	v302 := int64(v178) * int64(v300)
+	v303 := int64(v215) * int64(v301)
+	v304 := v302 + v303
+	fixed.Narrow[int32]((v304 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v305 := int32((v304 + 1<<23) >> 24)
+	v306 := int64(v115) * int64(v305)
+	v307 := v117 - v306
+	v308 := int64(v118) * int64(v305)
+	v309 := v120 + v308
+	v310 := int64(v180) * int64(v300)
+	v311 := int64(v217) * int64(v301)
+	v312 := v310 + v311
+	fixed.Narrow[int32]((v312 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v313 := int32((v312 + 1<<23) >> 24)
+	v314 := int64(v115) * int64(v313)
+	v315 := v124 - v314
+	v316 := int64(v118) * int64(v313)
+	v317 := v126 + v316
+	v318 := int64(v183) * int64(v300)
+	v319 := int64(v220) * int64(v301)
+	v320 := v318 + v319
+	fixed.Narrow[int32]((v320 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v321 := int32((v320 + 1<<23) >> 24)
+	v322 := int64(v115) * int64(v321)
+	v323 := v130 - v322
+	v324 := int64(v118) * int64(v321)
+	v325 := v132 + v324
+	v326 := int64(v187) * int64(v300)
+	v327 := int64(v224) * int64(v301)
+	v328 := v326 + v327
+	fixed.Narrow[int32]((v328 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v329 := int32((v328 + 1<<23) >> 24)
+	v330 := int64(v115) * int64(v329)
+	v331 := v136 + v330
+	v332 := int64(v189) * int64(v300)
+	v333 := int64(v226) * int64(v301)
+	v334 := v332 + v333
+	fixed.Narrow[int32]((v334 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v335 := int32((v334 + 1<<23) >> 24)
+	v336 := int64(v115) * int64(v335)
+	v337 := v140 + v336
+	v338 := int64(v192) * int64(v300)
+	v339 := int64(v229) * int64(v301)
+	v340 := v338 + v339
+	fixed.Narrow[int32]((v340 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v341 := int32((v340 + 1<<23) >> 24)
+	v342 := int64(v115) * int64(v341)
+	v343 := v144 + v342
+	v344 := int64(v196) * int64(v300)
+	v345 := int64(v233) * int64(v301)
+	v346 := v344 + v345
+	fixed.Narrow[int32]((v346 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v347 := int32((v346 + 1<<23) >> 24)
+	v348 := int64(v118) * int64(v347)
+	v349 := v148 + v348
+	v350 := int64(v198) * int64(v300)
+	v351 := int64(v235) * int64(v301)
+	v352 := v350 + v351
+	fixed.Narrow[int32]((v352 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v353 := int32((v352 + 1<<23) >> 24)
+	v354 := int64(v118) * int64(v353)
+	v355 := v152 + v354
+	v356 := int64(v201) * int64(v300)
+	v357 := int64(v238) * int64(v301)
+	v358 := v356 + v357
+	fixed.Narrow[int32]((v358 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v359 := int32((v358 + 1<<23) >> 24)
+	v360 := int64(v118) * int64(v359)
+	v361 := v156 + v360
+	p1.Parts[0] = v307
+	p1.Parts[1] = v315
+	p1.Parts[2] = v323
+	p1.Parts[3] = v331
+	p1.Parts[4] = v337
+	p1.Parts[5] = v343
+	p2.Parts[0] = v309
+	p2.Parts[1] = v317
+	p2.Parts[2] = v325
+	p2.Parts[3] = v349
+	p2.Parts[4] = v355
+	p2.Parts[5] = v361
 }
 
 func bounce1Portable(batches []contactBatch1, lanes []record.Lanes, rebounds []record.Rebound, velocities []record.Velocity, travels []record.Travel, step *record.Step) {
 	for at := range lanes {
-		indices := &lanes[at]
-		for lane := range min(indices.Count, 8) {
-			p0 := &travels[indices.BodyB[lane]]
-			v0 := int32(p0.Parts[0])
-			p1 := &travels[indices.BodyA[lane]]
-			v1 := int32(p1.Parts[0])
-			fixed.Narrow[int32](int64(v0) - int64(v1)) // motionOf < (*contact).solveRigidly < (*contact).bounce
-			v2 := v0 - v1
-			v3 := int32(p0.Parts[1])
-			v4 := int32(p1.Parts[1])
-			fixed.Narrow[int32](int64(v3) - int64(v4)) // motionOf < (*contact).solveRigidly < (*contact).bounce
-			v5 := v3 - v4
-			v6 := int32(p0.Parts[2])
-			v7 := int32(p1.Parts[2])
-			fixed.Narrow[int32](int64(v6) - int64(v7)) // motionOf < (*contact).solveRigidly < (*contact).bounce
-			v8 := v6 - v7
-			p2 := &batches[at].words[lane]
-			v9 := p2[23]
-			v10 := int64(v2) * int64(v9)
-			v11 := p2[24]
-			v12 := int64(v5) * int64(v11)
-			v13 := v10 + v12
-			v14 := p2[25]
-			v15 := int64(v8) * int64(v14)
-			v16 := v13 + v15
-			v17 := int64(8388608)
-			v18 := v16 + v17
-			v19 := int32(p1.Parts[3])
-			v20 := p2[26]
-			v21 := int64(v19) * int64(v20)
-			v22 := int32(p1.Parts[4])
-			v23 := p2[27]
-			v24 := int64(v22) * int64(v23)
-			v25 := v21 + v24
-			v26 := int32(p1.Parts[5])
-			v27 := p2[28]
-			v28 := int64(v26) * int64(v27)
-			v29 := v25 + v28
-			v30 := v18 + v29
-			v31 := int32(p0.Parts[3])
-			v32 := p2[29]
-			v33 := int64(v31) * int64(v32)
-			v34 := int32(p0.Parts[4])
-			v35 := p2[30]
-			v36 := int64(v34) * int64(v35)
-			v37 := v33 + v36
-			v38 := int32(p0.Parts[5])
-			v39 := p2[31]
-			v40 := int64(v38) * int64(v39)
-			v41 := v37 + v40
-			v42 := v30 + v41
-			fixed.Narrow[int32](v42 >> 24) // row.speed < (*contact).solveRigidly < (*contact).bounce
-			v43 := int32(v42 >> 24)
-			v44 := p2[0]
-			fixed.Narrow[int32](int64(v44) + int64(v43)) // (*contact).solveRigidly < (*contact).bounce
-			v45 := v44 + v43
-			v46 := int32(step.MinGap)
-			v47 := max(v45, v46)
-			v48 := int32(step.MaxGap)
-			v49 := min(v48, v47)
-			p2[37] = v49
-			v50 := p2[34]
-			v51 := min(v49, v50)
-			p2[34] = v51
-			p3 := &velocities[indices.BodyB[lane]]
-			v52 := p3.Parts[0]
-			fixed.Narrow[int32](v52 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v53 := int32(v52 >> 30)
-			p4 := &velocities[indices.BodyA[lane]]
-			v54 := p4.Parts[0]
-			fixed.Narrow[int32](v54 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v55 := int32(v54 >> 30)
-			fixed.Narrow[int32](int64(v53) - int64(v55)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v56 := v53 - v55
-			v57 := p4.Parts[3]
-			fixed.Narrow[int32](v57 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v58 := int32(v57 >> 30)
-			v59 := p3.Parts[3]
-			fixed.Narrow[int32](v59 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v60 := int32(v59 >> 30)
-			v61 := p3.Parts[1]
-			fixed.Narrow[int32](v61 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v62 := int32(v61 >> 30)
-			v63 := p4.Parts[1]
-			fixed.Narrow[int32](v63 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v64 := int32(v63 >> 30)
-			fixed.Narrow[int32](int64(v62) - int64(v64)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v65 := v62 - v64
-			v66 := p4.Parts[4]
-			fixed.Narrow[int32](v66 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v67 := int32(v66 >> 30)
-			v68 := p3.Parts[4]
-			fixed.Narrow[int32](v68 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v69 := int32(v68 >> 30)
-			v70 := p3.Parts[2]
-			fixed.Narrow[int32](v70 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v71 := int32(v70 >> 30)
-			v72 := p4.Parts[2]
-			fixed.Narrow[int32](v72 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v73 := int32(v72 >> 30)
-			fixed.Narrow[int32](int64(v71) - int64(v73)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v74 := v71 - v73
-			v75 := p4.Parts[5]
-			fixed.Narrow[int32](v75 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v76 := int32(v75 >> 30)
-			v77 := p3.Parts[5]
-			fixed.Narrow[int32](v77 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v78 := int32(v77 >> 30)
-			p5 := &rebounds[indices.Manifold[lane]]
-			v79 := int32(p5.Speed[0])
-			v80 := v79 >> 6
-			v81 := int32(step.TouchGap)
-			fixed.Narrow[int32](int64(v81) + int64(v80)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v82 := v81 + v80
-			v83 := v82 > v49
-			v84 := int32(0)
-			v85 := v79 > v84
-			v86 := v83 && v85
-			fixed.Narrow[int32](int64(v84) - int64(v79)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v87 := v84 - v79
-			v88 := max(v49, v84)
-			v89 := v88
-			if v86 {
-				v89 = v87
-			}
-			v90 := int32(16777216)
-			v91 := step.CloseRate
-			v92 := v91
-			if v86 {
-				v92 = v90
-			}
-			v93 := int64(v89) * int64(v92)
-			v94 := int64(v9) * int64(v56)
-			v95 := int64(v11) * int64(v65)
-			v96 := v94 + v95
-			v97 := int64(v14) * int64(v74)
-			v98 := v96 + v97
-			v99 := v98 + v17
-			v100 := v93 + v99
-			v101 := int64(v20) * int64(v58)
-			v102 := int64(v23) * int64(v67)
-			v103 := v101 + v102
-			v104 := int64(v27) * int64(v76)
-			v105 := v103 + v104
-			v106 := v100 + v105
-			v107 := int64(v32) * int64(v60)
-			v108 := int64(v35) * int64(v69)
-			v109 := v107 + v108
-			v110 := int64(v39) * int64(v78)
-			v111 := v109 + v110
-			v112 := v106 + v111
-			fixed.Narrow[int32](v112 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v113 := int32(v112 >> 24)
-			v114 := p2[32]
-			v115 := int64(v113) * int64(v114)
-			v116 := v115 + v17
-			fixed.Narrow[int32](v116 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v117 := int32(v116 >> 24)
-			v118 := p2[38]
-			fixed.Narrow[int32](int64(v118) - int64(v117)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v119 := v118 - v117
-			v120 := max(v119, v84)
-			v121 := int32(268435456)
-			v122 := min(v120, v121)
-			p2[38] = v122
-			fixed.Narrow[int32](int64(v122) - int64(v118)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v123 := v122 - v118
-			v124 := int64(v9) * int64(v123)
-			fixed.Narrow[int32]((v124 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v125 := int32((v124 + 1<<23) >> 24)
-			v126 := p2[21]
-			v127 := int64(v126) * int64(v125)
-			v128 := v54 - v127
-			v129 := p2[22]
-			v130 := int64(v129) * int64(v125)
-			v131 := v52 + v130
-			v132 := int64(v11) * int64(v123)
-			fixed.Narrow[int32]((v132 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v133 := int32((v132 + 1<<23) >> 24)
-			v134 := int64(v126) * int64(v133)
-			v135 := v63 - v134
-			v136 := int64(v129) * int64(v133)
-			v137 := v61 + v136
-			v138 := int64(v14) * int64(v123)
-			fixed.Narrow[int32]((v138 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v139 := int32((v138 + 1<<23) >> 24)
-			v140 := int64(v126) * int64(v139)
-			v141 := v72 - v140
-			v142 := int64(v129) * int64(v139)
-			v143 := v70 + v142
-			v144 := int64(v20) * int64(v123)
-			fixed.Narrow[int32]((v144 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v145 := int32((v144 + 1<<23) >> 24)
-			v146 := int64(v126) * int64(v145)
-			v147 := v57 + v146
-			v148 := int64(v23) * int64(v123)
-			fixed.Narrow[int32]((v148 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v149 := int32((v148 + 1<<23) >> 24)
-			v150 := int64(v126) * int64(v149)
-			v151 := v66 + v150
-			v152 := int64(v27) * int64(v123)
-			fixed.Narrow[int32]((v152 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v153 := int32((v152 + 1<<23) >> 24)
-			v154 := int64(v126) * int64(v153)
-			v155 := v75 + v154
-			v156 := int64(v32) * int64(v123)
-			fixed.Narrow[int32]((v156 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v157 := int32((v156 + 1<<23) >> 24)
-			v158 := int64(v129) * int64(v157)
-			v159 := v59 + v158
-			v160 := int64(v35) * int64(v123)
-			fixed.Narrow[int32]((v160 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v161 := int32((v160 + 1<<23) >> 24)
-			v162 := int64(v129) * int64(v161)
-			v163 := v68 + v162
-			v164 := int64(v39) * int64(v123)
-			fixed.Narrow[int32]((v164 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v165 := int32((v164 + 1<<23) >> 24)
-			v166 := int64(v129) * int64(v165)
-			v167 := v77 + v166
-			fixed.Narrow[int32](v131 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v168 := int32(v131 >> 30)
-			fixed.Narrow[int32](v128 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v169 := int32(v128 >> 30)
-			fixed.Narrow[int32](int64(v168) - int64(v169)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v170 := v168 - v169
-			fixed.Narrow[int32](v147 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v171 := int32(v147 >> 30)
-			fixed.Narrow[int32](v159 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v172 := int32(v159 >> 30)
-			fixed.Narrow[int32](v137 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v173 := int32(v137 >> 30)
-			fixed.Narrow[int32](v135 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v174 := int32(v135 >> 30)
-			fixed.Narrow[int32](int64(v173) - int64(v174)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v175 := v173 - v174
-			fixed.Narrow[int32](v151 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v176 := int32(v151 >> 30)
-			fixed.Narrow[int32](v163 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v177 := int32(v163 >> 30)
-			fixed.Narrow[int32](v143 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v178 := int32(v143 >> 30)
-			fixed.Narrow[int32](v141 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v179 := int32(v141 >> 30)
-			fixed.Narrow[int32](int64(v178) - int64(v179)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v180 := v178 - v179
-			fixed.Narrow[int32](v155 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v181 := int32(v155 >> 30)
-			fixed.Narrow[int32](v167 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v182 := int32(v167 >> 30)
-			v183 := int32(196608000)
-			v184 := min(v122, v183)
-			v185 := p2[14]
-			v186 := int64(v184) * int64(v185)
-			fixed.Narrow[int32]((v186 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v187 := int32((v186 + 1<<15) >> 16)
-			v188 := min(v187, v121)
-			v189 := p2[15]
-			v190 := int64(v170) * int64(v189)
-			v191 := p2[16]
-			v192 := int64(v175) * int64(v191)
-			v193 := v190 + v192
-			v194 := p2[17]
-			v195 := int64(v180) * int64(v194)
-			v196 := v193 + v195
-			v197 := v196 + v17
-			v198 := p2[1]
-			v199 := int64(v171) * int64(v198)
-			v200 := p2[2]
-			v201 := int64(v176) * int64(v200)
-			v202 := v199 + v201
-			v203 := p2[3]
-			v204 := int64(v181) * int64(v203)
-			v205 := v202 + v204
-			v206 := v197 + v205
-			v207 := p2[4]
-			v208 := int64(v172) * int64(v207)
-			v209 := p2[5]
-			v210 := int64(v177) * int64(v209)
-			v211 := v208 + v210
-			v212 := p2[6]
-			v213 := int64(v182) * int64(v212)
-			v214 := v211 + v213
-			v215 := v206 + v214
-			fixed.Narrow[int32](v215 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v216 := int32(v215 >> 24)
-			v217 := p2[13]
-			v218 := int64(v216) * int64(v217)
-			fixed.Narrow[int32]((v218 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v219 := int32((v218 + 1<<23) >> 24)
-			v220 := p2[35]
-			fixed.Narrow[int32](int64(v220) - int64(v219)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v221 := v220 - v219
-			v222 := int32(-1073741823)
-			v223 := max(v221, v222)
-			v224 := int32(1073741823)
-			v225 := min(v223, v224)
-			v226 := p2[18]
-			v227 := int64(v170) * int64(v226)
-			v228 := p2[19]
-			v229 := int64(v175) * int64(v228)
-			v230 := v227 + v229
-			v231 := p2[20]
-			v232 := int64(v180) * int64(v231)
-			v233 := v230 + v232
-			v234 := v233 + v17
-			v235 := p2[7]
-			v236 := int64(v171) * int64(v235)
-			v237 := p2[8]
-			v238 := int64(v176) * int64(v237)
-			v239 := v236 + v238
-			v240 := p2[9]
-			v241 := int64(v181) * int64(v240)
-			v242 := v239 + v241
-			v243 := v234 + v242
-			v244 := p2[10]
-			v245 := int64(v172) * int64(v244)
-			v246 := p2[11]
-			v247 := int64(v177) * int64(v246)
-			v248 := v245 + v247
-			v249 := p2[12]
-			v250 := int64(v182) * int64(v249)
-			v251 := v248 + v250
-			v252 := v243 + v251
-			fixed.Narrow[int32](v252 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v253 := int32(v252 >> 24)
-			v254 := int64(v217) * int64(v253)
-			fixed.Narrow[int32]((v254 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v255 := int32((v254 + 1<<23) >> 24)
-			v256 := p2[36]
-			fixed.Narrow[int32](int64(v256) - int64(v255)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v257 := v256 - v255
-			v258 := max(v257, v222)
-			v259 := min(v258, v224)
-			fixed.Narrow[int32](max(int64(v225), -int64(v225))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v260 := max(v225, -v225)
-			fixed.Narrow[int32](max(int64(v259), -int64(v259))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v261 := max(v259, -v259)
-			v262 := max(v260, v261)
-			v263 := max(v188, v262)
-			laneWithin(v263, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v264 := int32(bits.Len32(uint32(v263)))
-			v265 := int32(30)
-			fixed.Narrow[int32](int64(v265) - int64(v264)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v266 := v265 - v264
-			laneWithin(v266, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v267 := v225 << uint32(v266)
-			laneWithin(v266, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v268 := v259 << uint32(v266)
-			laneWithin(v266, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v269 := v188 << uint32(v266)
-			v270 := int64(v267) * int64(v267)
-			v271 := int64(v268) * int64(v268)
-			v272 := v270 + v271
-			fixed.Narrow[int32](v272 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v273 := int32(v272 >> 32)
-			v274 := int64(v269) * int64(v269)
-			fixed.Narrow[int32](v274 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v275 := int32(v274 >> 32)
-			v276 := int32(67108864)
-			v277 := max(v273, v276)
-			v278 := int32(128602058)
-			v279 := int64(v277) * int64(v278)
-			fixed.Narrow[int32](v279 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v280 := int32(v279 >> 28)
-			v281 := int32(459620556)
-			fixed.Narrow[int32](int64(v280) - int64(v281)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v282 := v280 - v281
-			v283 := int64(v277) * int64(v282)
-			fixed.Narrow[int32](v283 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v284 := int32(v283 >> 28)
-			v285 := int32(602567805)
-			fixed.Narrow[int32](int64(v284) + int64(v285)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v286 := v284 + v285
-			v287 := int64(v277) * int64(v286)
-			fixed.Narrow[int32](v287 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v288 := int32(v287 >> 28)
-			v289 := int64(v286) * int64(v288)
-			fixed.Narrow[int32](v289 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v290 := int32(v289 >> 28)
-			v291 := int32(805306368)
-			fixed.Narrow[int32](int64(v291) - int64(v290)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v292 := v291 - v290
-			v293 := int64(v286) * int64(v292)
-			fixed.Narrow[int32](v293 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v294 := int32(v293 >> 29)
-			v295 := int64(v277) * int64(v294)
-			fixed.Narrow[int32](v295 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v296 := int32(v295 >> 28)
-			v297 := int64(v294) * int64(v296)
-			fixed.Narrow[int32](v297 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v298 := int32(v297 >> 28)
-			fixed.Narrow[int32](int64(v291) - int64(v298)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v299 := v291 - v298
-			v300 := int64(v294) * int64(v299)
-			fixed.Narrow[int32](v300 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v301 := int32(v300 >> 29)
-			v302 := int64(v269) * int64(v301)
-			fixed.Narrow[int32](v302 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v303 := int32(v302 >> 29)
-			v304 := v273 > v275
-			v305 := int32(536870912)
-			v306 := v305
-			if v304 {
-				v306 = v303
-			}
-			v307 := int64(v225) * int64(v306)
-			fixed.Narrow[int32]((v307 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v308 := int32((v307 + 1<<28) >> 29)
-			v309 := int64(v259) * int64(v306)
-			fixed.Narrow[int32]((v309 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v310 := int32((v309 + 1<<28) >> 29)
-			fixed.Narrow[int32](int64(v308) - int64(v220)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v311 := v308 - v220
-			p2[35] = v308
-			fixed.Narrow[int32](int64(v310) - int64(v256)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v312 := v310 - v256
-			p2[36] = v310
-			v313 := int64(v189) * int64(v311)
-			v314 := int64(v226) * int64(v312)
-			v315 := v313 + v314
-			fixed.Narrow[int32]((v315 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v316 := int32((v315 + 1<<23) >> 24)
-			v317 := int64(v126) * int64(v316)
-			v318 := v128 - v317
-			v319 := int64(v129) * int64(v316)
-			v320 := v131 + v319
-			v321 := int64(v191) * int64(v311)
-			v322 := int64(v228) * int64(v312)
-			v323 := v321 + v322
-			fixed.Narrow[int32]((v323 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v324 := int32((v323 + 1<<23) >> 24)
-			v325 := int64(v126) * int64(v324)
-			v326 := v135 - v325
-			v327 := int64(v129) * int64(v324)
-			v328 := v137 + v327
-			v329 := int64(v194) * int64(v311)
-			v330 := int64(v231) * int64(v312)
-			v331 := v329 + v330
-			fixed.Narrow[int32]((v331 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v332 := int32((v331 + 1<<23) >> 24)
-			v333 := int64(v126) * int64(v332)
-			v334 := v141 - v333
-			v335 := int64(v129) * int64(v332)
-			v336 := v143 + v335
-			v337 := int64(v198) * int64(v311)
-			v338 := int64(v235) * int64(v312)
-			v339 := v337 + v338
-			fixed.Narrow[int32]((v339 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v340 := int32((v339 + 1<<23) >> 24)
-			v341 := int64(v126) * int64(v340)
-			v342 := v147 + v341
-			v343 := int64(v200) * int64(v311)
-			v344 := int64(v237) * int64(v312)
-			v345 := v343 + v344
-			fixed.Narrow[int32]((v345 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v346 := int32((v345 + 1<<23) >> 24)
-			v347 := int64(v126) * int64(v346)
-			v348 := v151 + v347
-			v349 := int64(v203) * int64(v311)
-			v350 := int64(v240) * int64(v312)
-			v351 := v349 + v350
-			fixed.Narrow[int32]((v351 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v352 := int32((v351 + 1<<23) >> 24)
-			v353 := int64(v126) * int64(v352)
-			v354 := v155 + v353
-			v355 := int64(v207) * int64(v311)
-			v356 := int64(v244) * int64(v312)
-			v357 := v355 + v356
-			fixed.Narrow[int32]((v357 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v358 := int32((v357 + 1<<23) >> 24)
-			v359 := int64(v129) * int64(v358)
-			v360 := v159 + v359
-			v361 := int64(v209) * int64(v311)
-			v362 := int64(v246) * int64(v312)
-			v363 := v361 + v362
-			fixed.Narrow[int32]((v363 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v364 := int32((v363 + 1<<23) >> 24)
-			v365 := int64(v129) * int64(v364)
-			v366 := v163 + v365
-			v367 := int64(v212) * int64(v311)
-			v368 := int64(v249) * int64(v312)
-			v369 := v367 + v368
-			fixed.Narrow[int32]((v369 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v370 := int32((v369 + 1<<23) >> 24)
-			v371 := int64(v129) * int64(v370)
-			v372 := v167 + v371
-			p4.Parts[0] = v318
-			p4.Parts[1] = v326
-			p4.Parts[2] = v334
-			p4.Parts[3] = v342
-			p4.Parts[4] = v348
-			p4.Parts[5] = v354
-			p3.Parts[0] = v320
-			p3.Parts[1] = v328
-			p3.Parts[2] = v336
-			p3.Parts[3] = v360
-			p3.Parts[4] = v366
-			p3.Parts[5] = v372
+		for lane := range min(lanes[at].Count, 8) {
+			bounce1Lane(&batches[at].words[lane], &velocities[lanes[at].BodyA[lane]], &velocities[lanes[at].BodyB[lane]], &travels[lanes[at].BodyB[lane]], &travels[lanes[at].BodyA[lane]], step, &rebounds[lanes[at].Manifold[lane]])
 		}
 	}
+}
+
+func bounce1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *record.Travel, p4 *record.Travel, p5 *record.Step, p6 *record.Rebound) {
+	v0 := int32(p3.Parts[0])
+	v1 := int32(p4.Parts[0])
+	fixed.Narrow[int32](int64(v0) - int64(v1)) // motionOf < (*contact).solveRigidly < (*contact).bounce
+	v2 := v0 - v1
+	v3 := int32(p3.Parts[1])
+	v4 := int32(p4.Parts[1])
+	fixed.Narrow[int32](int64(v3) - int64(v4)) // motionOf < (*contact).solveRigidly < (*contact).bounce
+	v5 := v3 - v4
+	v6 := int32(p3.Parts[2])
+	v7 := int32(p4.Parts[2])
+	fixed.Narrow[int32](int64(v6) - int64(v7)) // motionOf < (*contact).solveRigidly < (*contact).bounce
+	v8 := v6 - v7
+	v9 := p0[23]
+	v10 := int64(v2) * int64(v9)
+	v11 := p0[24]
+	v12 := int64(v5) * int64(v11)
+	v13 := v10 + v12
+	v14 := p0[25]
+	v15 := int64(v8) * int64(v14)
+	v16 := v13 + v15
+	v17 := int64(8388608)
+	v18 := v16 + v17
+	v19 := int32(p4.Parts[3])
+	v20 := p0[26]
+	v21 := int64(v19) * int64(v20)
+	v22 := int32(p4.Parts[4])
+	v23 := p0[27]
+	v24 := int64(v22) * int64(v23)
+	v25 := v21 + v24
+	v26 := int32(p4.Parts[5])
+	v27 := p0[28]
+	v28 := int64(v26) * int64(v27)
+	v29 := v25 + v28
+	v30 := v18 + v29
+	v31 := int32(p3.Parts[3])
+	v32 := p0[29]
+	v33 := int64(v31) * int64(v32)
+	v34 := int32(p3.Parts[4])
+	v35 := p0[30]
+	v36 := int64(v34) * int64(v35)
+	v37 := v33 + v36
+	v38 := int32(p3.Parts[5])
+	v39 := p0[31]
+	v40 := int64(v38) * int64(v39)
+	v41 := v37 + v40
+	v42 := v30 + v41
+	fixed.Narrow[int32](v42 >> 24) // row.speed < (*contact).solveRigidly < (*contact).bounce
+	v43 := int32(v42 >> 24)
+	v44 := p0[0]
+	fixed.Narrow[int32](int64(v44) + int64(v43)) // (*contact).solveRigidly < (*contact).bounce
+	v45 := v44 + v43
+	v46 := int32(p5.MinGap)
+	v47 := max(v45, v46)
+	v48 := int32(p5.MaxGap)
+	v49 := min(v48, v47)
+	p0[37] = v49
+	v50 := p0[34]
+	v51 := min(v49, v50)
+	p0[34] = v51
+	v52 := p2.Parts[0]
+	fixed.Narrow[int32](v52 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v53 := int32(v52 >> 30)
+	v54 := p1.Parts[0]
+	fixed.Narrow[int32](v54 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v55 := int32(v54 >> 30)
+	fixed.Narrow[int32](int64(v53) - int64(v55)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v56 := v53 - v55
+	v57 := p1.Parts[3]
+	fixed.Narrow[int32](v57 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v58 := int32(v57 >> 30)
+	v59 := p2.Parts[3]
+	fixed.Narrow[int32](v59 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v60 := int32(v59 >> 30)
+	v61 := p2.Parts[1]
+	fixed.Narrow[int32](v61 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v62 := int32(v61 >> 30)
+	v63 := p1.Parts[1]
+	fixed.Narrow[int32](v63 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v64 := int32(v63 >> 30)
+	fixed.Narrow[int32](int64(v62) - int64(v64)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v65 := v62 - v64
+	v66 := p1.Parts[4]
+	fixed.Narrow[int32](v66 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v67 := int32(v66 >> 30)
+	v68 := p2.Parts[4]
+	fixed.Narrow[int32](v68 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v69 := int32(v68 >> 30)
+	v70 := p2.Parts[2]
+	fixed.Narrow[int32](v70 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v71 := int32(v70 >> 30)
+	v72 := p1.Parts[2]
+	fixed.Narrow[int32](v72 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v73 := int32(v72 >> 30)
+	fixed.Narrow[int32](int64(v71) - int64(v73)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v74 := v71 - v73
+	v75 := p1.Parts[5]
+	fixed.Narrow[int32](v75 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v76 := int32(v75 >> 30)
+	v77 := p2.Parts[5]
+	fixed.Narrow[int32](v77 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v78 := int32(v77 >> 30)
+	v79 := int32(p6.Speed[0])
+	v80 := v79 >> 6
+	v81 := int32(p5.TouchGap)
+	fixed.Narrow[int32](int64(v81) + int64(v80)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v82 := v81 + v80
+	v83 := v82 > v49
+	v84 := int32(0)
+	v85 := v79 > v84
+	v86 := v83 && v85
+	fixed.Narrow[int32](int64(v84) - int64(v79)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v87 := v84 - v79
+	v88 := max(v49, v84)
+	v89 := v88
+	if v86 {
+		v89 = v87
+	}
+	v90 := int32(16777216)
+	v91 := p5.CloseRate
+	v92 := v91
+	if v86 {
+		v92 = v90
+	}
+	v93 := int64(v89) * int64(v92)
+	v94 := int64(v9) * int64(v56)
+	v95 := int64(v11) * int64(v65)
+	v96 := v94 + v95
+	v97 := int64(v14) * int64(v74)
+	v98 := v96 + v97
+	v99 := v98 + v17
+	v100 := v93 + v99
+	v101 := int64(v20) * int64(v58)
+	v102 := int64(v23) * int64(v67)
+	v103 := v101 + v102
+	v104 := int64(v27) * int64(v76)
+	v105 := v103 + v104
+	v106 := v100 + v105
+	v107 := int64(v32) * int64(v60)
+	v108 := int64(v35) * int64(v69)
+	v109 := v107 + v108
+	v110 := int64(v39) * int64(v78)
+	v111 := v109 + v110
+	v112 := v106 + v111
+	fixed.Narrow[int32](v112 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v113 := int32(v112 >> 24)
+	v114 := p0[32]
+	v115 := int64(v113) * int64(v114)
+	v116 := v115 + v17
+	fixed.Narrow[int32](v116 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v117 := int32(v116 >> 24)
+	v118 := p0[38]
+	fixed.Narrow[int32](int64(v118) - int64(v117)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v119 := v118 - v117
+	v120 := max(v119, v84)
+	v121 := int32(268435456)
+	v122 := min(v120, v121)
+	p0[38] = v122
+	fixed.Narrow[int32](int64(v122) - int64(v118)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v123 := v122 - v118
+	v124 := int64(v9) * int64(v123)
+	fixed.Narrow[int32]((v124 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v125 := int32((v124 + 1<<23) >> 24)
+	v126 := p0[21]
+	v127 := int64(v126) * int64(v125)
+	v128 := v54 - v127
+	v129 := p0[22]
+	v130 := int64(v129) * int64(v125)
+	v131 := v52 + v130
+	v132 := int64(v11) * int64(v123)
+	fixed.Narrow[int32]((v132 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v133 := int32((v132 + 1<<23) >> 24)
+	v134 := int64(v126) * int64(v133)
+	v135 := v63 - v134
+	v136 := int64(v129) * int64(v133)
+	v137 := v61 + v136
+	v138 := int64(v14) * int64(v123)
+	fixed.Narrow[int32]((v138 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v139 := int32((v138 + 1<<23) >> 24)
+	v140 := int64(v126) * int64(v139)
+	v141 := v72 - v140
+	v142 := int64(v129) * int64(v139)
+	v143 := v70 + v142
+	v144 := int64(v20) * int64(v123)
+	fixed.Narrow[int32]((v144 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v145 := int32((v144 + 1<<23) >> 24)
+	v146 := int64(v126) * int64(v145)
+	v147 := v57 + v146
+	v148 := int64(v23) * int64(v123)
+	fixed.Narrow[int32]((v148 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v149 := int32((v148 + 1<<23) >> 24)
+	v150 := int64(v126) * int64(v149)
+	v151 := v66 + v150
+	v152 := int64(v27) * int64(v123)
+	fixed.Narrow[int32]((v152 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v153 := int32((v152 + 1<<23) >> 24)
+	v154 := int64(v126) * int64(v153)
+	v155 := v75 + v154
+	v156 := int64(v32) * int64(v123)
+	fixed.Narrow[int32]((v156 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v157 := int32((v156 + 1<<23) >> 24)
+	v158 := int64(v129) * int64(v157)
+	v159 := v59 + v158
+	v160 := int64(v35) * int64(v123)
+	fixed.Narrow[int32]((v160 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v161 := int32((v160 + 1<<23) >> 24)
+	v162 := int64(v129) * int64(v161)
+	v163 := v68 + v162
+	v164 := int64(v39) * int64(v123)
+	fixed.Narrow[int32]((v164 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v165 := int32((v164 + 1<<23) >> 24)
+	v166 := int64(v129) * int64(v165)
+	v167 := v77 + v166
+	fixed.Narrow[int32](v131 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v168 := int32(v131 >> 30)
+	fixed.Narrow[int32](v128 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v169 := int32(v128 >> 30)
+	fixed.Narrow[int32](int64(v168) - int64(v169)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v170 := v168 - v169
+	fixed.Narrow[int32](v147 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v171 := int32(v147 >> 30)
+	fixed.Narrow[int32](v159 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v172 := int32(v159 >> 30)
+	fixed.Narrow[int32](v137 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v173 := int32(v137 >> 30)
+	fixed.Narrow[int32](v135 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v174 := int32(v135 >> 30)
+	fixed.Narrow[int32](int64(v173) - int64(v174)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v175 := v173 - v174
+	fixed.Narrow[int32](v151 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v176 := int32(v151 >> 30)
+	fixed.Narrow[int32](v163 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v177 := int32(v163 >> 30)
+	fixed.Narrow[int32](v143 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v178 := int32(v143 >> 30)
+	fixed.Narrow[int32](v141 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v179 := int32(v141 >> 30)
+	fixed.Narrow[int32](int64(v178) - int64(v179)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v180 := v178 - v179
+	fixed.Narrow[int32](v155 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v181 := int32(v155 >> 30)
+	fixed.Narrow[int32](v167 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v182 := int32(v167 >> 30)
+	v183 := int32(196608000)
+	v184 := min(v122, v183)
+	v185 := p0[14]
+	v186 := int64(v184) * int64(v185)
+	fixed.Narrow[int32]((v186 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v187 := int32((v186 + 1<<15) >> 16)
+	v188 := min(v187, v121)
+	v189 := p0[15]
+	v190 := int64(v170) * int64(v189)
+	v191 := p0[16]
+	v192 := int64(v175) * int64(v191)
+	v193 := v190 + v192
+	v194 := p0[17]
+	v195 := int64(v180) * int64(v194)
+	v196 := v193 + v195
+	v197 := v196 + v17
+	v198 := p0[1]
+	v199 := int64(v171) * int64(v198)
+	v200 := p0[2]
+	v201 := int64(v176) * int64(v200)
+	v202 := v199 + v201
+	v203 := p0[3]
+	v204 := int64(v181) * int64(v203)
+	v205 := v202 + v204
+	v206 := v197 + v205
+	v207 := p0[4]
+	v208 := int64(v172) * int64(v207)
+	v209 := p0[5]
+	v210 := int64(v177) * int64(v209)
+	v211 := v208 + v210
+	v212 := p0[6]
+	v213 := int64(v182) * int64(v212)
+	v214 := v211 + v213
+	v215 := v206 + v214
+	fixed.Narrow[int32](v215 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v216 := int32(v215 >> 24)
+	v217 := p0[13]
+	v218 := int64(v216) * int64(v217)
+	fixed.Narrow[int32]((v218 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v219 := int32((v218 + 1<<23) >> 24)
+	v220 := p0[35]
+	fixed.Narrow[int32](int64(v220) - int64(v219)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v221 := v220 - v219
+	v222 := int32(-1073741823)
+	v223 := max(v221, v222)
+	v224 := int32(1073741823)
+	v225 := min(v223, v224)
+	v226 := p0[18]
+	v227 := int64(v170) * int64(v226)
+	v228 := p0[19]
+	v229 := int64(v175) * int64(v228)
+	v230 := v227 + v229
+	v231 := p0[20]
+	v232 := int64(v180) * int64(v231)
+	v233 := v230 + v232
+	v234 := v233 + v17
+	v235 := p0[7]
+	v236 := int64(v171) * int64(v235)
+	v237 := p0[8]
+	v238 := int64(v176) * int64(v237)
+	v239 := v236 + v238
+	v240 := p0[9]
+	v241 := int64(v181) * int64(v240)
+	v242 := v239 + v241
+	v243 := v234 + v242
+	v244 := p0[10]
+	v245 := int64(v172) * int64(v244)
+	v246 := p0[11]
+	v247 := int64(v177) * int64(v246)
+	v248 := v245 + v247
+	v249 := p0[12]
+	v250 := int64(v182) * int64(v249)
+	v251 := v248 + v250
+	v252 := v243 + v251
+	fixed.Narrow[int32](v252 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v253 := int32(v252 >> 24)
+	v254 := int64(v217) * int64(v253)
+	fixed.Narrow[int32]((v254 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v255 := int32((v254 + 1<<23) >> 24)
+	v256 := p0[36]
+	fixed.Narrow[int32](int64(v256) - int64(v255)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v257 := v256 - v255
+	v258 := max(v257, v222)
+	v259 := min(v258, v224)
+	fixed.Narrow[int32](max(int64(v225), -int64(v225))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v260 := max(v225, -v225)
+	fixed.Narrow[int32](max(int64(v259), -int64(v259))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v261 := max(v259, -v259)
+	v262 := max(v260, v261)
+	v263 := max(v188, v262)
+	laneWithin(v263, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v264 := int32(bits.Len32(uint32(v263)))
+	v265 := int32(30)
+	fixed.Narrow[int32](int64(v265) - int64(v264)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v266 := v265 - v264
+	laneWithin(v266, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v267 := v225 << uint32(v266)
+	laneWithin(v266, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v268 := v259 << uint32(v266)
+	laneWithin(v266, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v269 := v188 << uint32(v266)
+	v270 := int64(v267) * int64(v267)
+	v271 := int64(v268) * int64(v268)
+	v272 := v270 + v271
+	fixed.Narrow[int32](v272 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v273 := int32(v272 >> 32)
+	v274 := int64(v269) * int64(v269)
+	fixed.Narrow[int32](v274 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v275 := int32(v274 >> 32)
+	v276 := int32(67108864)
+	v277 := max(v273, v276)
+	v278 := int32(128602058)
+	v279 := int64(v277) * int64(v278)
+	fixed.Narrow[int32](v279 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v280 := int32(v279 >> 28)
+	v281 := int32(459620556)
+	fixed.Narrow[int32](int64(v280) - int64(v281)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v282 := v280 - v281
+	v283 := int64(v277) * int64(v282)
+	fixed.Narrow[int32](v283 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v284 := int32(v283 >> 28)
+	v285 := int32(602567805)
+	fixed.Narrow[int32](int64(v284) + int64(v285)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v286 := v284 + v285
+	v287 := int64(v277) * int64(v286)
+	fixed.Narrow[int32](v287 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v288 := int32(v287 >> 28)
+	v289 := int64(v286) * int64(v288)
+	fixed.Narrow[int32](v289 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v290 := int32(v289 >> 28)
+	v291 := int32(805306368)
+	fixed.Narrow[int32](int64(v291) - int64(v290)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v292 := v291 - v290
+	v293 := int64(v286) * int64(v292)
+	fixed.Narrow[int32](v293 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v294 := int32(v293 >> 29)
+	v295 := int64(v277) * int64(v294)
+	fixed.Narrow[int32](v295 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v296 := int32(v295 >> 28)
+	v297 := int64(v294) * int64(v296)
+	fixed.Narrow[int32](v297 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v298 := int32(v297 >> 28)
+	fixed.Narrow[int32](int64(v291) - int64(v298)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v299 := v291 - v298
+	v300 := int64(v294) * int64(v299)
+	fixed.Narrow[int32](v300 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v301 := int32(v300 >> 29)
+	v302 := int64(v269) * int64(v301)
+	fixed.Narrow[int32](v302 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v303 := int32(v302 >> 29)
+	v304 := v273 > v275
+	v305 := int32(536870912)
+	v306 := v305
+	if v304 {
+		v306 = v303
+	}
+	v307 := int64(v225) * int64(v306)
+	fixed.Narrow[int32]((v307 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v308 := int32((v307 + 1<<28) >> 29)
+	v309 := int64(v259) * int64(v306)
+	fixed.Narrow[int32]((v309 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v310 := int32((v309 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v308) - int64(v220)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v311 := v308 - v220
+	p0[35] = v308
+	fixed.Narrow[int32](int64(v310) - int64(v256)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v312 := v310 - v256
+	p0[36] = v310
+	v313 := int64(v189) * int64(v311)
+	v314 := int64(v226) * int64(v312)
+	v315 := v313 + v314
+	fixed.Narrow[int32]((v315 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v316 := int32((v315 + 1<<23) >> 24)
+	v317 := int64(v126) * int64(v316)
+	v318 := v128 - v317
+	v319 := int64(v129) * int64(v316)
+	v320 := v131 + v319
+	v321 := int64(v191) * int64(v311)
+	v322 := int64(v228) * int64(v312)
+	v323 := v321 + v322
+	fixed.Narrow[int32]((v323 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v324 := int32((v323 + 1<<23) >> 24)
+	v325 := int64(v126) * int64(v324)
+	v326 := v135 - v325
+	v327 := int64(v129) * int64(v324)
+	v328 := v137 + v327
+	v329 := int64(v194) * int64(v311)
+	v330 := int64(v231) * int64(v312)
+	v331 := v329 + v330
+	fixed.Narrow[int32]((v331 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v332 := int32((v331 + 1<<23) >> 24)
+	v333 := int64(v126) * int64(v332)
+	v334 := v141 - v333
+	v335 := int64(v129) * int64(v332)
+	v336 := v143 + v335
+	v337 := int64(v198) * int64(v311)
+	v338 := int64(v235) * int64(v312)
+	v339 := v337 + v338
+	fixed.Narrow[int32]((v339 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v340 := int32((v339 + 1<<23) >> 24)
+	v341 := int64(v126) * int64(v340)
+	v342 := v147 + v341
+	v343 := int64(v200) * int64(v311)
+	v344 := int64(v237) * int64(v312)
+	v345 := v343 + v344
+	fixed.Narrow[int32]((v345 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v346 := int32((v345 + 1<<23) >> 24)
+	v347 := int64(v126) * int64(v346)
+	v348 := v151 + v347
+	v349 := int64(v203) * int64(v311)
+	v350 := int64(v240) * int64(v312)
+	v351 := v349 + v350
+	fixed.Narrow[int32]((v351 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v352 := int32((v351 + 1<<23) >> 24)
+	v353 := int64(v126) * int64(v352)
+	v354 := v155 + v353
+	v355 := int64(v207) * int64(v311)
+	v356 := int64(v244) * int64(v312)
+	v357 := v355 + v356
+	fixed.Narrow[int32]((v357 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v358 := int32((v357 + 1<<23) >> 24)
+	v359 := int64(v129) * int64(v358)
+	v360 := v159 + v359
+	v361 := int64(v209) * int64(v311)
+	v362 := int64(v246) * int64(v312)
+	v363 := v361 + v362
+	fixed.Narrow[int32]((v363 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v364 := int32((v363 + 1<<23) >> 24)
+	v365 := int64(v129) * int64(v364)
+	v366 := v163 + v365
+	v367 := int64(v212) * int64(v311)
+	v368 := int64(v249) * int64(v312)
+	v369 := v367 + v368
+	fixed.Narrow[int32]((v369 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v370 := int32((v369 + 1<<23) >> 24)
+	v371 := int64(v129) * int64(v370)
+	v372 := v167 + v371
+	p1.Parts[0] = v318
+	p1.Parts[1] = v326
+	p1.Parts[2] = v334
+	p1.Parts[3] = v342
+	p1.Parts[4] = v348
+	p1.Parts[5] = v354
+	p2.Parts[0] = v320
+	p2.Parts[1] = v328
+	p2.Parts[2] = v336
+	p2.Parts[3] = v360
+	p2.Parts[4] = v366
+	p2.Parts[5] = v372
 }
 
 func keep1Portable(batches []contactBatch1, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome) {
 	for at := range lanes {
-		indices := &lanes[at]
-		for lane := range min(indices.Count, 8) {
-			p0 := &batches[at].words[lane]
-			v0 := p0[34]
-			p1 := &outcomes[indices.Manifold[lane]]
-			p1.Nearest = fixed.Q(v0)
-			v1 := p0[37]
-			p1.Gap = fixed.Q(v1)
-			v2 := p0[38]
-			v3 := int32(-67108864)
-			v4 := max(v2, v3)
-			v5 := int32(67108864)
-			v6 := min(v4, v5)
-			p2 := &manifolds[indices.Manifold[lane]]
-			p2.Points[0].Impulse = fixed.Q(v6)
-			v7 := p0[35]
-			v8 := max(v7, v3)
-			v9 := min(v8, v5)
-			v10 := p0[15]
-			v11 := int64(v10) * int64(v9)
-			v12 := p0[36]
-			v13 := max(v12, v3)
-			v14 := min(v13, v5)
-			v15 := p0[18]
-			v16 := int64(v15) * int64(v14)
-			v17 := v11 + v16
-			fixed.Narrow[int32]((v17 + 1<<23) >> 24) // (*contact).keep
-			v18 := int32((v17 + 1<<23) >> 24)
-			p2.Drag.X = fixed.Q(v18)
-			v19 := p0[16]
-			v20 := int64(v9) * int64(v19)
-			v21 := p0[19]
-			v22 := int64(v14) * int64(v21)
-			v23 := v20 + v22
-			fixed.Narrow[int32]((v23 + 1<<23) >> 24) // (*contact).keep
-			v24 := int32((v23 + 1<<23) >> 24)
-			p2.Drag.Y = fixed.Q(v24)
-			v25 := p0[17]
-			v26 := int64(v9) * int64(v25)
-			v27 := p0[20]
-			v28 := int64(v14) * int64(v27)
-			v29 := v26 + v28
-			fixed.Narrow[int32]((v29 + 1<<23) >> 24) // (*contact).keep
-			v30 := int32((v29 + 1<<23) >> 24)
-			p2.Drag.Z = fixed.Q(v30)
+		for lane := range min(lanes[at].Count, 8) {
+			keep1Lane(&batches[at].words[lane], &outcomes[lanes[at].Manifold[lane]], &manifolds[lanes[at].Manifold[lane]])
 		}
 	}
+}
+
+func keep1Lane(p0 *[40]int32, p1 *record.Outcome, p2 *record.Manifold) {
+	v0 := p0[34]
+	p1.Nearest = fixed.Q(v0)
+	v1 := p0[37]
+	p1.Gap = fixed.Q(v1)
+	v2 := p0[38]
+	v3 := int32(-67108864)
+	v4 := max(v2, v3)
+	v5 := int32(67108864)
+	v6 := min(v4, v5)
+	p2.Points[0].Impulse = fixed.Q(v6)
+	v7 := p0[35]
+	v8 := max(v7, v3)
+	v9 := min(v8, v5)
+	v10 := p0[15]
+	v11 := int64(v10) * int64(v9)
+	v12 := p0[36]
+	v13 := max(v12, v3)
+	v14 := min(v13, v5)
+	v15 := p0[18]
+	v16 := int64(v15) * int64(v14)
+	v17 := v11 + v16
+	fixed.Narrow[int32]((v17 + 1<<23) >> 24) // (*contact).keep
+	v18 := int32((v17 + 1<<23) >> 24)
+	p2.Drag.X = fixed.Q(v18)
+	v19 := p0[16]
+	v20 := int64(v9) * int64(v19)
+	v21 := p0[19]
+	v22 := int64(v14) * int64(v21)
+	v23 := v20 + v22
+	fixed.Narrow[int32]((v23 + 1<<23) >> 24) // (*contact).keep
+	v24 := int32((v23 + 1<<23) >> 24)
+	p2.Drag.Y = fixed.Q(v24)
+	v25 := p0[17]
+	v26 := int64(v9) * int64(v25)
+	v27 := p0[20]
+	v28 := int64(v14) * int64(v27)
+	v29 := v26 + v28
+	fixed.Narrow[int32]((v29 + 1<<23) >> 24) // (*contact).keep
+	v30 := int32((v29 + 1<<23) >> 24)
+	p2.Drag.Z = fixed.Q(v30)
 }
 
 func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds []record.Manifold, frames []record.Frame, velocities []record.Velocity, step *record.Step) {
 	for at := range lanes {
-		indices := &lanes[at]
-		for lane := range min(indices.Count, 8) {
-			p0 := &manifolds[indices.Manifold[lane]]
-			v0 := int32(p0.ShareA)
-			p1 := &batches[at].words[lane]
-			p1[33] = v0
-			v1 := int32(p0.ShareB)
-			p1[34] = v1
-			v2 := int32(p0.Normal.Y)
-			fixed.Narrow[int32](max(int64(v2), -int64(v2))) // (*patch).orient < (*contact).prepare
-			v3 := max(v2, -v2)
-			v4 := v3 >> 1
-			v5 := int32(536870912)
-			fixed.Narrow[int32](int64(v4) + int64(v5)) // (*patch).orient < (*contact).prepare
-			v6 := v4 + v5
-			v7 := int32(1010580540)
-			v8 := int64(v6) * int64(v7)
-			fixed.Narrow[int32](v8 >> 30) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
-			v9 := int32(v8 >> 30)
-			v10 := int32(1515870810)
-			fixed.Narrow[int32](int64(v10) - int64(v9)) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
-			v11 := v10 - v9
-			v12 := int64(v6) * int64(v11)
-			fixed.Narrow[int32](v12 >> 30) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
-			v13 := int32(v12 >> 30)
-			v14 := int32(1073741824)
-			fixed.Narrow[int32](int64(v14) - int64(v13)) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
-			v15 := v14 - v13
-			v16 := int64(v11) * int64(v15)
-			fixed.Narrow[int32](v16 >> 29) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
-			v17 := int32(v16 >> 29)
-			v18 := int64(v6) * int64(v17)
-			fixed.Narrow[int32](v18 >> 30) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
-			v19 := int32(v18 >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v19)) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
-			v20 := v14 - v19
-			v21 := int64(v17) * int64(v20)
-			fixed.Narrow[int32](v21 >> 29) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
-			v22 := int32(v21 >> 29)
-			v23 := int64(v6) * int64(v22)
-			fixed.Narrow[int32](v23 >> 30) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
-			v24 := int32(v23 >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v24)) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
-			v25 := v14 - v24
-			v26 := int64(v22) * int64(v25)
-			fixed.Narrow[int32](v26 >> 29) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
-			v27 := int32(v26 >> 29)
-			v28 := int32(p0.Normal.X)
-			v29 := int64(v28) * int64(v27)
-			fixed.Narrow[int32]((v29 + 1<<29) >> 30) // (*patch).orient < (*contact).prepare
-			v30 := int32((v29 + 1<<29) >> 30)
-			v31 := int64(v28) * int64(v30)
-			fixed.Narrow[int32]((v31 + 1<<29) >> 30) // (*patch).orient < (*contact).prepare
-			v32 := int32((v31 + 1<<29) >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v32)) // (*patch).orient < (*contact).prepare
-			v33 := v14 - v32
-			v34 := int32(0)
-			v35 := v34 > v2
-			fixed.Narrow[int32](int64(v34) - int64(v28)) // (*patch).orient < (*contact).prepare
-			v36 := v34 - v28
-			v37 := v36
-			if v35 {
-				v37 = v28
-			}
-			v38 := int32(p0.Normal.Z)
-			v39 := int64(v38) * int64(v30)
-			fixed.Narrow[int32]((v39 + 1<<29) >> 30) // (*patch).orient < (*contact).prepare
-			v40 := int32((v39 + 1<<29) >> 30)
-			fixed.Narrow[int32](int64(v34) - int64(v40)) // (*patch).orient < (*contact).prepare
-			v41 := v34 - v40
-			v42 := int64(v2) * int64(v41)
-			v43 := int64(v38) * int64(v37)
-			v44 := v42 - v43
-			fixed.Narrow[int32]((v44 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v45 := int32((v44 + 1<<29) >> 30)
-			v46 := int64(v38) * int64(v33)
-			v47 := int64(v28) * int64(v41)
-			v48 := v46 - v47
-			fixed.Narrow[int32]((v48 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v49 := int32((v48 + 1<<29) >> 30)
-			v50 := int64(v28) * int64(v37)
-			v51 := int64(v2) * int64(v33)
-			v52 := v50 - v51
-			fixed.Narrow[int32]((v52 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v53 := int32((v52 + 1<<29) >> 30)
-			p2 := &frames[indices.BodyA[lane]]
-			v54 := int32(p2.Axes.X.X)
-			v55 := int64(v28) * int64(v54)
-			v56 := int32(p2.Axes.X.Y)
-			v57 := int64(v2) * int64(v56)
-			v58 := v55 + v57
-			v59 := int32(p2.Axes.X.Z)
-			v60 := int64(v38) * int64(v59)
-			v61 := v58 + v60
-			fixed.Narrow[int32]((v61 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v62 := int32((v61 + 1<<29) >> 30)
-			v63 := int32(p2.Axes.Y.X)
-			v64 := int64(v28) * int64(v63)
-			v65 := int32(p2.Axes.Y.Y)
-			v66 := int64(v2) * int64(v65)
-			v67 := v64 + v66
-			v68 := int32(p2.Axes.Y.Z)
-			v69 := int64(v38) * int64(v68)
-			v70 := v67 + v69
-			fixed.Narrow[int32]((v70 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v71 := int32((v70 + 1<<29) >> 30)
-			v72 := int32(p2.Axes.Z.X)
-			v73 := int64(v28) * int64(v72)
-			v74 := int32(p2.Axes.Z.Y)
-			v75 := int64(v2) * int64(v74)
-			v76 := v73 + v75
-			v77 := int32(p2.Axes.Z.Z)
-			v78 := int64(v38) * int64(v77)
-			v79 := v76 + v78
-			fixed.Narrow[int32]((v79 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v80 := int32((v79 + 1<<29) >> 30)
-			v81 := int64(v33) * int64(v54)
-			v82 := int64(v37) * int64(v56)
-			v83 := v81 + v82
-			v84 := int64(v41) * int64(v59)
-			v85 := v83 + v84
-			fixed.Narrow[int32]((v85 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v86 := int32((v85 + 1<<29) >> 30)
-			v87 := int64(v33) * int64(v63)
-			v88 := int64(v37) * int64(v65)
-			v89 := v87 + v88
-			v90 := int64(v41) * int64(v68)
-			v91 := v89 + v90
-			fixed.Narrow[int32]((v91 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v92 := int32((v91 + 1<<29) >> 30)
-			v93 := int64(v33) * int64(v72)
-			v94 := int64(v37) * int64(v74)
-			v95 := v93 + v94
-			v96 := int64(v41) * int64(v77)
-			v97 := v95 + v96
-			fixed.Narrow[int32]((v97 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v98 := int32((v97 + 1<<29) >> 30)
-			v99 := int64(v71) * int64(v98)
-			v100 := int64(v80) * int64(v92)
-			v101 := v99 - v100
-			fixed.Narrow[int32]((v101 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v102 := int32((v101 + 1<<29) >> 30)
-			v103 := int64(v80) * int64(v86)
-			v104 := int64(v62) * int64(v98)
-			v105 := v103 - v104
-			fixed.Narrow[int32]((v105 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v106 := int32((v105 + 1<<29) >> 30)
-			v107 := int64(v62) * int64(v92)
-			v108 := int64(v71) * int64(v86)
-			v109 := v107 - v108
-			fixed.Narrow[int32]((v109 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v110 := int32((v109 + 1<<29) >> 30)
-			p3 := &frames[indices.BodyB[lane]]
-			v111 := int32(p3.Axes.X.X)
-			v112 := int64(v28) * int64(v111)
-			v113 := int32(p3.Axes.X.Y)
-			v114 := int64(v2) * int64(v113)
-			v115 := v112 + v114
-			v116 := int32(p3.Axes.X.Z)
-			v117 := int64(v38) * int64(v116)
-			v118 := v115 + v117
-			fixed.Narrow[int32]((v118 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v119 := int32((v118 + 1<<29) >> 30)
-			v120 := int32(p3.Axes.Y.X)
-			v121 := int64(v28) * int64(v120)
-			v122 := int32(p3.Axes.Y.Y)
-			v123 := int64(v2) * int64(v122)
-			v124 := v121 + v123
-			v125 := int32(p3.Axes.Y.Z)
-			v126 := int64(v38) * int64(v125)
-			v127 := v124 + v126
-			fixed.Narrow[int32]((v127 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v128 := int32((v127 + 1<<29) >> 30)
-			v129 := int32(p3.Axes.Z.X)
-			v130 := int64(v28) * int64(v129)
-			v131 := int32(p3.Axes.Z.Y)
-			v132 := int64(v2) * int64(v131)
-			v133 := v130 + v132
-			v134 := int32(p3.Axes.Z.Z)
-			v135 := int64(v38) * int64(v134)
-			v136 := v133 + v135
-			fixed.Narrow[int32]((v136 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v137 := int32((v136 + 1<<29) >> 30)
-			v138 := int64(v33) * int64(v111)
-			v139 := int64(v37) * int64(v113)
-			v140 := v138 + v139
-			v141 := int64(v41) * int64(v116)
-			v142 := v140 + v141
-			fixed.Narrow[int32]((v142 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v143 := int32((v142 + 1<<29) >> 30)
-			v144 := int64(v33) * int64(v120)
-			v145 := int64(v37) * int64(v122)
-			v146 := v144 + v145
-			v147 := int64(v41) * int64(v125)
-			v148 := v146 + v147
-			fixed.Narrow[int32]((v148 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v149 := int32((v148 + 1<<29) >> 30)
-			v150 := int64(v33) * int64(v129)
-			v151 := int64(v37) * int64(v131)
-			v152 := v150 + v151
-			v153 := int64(v41) * int64(v134)
-			v154 := v152 + v153
-			fixed.Narrow[int32]((v154 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v155 := int32((v154 + 1<<29) >> 30)
-			v156 := int64(v128) * int64(v155)
-			v157 := int64(v137) * int64(v149)
-			v158 := v156 - v157
-			fixed.Narrow[int32]((v158 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v159 := int32((v158 + 1<<29) >> 30)
-			v160 := int64(v137) * int64(v143)
-			v161 := int64(v119) * int64(v155)
-			v162 := v160 - v161
-			fixed.Narrow[int32]((v162 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v163 := int32((v162 + 1<<29) >> 30)
-			v164 := int64(v119) * int64(v149)
-			v165 := int64(v128) * int64(v143)
-			v166 := v164 - v165
-			fixed.Narrow[int32]((v166 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-			v167 := int32((v166 + 1<<29) >> 30)
-			v168 := int32(p0.RadiusA)
-			v169 := int32(p0.RadiusB)
-			fixed.Narrow[int32](int64(v168) + int64(v169)) // (*patch).gaps < (*contact).prepare
-			v170 := v168 + v169
-			v171 := int32(-1073741824)
-			v172 := int64(v170) * int64(v171)
-			v173 := int64(p3.Centre.X)
-			v174 := int64(p2.Centre.X)
-			v175 := v173 - v174
-			fixed.Narrow[int32](v175 >> 16) // (*patch).gaps < (*contact).prepare
-			v176 := int32(v175 >> 16)
-			v177 := int64(v28) * int64(v176)
-			v178 := v172 + v177
-			v179 := int32(v175 >> 0)
-			v180 := int32(65535)
-			v181 := v179 & v180
-			v182 := v28 >> 16
-			v183 := int64(v181) * int64(v182)
-			v184 := v178 + v183
-			v185 := int64(p3.Centre.Y)
-			v186 := int64(p2.Centre.Y)
-			v187 := v185 - v186
-			fixed.Narrow[int32](v187 >> 16) // (*patch).gaps < (*contact).prepare
-			v188 := int32(v187 >> 16)
-			v189 := int64(v2) * int64(v188)
-			v190 := v184 + v189
-			v191 := int32(v187 >> 0)
-			v192 := v191 & v180
-			v193 := v2 >> 16
-			v194 := int64(v192) * int64(v193)
-			v195 := v190 + v194
-			v196 := int64(p3.Centre.Z)
-			v197 := int64(p2.Centre.Z)
-			v198 := v196 - v197
-			fixed.Narrow[int32](v198 >> 16) // (*patch).gaps < (*contact).prepare
-			v199 := int32(v198 >> 16)
-			v200 := int64(v38) * int64(v199)
-			v201 := v195 + v200
-			v202 := int32(v198 >> 0)
-			v203 := v202 & v180
-			v204 := v38 >> 16
-			v205 := int64(v203) * int64(v204)
-			v206 := v201 + v205
-			v207 := int32(p0.Points[0].AnchorB.X)
-			v208 := int64(v119) * int64(v207)
-			v209 := int32(p0.Points[0].AnchorB.Y)
-			v210 := int64(v128) * int64(v209)
-			v211 := v208 + v210
-			v212 := int32(p0.Points[0].AnchorB.Z)
-			v213 := int64(v137) * int64(v212)
-			v214 := v211 + v213
-			v215 := v206 + v214
-			v216 := int32(p0.Points[0].AnchorA.X)
-			v217 := int64(v62) * int64(v216)
-			v218 := int32(p0.Points[0].AnchorA.Y)
-			v219 := int64(v71) * int64(v218)
-			v220 := v217 + v219
-			v221 := int32(p0.Points[0].AnchorA.Z)
-			v222 := int64(v80) * int64(v221)
-			v223 := v220 + v222
-			v224 := v215 - v223
-			fixed.Narrow[int32](v224 >> 30) // (*patch).gaps < (*contact).prepare
-			v225 := int32(v224 >> 30)
-			fixed.Narrow[int32](max(int64(v225), -int64(v225))) // (*patch).gaps < (*contact).prepare
-			v226 := max(v225, -v225)
-			v227 := int32(step.MaxSeparation)
-			v228 := v226 > v227
-			fixed.Narrow[int32](int64(v34) - int64(v227)) // (*patch).gaps < (*contact).prepare
-			v229 := v34 - v227
-			v230 := max(v225, v229)
-			v231 := min(v227, v230)
-			fixed.Narrow[int32](int64(v231) << 6) // (*patch).gaps < (*contact).prepare
-			v232 := v231 << 6
-			v233 := int32((v224 + 1<<23) >> 24)
-			v234 := v233
-			if v228 {
-				v234 = v232
-			}
-			v235 := int32(step.GapPerMetre)
-			v236 := int64(v234) * int64(v235)
-			fixed.Narrow[int32]((v236 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
-			v237 := int32((v236 + 1<<21) >> 22)
-			p1[0] = v237
-			v238 := int32(step.MinGap)
-			v239 := max(v237, v238)
-			v240 := int32(step.MaxGap)
-			v241 := min(v240, v239)
-			p1[76] = v241
-			v242 := int32(p0.Points[1].AnchorB.X)
-			v243 := int64(v119) * int64(v242)
-			v244 := int32(p0.Points[1].AnchorB.Y)
-			v245 := int64(v128) * int64(v244)
-			v246 := v243 + v245
-			v247 := int32(p0.Points[1].AnchorB.Z)
-			v248 := int64(v137) * int64(v247)
-			v249 := v246 + v248
-			v250 := v206 + v249
-			v251 := int32(p0.Points[1].AnchorA.X)
-			v252 := int64(v62) * int64(v251)
-			v253 := int32(p0.Points[1].AnchorA.Y)
-			v254 := int64(v71) * int64(v253)
-			v255 := v252 + v254
-			v256 := int32(p0.Points[1].AnchorA.Z)
-			v257 := int64(v80) * int64(v256)
-			v258 := v255 + v257
-			v259 := v250 - v258
-			fixed.Narrow[int32](v259 >> 30) // (*patch).gaps < (*contact).prepare
-			v260 := int32(v259 >> 30)
-			fixed.Narrow[int32](max(int64(v260), -int64(v260))) // (*patch).gaps < (*contact).prepare
-			v261 := max(v260, -v260)
-			v262 := v261 > v227
-			v263 := max(v229, v260)
-			v264 := min(v227, v263)
-			fixed.Narrow[int32](int64(v264) << 6) // (*patch).gaps < (*contact).prepare
-			v265 := v264 << 6
-			v266 := int32((v259 + 1<<23) >> 24)
-			v267 := v266
-			if v262 {
-				v267 = v265
-			}
-			v268 := int64(v235) * int64(v267)
-			fixed.Narrow[int32]((v268 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
-			v269 := int32((v268 + 1<<21) >> 22)
-			p1[1] = v269
-			v270 := max(v238, v269)
-			v271 := min(v240, v270)
-			p1[77] = v271
-			v272 := int32(p0.Points[2].AnchorB.X)
-			v273 := int64(v119) * int64(v272)
-			v274 := int32(p0.Points[2].AnchorB.Y)
-			v275 := int64(v128) * int64(v274)
-			v276 := v273 + v275
-			v277 := int32(p0.Points[2].AnchorB.Z)
-			v278 := int64(v137) * int64(v277)
-			v279 := v276 + v278
-			v280 := v206 + v279
-			v281 := int32(p0.Points[2].AnchorA.X)
-			v282 := int64(v62) * int64(v281)
-			v283 := int32(p0.Points[2].AnchorA.Y)
-			v284 := int64(v71) * int64(v283)
-			v285 := v282 + v284
-			v286 := int32(p0.Points[2].AnchorA.Z)
-			v287 := int64(v80) * int64(v286)
-			v288 := v285 + v287
-			v289 := v280 - v288
-			fixed.Narrow[int32](v289 >> 30) // (*patch).gaps < (*contact).prepare
-			v290 := int32(v289 >> 30)
-			fixed.Narrow[int32](max(int64(v290), -int64(v290))) // (*patch).gaps < (*contact).prepare
-			v291 := max(v290, -v290)
-			v292 := v291 > v227
-			v293 := max(v229, v290)
-			v294 := min(v227, v293)
-			fixed.Narrow[int32](int64(v294) << 6) // (*patch).gaps < (*contact).prepare
-			v295 := v294 << 6
-			v296 := int32((v289 + 1<<23) >> 24)
-			v297 := v296
-			if v292 {
-				v297 = v295
-			}
-			v298 := int64(v235) * int64(v297)
-			fixed.Narrow[int32]((v298 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
-			v299 := int32((v298 + 1<<21) >> 22)
-			p1[2] = v299
-			v300 := max(v238, v299)
-			v301 := min(v240, v300)
-			p1[78] = v301
-			v302 := int32(p0.Points[3].AnchorB.X)
-			v303 := int64(v119) * int64(v302)
-			v304 := int32(p0.Points[3].AnchorB.Y)
-			v305 := int64(v128) * int64(v304)
-			v306 := v303 + v305
-			v307 := int32(p0.Points[3].AnchorB.Z)
-			v308 := int64(v137) * int64(v307)
-			v309 := v306 + v308
-			v310 := v206 + v309
-			v311 := int32(p0.Points[3].AnchorA.X)
-			v312 := int64(v62) * int64(v311)
-			v313 := int32(p0.Points[3].AnchorA.Y)
-			v314 := int64(v71) * int64(v313)
-			v315 := v312 + v314
-			v316 := int32(p0.Points[3].AnchorA.Z)
-			v317 := int64(v80) * int64(v316)
-			v318 := v315 + v317
-			v319 := v310 - v318
-			fixed.Narrow[int32](v319 >> 30) // (*patch).gaps < (*contact).prepare
-			v320 := int32(v319 >> 30)
-			fixed.Narrow[int32](max(int64(v320), -int64(v320))) // (*patch).gaps < (*contact).prepare
-			v321 := max(v320, -v320)
-			v322 := v321 > v227
-			v323 := max(v229, v320)
-			v324 := min(v227, v323)
-			fixed.Narrow[int32](int64(v324) << 6) // (*patch).gaps < (*contact).prepare
-			v325 := v324 << 6
-			v326 := int32((v319 + 1<<23) >> 24)
-			v327 := v326
-			if v322 {
-				v327 = v325
-			}
-			v328 := int64(v235) * int64(v327)
-			fixed.Narrow[int32]((v328 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
-			v329 := int32((v328 + 1<<21) >> 22)
-			p1[3] = v329
-			v330 := max(v238, v329)
-			v331 := min(v240, v330)
-			p1[79] = v331
-			p1[72] = v240
-			v332 := int32(32)
-			fixed.Narrow[int32](int64(v28) + int64(v332)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
-			v333 := v28 + v332
-			v334 := v333 >> 6
-			fixed.Narrow[int32](int64(v2) + int64(v332)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
-			v335 := v2 + v332
-			v336 := v335 >> 6
-			fixed.Narrow[int32](int64(v38) + int64(v332)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
-			v337 := v38 + v332
-			v338 := v337 >> 6
-			p1[35] = v334
-			p1[36] = v336
-			p1[37] = v338
-			v339 := p2.InverseGyration[0]
-			fixed.Narrow[int32](int64(v34) - int64(v339)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v340 := v34 - v339
-			v341 := int64(v80) * int64(v218)
-			v342 := int64(v71) * int64(v221)
-			v343 := v341 - v342
-			v344 := int32((v343 + 1<<22) >> 23)
-			v345 := int64(v340) * int64(v344)
-			fixed.Narrow[int32]((v345 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v346 := int32((v345 + 1<<19) >> 20)
-			v347 := p2.InverseGyration[1]
-			fixed.Narrow[int32](int64(v34) - int64(v347)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v348 := v34 - v347
-			v349 := int64(v62) * int64(v221)
-			v350 := int64(v80) * int64(v216)
-			v351 := v349 - v350
-			v352 := int32((v351 + 1<<22) >> 23)
-			v353 := int64(v348) * int64(v352)
-			fixed.Narrow[int32]((v353 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v354 := int32((v353 + 1<<19) >> 20)
-			v355 := p2.InverseGyration[2]
-			fixed.Narrow[int32](int64(v34) - int64(v355)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v356 := v34 - v355
-			v357 := int64(v71) * int64(v216)
-			v358 := int64(v62) * int64(v218)
-			v359 := v357 - v358
-			v360 := int32((v359 + 1<<22) >> 23)
-			v361 := int64(v356) * int64(v360)
-			fixed.Narrow[int32]((v361 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v362 := int32((v361 + 1<<19) >> 20)
-			v363 := int64(v137) * int64(v209)
-			v364 := int64(v128) * int64(v212)
-			v365 := v363 - v364
-			v366 := int32((v365 + 1<<22) >> 23)
-			v367 := p3.InverseGyration[0]
-			v368 := int64(v367) * int64(v366)
-			fixed.Narrow[int32]((v368 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v369 := int32((v368 + 1<<19) >> 20)
-			v370 := int64(v119) * int64(v212)
-			v371 := int64(v137) * int64(v207)
-			v372 := v370 - v371
-			v373 := int32((v372 + 1<<22) >> 23)
-			v374 := p3.InverseGyration[1]
-			v375 := int64(v374) * int64(v373)
-			fixed.Narrow[int32]((v375 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v376 := int32((v375 + 1<<19) >> 20)
-			v377 := int64(v128) * int64(v207)
-			v378 := int64(v119) * int64(v209)
-			v379 := v377 - v378
-			v380 := int32((v379 + 1<<22) >> 23)
-			v381 := p3.InverseGyration[2]
-			v382 := int64(v381) * int64(v380)
-			fixed.Narrow[int32]((v382 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v383 := int32((v382 + 1<<19) >> 20)
-			v384 := int64(v346) * int64(v346)
-			v385 := int64(v354) * int64(v354)
-			v386 := v384 + v385
-			v387 := int64(v362) * int64(v362)
-			v388 := v386 + v387
-			fixed.Narrow[int32](v388 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v389 := int32(v388 >> 30)
-			v390 := int64(v0) * int64(v389)
-			v391 := int64(v369) * int64(v369)
-			v392 := int64(v376) * int64(v376)
-			v393 := v391 + v392
-			v394 := int64(v383) * int64(v383)
-			v395 := v393 + v394
-			fixed.Narrow[int32](v395 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v396 := int32(v395 >> 30)
-			v397 := int64(v1) * int64(v396)
-			v398 := v390 + v397
-			v399 := int64(281474976710656)
-			v400 := v398 + v399
-			fixed.Narrow[int32](v400 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v401 := int32(v400 >> 30)
-			laneWithin(v401, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v402 := int32(bits.Len32(uint32(v401)))
-			v403 := int32(30)
-			fixed.Narrow[int32](int64(v403) - int64(v402)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v404 := v403 - v402
-			laneWithin(v404, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v405 := v401 << uint32(v404)
-			v406 := int64(v405) * int64(v7)
-			fixed.Narrow[int32](v406 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v407 := int32(v406 >> 30)
-			fixed.Narrow[int32](int64(v10) - int64(v407)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v408 := v10 - v407
-			v409 := int64(v405) * int64(v408)
-			fixed.Narrow[int32](v409 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v410 := int32(v409 >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v410)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v411 := v14 - v410
-			v412 := int64(v408) * int64(v411)
-			fixed.Narrow[int32](v412 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v413 := int32(v412 >> 29)
-			v414 := int64(v405) * int64(v413)
-			fixed.Narrow[int32](v414 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v415 := int32(v414 >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v415)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v416 := v14 - v415
-			v417 := int64(v413) * int64(v416)
-			fixed.Narrow[int32](v417 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v418 := int32(v417 >> 29)
-			v419 := int32(-13)
-			fixed.Narrow[int32](int64(v402) + int64(v419)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v420 := v402 + v419
-			laneWithin(v420, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v421 := int32(uint32(v418) >> uint32(v420))
-			p1[38] = v346
-			p1[39] = v354
-			p1[40] = v362
-			p1[41] = v369
-			p1[42] = v376
-			p1[43] = v383
-			p1[44] = v421
-			v422 := int32(p0.Points[0].Impulse)
-			p1[80] = v422
-			v423 := int64(v80) * int64(v253)
-			v424 := int64(v71) * int64(v256)
-			v425 := v423 - v424
-			v426 := int32((v425 + 1<<22) >> 23)
-			v427 := int64(v340) * int64(v426)
-			fixed.Narrow[int32]((v427 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v428 := int32((v427 + 1<<19) >> 20)
-			v429 := int64(v62) * int64(v256)
-			v430 := int64(v80) * int64(v251)
-			v431 := v429 - v430
-			v432 := int32((v431 + 1<<22) >> 23)
-			v433 := int64(v348) * int64(v432)
-			fixed.Narrow[int32]((v433 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v434 := int32((v433 + 1<<19) >> 20)
-			v435 := int64(v71) * int64(v251)
-			v436 := int64(v62) * int64(v253)
-			v437 := v435 - v436
-			v438 := int32((v437 + 1<<22) >> 23)
-			v439 := int64(v356) * int64(v438)
-			fixed.Narrow[int32]((v439 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v440 := int32((v439 + 1<<19) >> 20)
-			v441 := int64(v137) * int64(v244)
-			v442 := int64(v128) * int64(v247)
-			v443 := v441 - v442
-			v444 := int32((v443 + 1<<22) >> 23)
-			v445 := int64(v367) * int64(v444)
-			fixed.Narrow[int32]((v445 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v446 := int32((v445 + 1<<19) >> 20)
-			v447 := int64(v119) * int64(v247)
-			v448 := int64(v137) * int64(v242)
-			v449 := v447 - v448
-			v450 := int32((v449 + 1<<22) >> 23)
-			v451 := int64(v374) * int64(v450)
-			fixed.Narrow[int32]((v451 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v452 := int32((v451 + 1<<19) >> 20)
-			v453 := int64(v128) * int64(v242)
-			v454 := int64(v119) * int64(v244)
-			v455 := v453 - v454
-			v456 := int32((v455 + 1<<22) >> 23)
-			v457 := int64(v381) * int64(v456)
-			fixed.Narrow[int32]((v457 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v458 := int32((v457 + 1<<19) >> 20)
-			v459 := int64(v428) * int64(v428)
-			v460 := int64(v434) * int64(v434)
-			v461 := v459 + v460
-			v462 := int64(v440) * int64(v440)
-			v463 := v461 + v462
-			fixed.Narrow[int32](v463 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v464 := int32(v463 >> 30)
-			v465 := int64(v0) * int64(v464)
-			v466 := int64(v446) * int64(v446)
-			v467 := int64(v452) * int64(v452)
-			v468 := v466 + v467
-			v469 := int64(v458) * int64(v458)
-			v470 := v468 + v469
-			fixed.Narrow[int32](v470 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v471 := int32(v470 >> 30)
-			v472 := int64(v1) * int64(v471)
-			v473 := v465 + v472
-			v474 := v473 + v399
-			fixed.Narrow[int32](v474 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v475 := int32(v474 >> 30)
-			laneWithin(v475, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v476 := int32(bits.Len32(uint32(v475)))
-			fixed.Narrow[int32](int64(v403) - int64(v476)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v477 := v403 - v476
-			laneWithin(v477, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v478 := v475 << uint32(v477)
-			v479 := int64(v478) * int64(v7)
-			fixed.Narrow[int32](v479 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v480 := int32(v479 >> 30)
-			fixed.Narrow[int32](int64(v10) - int64(v480)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v481 := v10 - v480
-			v482 := int64(v478) * int64(v481)
-			fixed.Narrow[int32](v482 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v483 := int32(v482 >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v483)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v484 := v14 - v483
-			v485 := int64(v481) * int64(v484)
-			fixed.Narrow[int32](v485 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v486 := int32(v485 >> 29)
-			v487 := int64(v478) * int64(v486)
-			fixed.Narrow[int32](v487 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v488 := int32(v487 >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v488)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v489 := v14 - v488
-			v490 := int64(v486) * int64(v489)
-			fixed.Narrow[int32](v490 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v491 := int32(v490 >> 29)
-			fixed.Narrow[int32](int64(v476) + int64(v419)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v492 := v476 + v419
-			laneWithin(v492, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v493 := int32(uint32(v491) >> uint32(v492))
-			v494 := p0.Count
-			v495 := int32(1)
-			v496 := v494 > v495
-			v497 := v34
-			if v496 {
-				v497 = v493
-			}
-			v498 := int64(v346) * int64(v428)
-			v499 := int64(v354) * int64(v434)
-			v500 := v498 + v499
-			v501 := int64(v362) * int64(v440)
-			v502 := v500 + v501
-			fixed.Narrow[int32](v502 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v503 := int32(v502 >> 30)
-			v504 := int64(v0) * int64(v503)
-			v505 := int64(v369) * int64(v446)
-			v506 := int64(v376) * int64(v452)
-			v507 := v505 + v506
-			v508 := int64(v383) * int64(v458)
-			v509 := v507 + v508
-			fixed.Narrow[int32](v509 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v510 := int32(v509 >> 30)
-			v511 := int64(v1) * int64(v510)
-			v512 := v504 + v511
-			v513 := v512 + v399
-			fixed.Narrow[int32](v513 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v514 := int32(v513 >> 30)
-			v515 := int64(v497) * int64(v514)
-			fixed.Narrow[int32]((v515 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-			v516 := int32((v515 + 1<<17) >> 18)
-			p1[45] = v516
-			p1[46] = v428
-			p1[47] = v434
-			p1[48] = v440
-			p1[49] = v446
-			p1[50] = v452
-			p1[51] = v458
-			p1[52] = v497
-			v517 := int32(p0.Points[1].Impulse)
-			p1[81] = v517
-			v518 := int64(v80) * int64(v283)
-			v519 := int64(v71) * int64(v286)
-			v520 := v518 - v519
-			v521 := int32((v520 + 1<<22) >> 23)
-			v522 := int64(v340) * int64(v521)
-			fixed.Narrow[int32]((v522 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v523 := int32((v522 + 1<<19) >> 20)
-			v524 := int64(v62) * int64(v286)
-			v525 := int64(v80) * int64(v281)
-			v526 := v524 - v525
-			v527 := int32((v526 + 1<<22) >> 23)
-			v528 := int64(v348) * int64(v527)
-			fixed.Narrow[int32]((v528 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v529 := int32((v528 + 1<<19) >> 20)
-			v530 := int64(v71) * int64(v281)
-			v531 := int64(v62) * int64(v283)
-			v532 := v530 - v531
-			v533 := int32((v532 + 1<<22) >> 23)
-			v534 := int64(v356) * int64(v533)
-			fixed.Narrow[int32]((v534 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v535 := int32((v534 + 1<<19) >> 20)
-			v536 := int64(v137) * int64(v274)
-			v537 := int64(v128) * int64(v277)
-			v538 := v536 - v537
-			v539 := int32((v538 + 1<<22) >> 23)
-			v540 := int64(v367) * int64(v539)
-			fixed.Narrow[int32]((v540 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v541 := int32((v540 + 1<<19) >> 20)
-			v542 := int64(v119) * int64(v277)
-			v543 := int64(v137) * int64(v272)
-			v544 := v542 - v543
-			v545 := int32((v544 + 1<<22) >> 23)
-			v546 := int64(v374) * int64(v545)
-			fixed.Narrow[int32]((v546 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v547 := int32((v546 + 1<<19) >> 20)
-			v548 := int64(v128) * int64(v272)
-			v549 := int64(v119) * int64(v274)
-			v550 := v548 - v549
-			v551 := int32((v550 + 1<<22) >> 23)
-			v552 := int64(v381) * int64(v551)
-			fixed.Narrow[int32]((v552 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v553 := int32((v552 + 1<<19) >> 20)
-			v554 := int64(v523) * int64(v523)
-			v555 := int64(v529) * int64(v529)
-			v556 := v554 + v555
-			v557 := int64(v535) * int64(v535)
-			v558 := v556 + v557
-			fixed.Narrow[int32](v558 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v559 := int32(v558 >> 30)
-			v560 := int64(v0) * int64(v559)
-			v561 := int64(v541) * int64(v541)
-			v562 := int64(v547) * int64(v547)
-			v563 := v561 + v562
-			v564 := int64(v553) * int64(v553)
-			v565 := v563 + v564
-			fixed.Narrow[int32](v565 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v566 := int32(v565 >> 30)
-			v567 := int64(v1) * int64(v566)
-			v568 := v560 + v567
-			v569 := v568 + v399
-			fixed.Narrow[int32](v569 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v570 := int32(v569 >> 30)
-			laneWithin(v570, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v571 := int32(bits.Len32(uint32(v570)))
-			fixed.Narrow[int32](int64(v403) - int64(v571)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v572 := v403 - v571
-			laneWithin(v572, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v573 := v570 << uint32(v572)
-			v574 := int64(v573) * int64(v7)
-			fixed.Narrow[int32](v574 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v575 := int32(v574 >> 30)
-			fixed.Narrow[int32](int64(v10) - int64(v575)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v576 := v10 - v575
-			v577 := int64(v573) * int64(v576)
-			fixed.Narrow[int32](v577 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v578 := int32(v577 >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v578)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v579 := v14 - v578
-			v580 := int64(v576) * int64(v579)
-			fixed.Narrow[int32](v580 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v581 := int32(v580 >> 29)
-			v582 := int64(v573) * int64(v581)
-			fixed.Narrow[int32](v582 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v583 := int32(v582 >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v583)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v584 := v14 - v583
-			v585 := int64(v581) * int64(v584)
-			fixed.Narrow[int32](v585 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v586 := int32(v585 >> 29)
-			fixed.Narrow[int32](int64(v571) + int64(v419)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v587 := v571 + v419
-			laneWithin(v587, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v588 := int32(uint32(v586) >> uint32(v587))
-			v589 := int32(2)
-			v590 := v494 > v589
-			v591 := v34
-			if v590 {
-				v591 = v588
-			}
-			v592 := int64(v346) * int64(v523)
-			v593 := int64(v354) * int64(v529)
-			v594 := v592 + v593
-			v595 := int64(v362) * int64(v535)
-			v596 := v594 + v595
-			fixed.Narrow[int32](v596 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v597 := int32(v596 >> 30)
-			v598 := int64(v0) * int64(v597)
-			v599 := int64(v369) * int64(v541)
-			v600 := int64(v376) * int64(v547)
-			v601 := v599 + v600
-			v602 := int64(v383) * int64(v553)
-			v603 := v601 + v602
-			fixed.Narrow[int32](v603 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v604 := int32(v603 >> 30)
-			v605 := int64(v1) * int64(v604)
-			v606 := v598 + v605
-			v607 := v606 + v399
-			fixed.Narrow[int32](v607 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v608 := int32(v607 >> 30)
-			v609 := int64(v591) * int64(v608)
-			fixed.Narrow[int32]((v609 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-			v610 := int32((v609 + 1<<17) >> 18)
-			p1[53] = v610
-			v611 := int64(v428) * int64(v523)
-			v612 := int64(v434) * int64(v529)
-			v613 := v611 + v612
-			v614 := int64(v440) * int64(v535)
-			v615 := v613 + v614
-			fixed.Narrow[int32](v615 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v616 := int32(v615 >> 30)
-			v617 := int64(v0) * int64(v616)
-			v618 := int64(v446) * int64(v541)
-			v619 := int64(v452) * int64(v547)
-			v620 := v618 + v619
-			v621 := int64(v458) * int64(v553)
-			v622 := v620 + v621
-			fixed.Narrow[int32](v622 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v623 := int32(v622 >> 30)
-			v624 := int64(v1) * int64(v623)
-			v625 := v617 + v624
-			v626 := v625 + v399
-			fixed.Narrow[int32](v626 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v627 := int32(v626 >> 30)
-			v628 := int64(v591) * int64(v627)
-			fixed.Narrow[int32]((v628 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-			v629 := int32((v628 + 1<<17) >> 18)
-			p1[54] = v629
-			p1[55] = v523
-			p1[56] = v529
-			p1[57] = v535
-			p1[58] = v541
-			p1[59] = v547
-			p1[60] = v553
-			p1[61] = v591
-			v630 := int32(p0.Points[2].Impulse)
-			p1[82] = v630
-			v631 := int64(v80) * int64(v313)
-			v632 := int64(v71) * int64(v316)
-			v633 := v631 - v632
-			v634 := int32((v633 + 1<<22) >> 23)
-			v635 := int64(v340) * int64(v634)
-			fixed.Narrow[int32]((v635 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v636 := int32((v635 + 1<<19) >> 20)
-			v637 := int64(v62) * int64(v316)
-			v638 := int64(v80) * int64(v311)
-			v639 := v637 - v638
-			v640 := int32((v639 + 1<<22) >> 23)
-			v641 := int64(v348) * int64(v640)
-			fixed.Narrow[int32]((v641 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v642 := int32((v641 + 1<<19) >> 20)
-			v643 := int64(v71) * int64(v311)
-			v644 := int64(v62) * int64(v313)
-			v645 := v643 - v644
-			v646 := int32((v645 + 1<<22) >> 23)
-			v647 := int64(v356) * int64(v646)
-			fixed.Narrow[int32]((v647 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v648 := int32((v647 + 1<<19) >> 20)
-			v649 := int64(v137) * int64(v304)
-			v650 := int64(v128) * int64(v307)
-			v651 := v649 - v650
-			v652 := int32((v651 + 1<<22) >> 23)
-			v653 := int64(v367) * int64(v652)
-			fixed.Narrow[int32]((v653 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v654 := int32((v653 + 1<<19) >> 20)
-			v655 := int64(v119) * int64(v307)
-			v656 := int64(v137) * int64(v302)
-			v657 := v655 - v656
-			v658 := int32((v657 + 1<<22) >> 23)
-			v659 := int64(v374) * int64(v658)
-			fixed.Narrow[int32]((v659 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v660 := int32((v659 + 1<<19) >> 20)
-			v661 := int64(v128) * int64(v302)
-			v662 := int64(v119) * int64(v304)
-			v663 := v661 - v662
-			v664 := int32((v663 + 1<<22) >> 23)
-			v665 := int64(v381) * int64(v664)
-			fixed.Narrow[int32]((v665 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-			v666 := int32((v665 + 1<<19) >> 20)
-			v667 := int64(v636) * int64(v636)
-			v668 := int64(v642) * int64(v642)
-			v669 := v667 + v668
-			v670 := int64(v648) * int64(v648)
-			v671 := v669 + v670
-			fixed.Narrow[int32](v671 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v672 := int32(v671 >> 30)
-			v673 := int64(v0) * int64(v672)
-			v674 := int64(v654) * int64(v654)
-			v675 := int64(v660) * int64(v660)
-			v676 := v674 + v675
-			v677 := int64(v666) * int64(v666)
-			v678 := v676 + v677
-			fixed.Narrow[int32](v678 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v679 := int32(v678 >> 30)
-			v680 := int64(v1) * int64(v679)
-			v681 := v673 + v680
-			v682 := v681 + v399
-			fixed.Narrow[int32](v682 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v683 := int32(v682 >> 30)
-			laneWithin(v683, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v684 := int32(bits.Len32(uint32(v683)))
-			fixed.Narrow[int32](int64(v403) - int64(v684)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v685 := v403 - v684
-			laneWithin(v685, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v686 := v683 << uint32(v685)
-			v687 := int64(v686) * int64(v7)
-			fixed.Narrow[int32](v687 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v688 := int32(v687 >> 30)
-			fixed.Narrow[int32](int64(v10) - int64(v688)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v689 := v10 - v688
-			v690 := int64(v686) * int64(v689)
-			fixed.Narrow[int32](v690 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v691 := int32(v690 >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v691)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v692 := v14 - v691
-			v693 := int64(v689) * int64(v692)
-			fixed.Narrow[int32](v693 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v694 := int32(v693 >> 29)
-			v695 := int64(v686) * int64(v694)
-			fixed.Narrow[int32](v695 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v696 := int32(v695 >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v696)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v697 := v14 - v696
-			v698 := int64(v694) * int64(v697)
-			fixed.Narrow[int32](v698 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v699 := int32(v698 >> 29)
-			fixed.Narrow[int32](int64(v684) + int64(v419)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v700 := v684 + v419
-			laneWithin(v700, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-			v701 := int32(uint32(v699) >> uint32(v700))
-			v702 := int32(3)
-			v703 := v494 > v702
-			v704 := v34
-			if v703 {
-				v704 = v701
-			}
-			v705 := int64(v346) * int64(v636)
-			v706 := int64(v354) * int64(v642)
-			v707 := v705 + v706
-			v708 := int64(v362) * int64(v648)
-			v709 := v707 + v708
-			fixed.Narrow[int32](v709 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v710 := int32(v709 >> 30)
-			v711 := int64(v0) * int64(v710)
-			v712 := int64(v369) * int64(v654)
-			v713 := int64(v376) * int64(v660)
-			v714 := v712 + v713
-			v715 := int64(v383) * int64(v666)
-			v716 := v714 + v715
-			fixed.Narrow[int32](v716 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v717 := int32(v716 >> 30)
-			v718 := int64(v1) * int64(v717)
-			v719 := v711 + v718
-			v720 := v719 + v399
-			fixed.Narrow[int32](v720 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v721 := int32(v720 >> 30)
-			v722 := int64(v704) * int64(v721)
-			fixed.Narrow[int32]((v722 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-			v723 := int32((v722 + 1<<17) >> 18)
-			p1[62] = v723
-			v724 := int64(v428) * int64(v636)
-			v725 := int64(v434) * int64(v642)
-			v726 := v724 + v725
-			v727 := int64(v440) * int64(v648)
-			v728 := v726 + v727
-			fixed.Narrow[int32](v728 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v729 := int32(v728 >> 30)
-			v730 := int64(v0) * int64(v729)
-			v731 := int64(v446) * int64(v654)
-			v732 := int64(v452) * int64(v660)
-			v733 := v731 + v732
-			v734 := int64(v458) * int64(v666)
-			v735 := v733 + v734
-			fixed.Narrow[int32](v735 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v736 := int32(v735 >> 30)
-			v737 := int64(v1) * int64(v736)
-			v738 := v730 + v737
-			v739 := v738 + v399
-			fixed.Narrow[int32](v739 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v740 := int32(v739 >> 30)
-			v741 := int64(v704) * int64(v740)
-			fixed.Narrow[int32]((v741 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-			v742 := int32((v741 + 1<<17) >> 18)
-			p1[63] = v742
-			v743 := int64(v523) * int64(v636)
-			v744 := int64(v529) * int64(v642)
-			v745 := v743 + v744
-			v746 := int64(v535) * int64(v648)
-			v747 := v745 + v746
-			fixed.Narrow[int32](v747 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v748 := int32(v747 >> 30)
-			v749 := int64(v0) * int64(v748)
-			v750 := int64(v541) * int64(v654)
-			v751 := int64(v547) * int64(v660)
-			v752 := v750 + v751
-			v753 := int64(v553) * int64(v666)
-			v754 := v752 + v753
-			fixed.Narrow[int32](v754 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v755 := int32(v754 >> 30)
-			v756 := int64(v1) * int64(v755)
-			v757 := v749 + v756
-			v758 := v757 + v399
-			fixed.Narrow[int32](v758 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-			v759 := int32(v758 >> 30)
-			v760 := int64(v704) * int64(v759)
-			fixed.Narrow[int32]((v760 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-			v761 := int32((v760 + 1<<17) >> 18)
-			p1[64] = v761
-			p1[65] = v636
-			p1[66] = v642
-			p1[67] = v648
-			p1[68] = v654
-			p1[69] = v660
-			p1[70] = v666
-			p1[71] = v704
-			v762 := int32(p0.Points[3].Impulse)
-			p1[83] = v762
-			v763 := min(v237, v269)
-			v764 := min(v299, v763)
-			v765 := min(v329, v764)
-			v766 := int32(step.TouchGap)
-			fixed.Narrow[int32](int64(v766) << 1) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v767 := v766 << 1
-			v768 := max(v765, v34)
-			fixed.Narrow[int32](int64(v237) - int64(v768)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v769 := v237 - v768
-			fixed.Narrow[int32](int64(v767) - int64(v769)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v770 := v767 - v769
-			v771 := max(v770, v34)
-			v772 := min(v766, v771)
-			v773 := step.WeightRate
-			v774 := int64(v772) * int64(v773)
-			fixed.Narrow[int32]((v774 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v775 := int32((v774 + 1<<13) >> 14)
-			fixed.Narrow[int32](int64(v269) - int64(v768)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v776 := v269 - v768
-			fixed.Narrow[int32](int64(v767) - int64(v776)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v777 := v767 - v776
-			v778 := max(v777, v34)
-			v779 := min(v766, v778)
-			v780 := int64(v773) * int64(v779)
-			fixed.Narrow[int32]((v780 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v781 := int32((v780 + 1<<13) >> 14)
-			v782 := v34
-			if v496 {
-				v782 = v781
-			}
-			fixed.Narrow[int32](int64(v775) + int64(v782)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v783 := v775 + v782
-			fixed.Narrow[int32](int64(v299) - int64(v768)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v784 := v299 - v768
-			fixed.Narrow[int32](int64(v767) - int64(v784)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v785 := v767 - v784
-			v786 := max(v785, v34)
-			v787 := min(v766, v786)
-			v788 := int64(v773) * int64(v787)
-			fixed.Narrow[int32]((v788 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v789 := int32((v788 + 1<<13) >> 14)
-			v790 := v34
-			if v590 {
-				v790 = v789
-			}
-			fixed.Narrow[int32](int64(v783) + int64(v790)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v791 := v783 + v790
-			fixed.Narrow[int32](int64(v329) - int64(v768)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v792 := v329 - v768
-			fixed.Narrow[int32](int64(v767) - int64(v792)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v793 := v767 - v792
-			v794 := max(v793, v34)
-			v795 := min(v766, v794)
-			v796 := int64(v773) * int64(v795)
-			fixed.Narrow[int32]((v796 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v797 := int32((v796 + 1<<13) >> 14)
-			v798 := v34
-			if v703 {
-				v798 = v797
-			}
-			fixed.Narrow[int32](int64(v791) + int64(v798)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v799 := v791 + v798
-			laneWithin(v799, 1<<31-1) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v800 := int32(bits.Len32(uint32(v799)))
-			fixed.Narrow[int32](int64(v403) - int64(v800)) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v801 := v403 - v800
-			laneWithin(v801, 31) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v802 := v799 << uint32(v801)
-			v803 := int64(v802) * int64(v7)
-			fixed.Narrow[int32](v803 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v804 := int32(v803 >> 30)
-			fixed.Narrow[int32](int64(v10) - int64(v804)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v805 := v10 - v804
-			v806 := int64(v802) * int64(v805)
-			fixed.Narrow[int32](v806 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v807 := int32(v806 >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v807)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v808 := v14 - v807
-			v809 := int64(v805) * int64(v808)
-			fixed.Narrow[int32](v809 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v810 := int32(v809 >> 29)
-			v811 := int64(v802) * int64(v810)
-			fixed.Narrow[int32](v811 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v812 := int32(v811 >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v812)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v813 := v14 - v812
-			v814 := int64(v810) * int64(v813)
-			fixed.Narrow[int32](v814 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v815 := int32(v814 >> 29)
-			v816 := int32(-16)
-			fixed.Narrow[int32](int64(v800) + int64(v816)) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v817 := v800 + v816
-			laneWithin(v817, 31) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v818 := int32(uint32(v815) >> uint32(v817))
-			v819 := int64(v775) * int64(v818)
-			fixed.Narrow[int32]((v819 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v820 := int32((v819 + 1<<15) >> 16)
-			v821 := int64(v782) * int64(v818)
-			fixed.Narrow[int32]((v821 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v822 := int32((v821 + 1<<15) >> 16)
-			v823 := int64(v790) * int64(v818)
-			fixed.Narrow[int32]((v823 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v824 := int32((v823 + 1<<15) >> 16)
-			v825 := int64(v798) * int64(v818)
-			fixed.Narrow[int32]((v825 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v826 := int32((v825 + 1<<15) >> 16)
-			v827 := int64(v216) * int64(v820)
-			v828 := int64(v251) * int64(v822)
-			v829 := v827 + v828
-			v830 := int64(v281) * int64(v824)
-			v831 := v829 + v830
-			v832 := int64(v311) * int64(v826)
-			v833 := v831 + v832
-			fixed.Narrow[int32]((v833 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v834 := int32((v833 + 1<<28) >> 29)
-			v835 := int64(v218) * int64(v820)
-			v836 := int64(v253) * int64(v822)
-			v837 := v835 + v836
-			v838 := int64(v283) * int64(v824)
-			v839 := v837 + v838
-			v840 := int64(v313) * int64(v826)
-			v841 := v839 + v840
-			fixed.Narrow[int32]((v841 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v842 := int32((v841 + 1<<28) >> 29)
-			v843 := int64(v221) * int64(v820)
-			v844 := int64(v256) * int64(v822)
-			v845 := v843 + v844
-			v846 := int64(v286) * int64(v824)
-			v847 := v845 + v846
-			v848 := int64(v316) * int64(v826)
-			v849 := v847 + v848
-			fixed.Narrow[int32]((v849 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v850 := int32((v849 + 1<<28) >> 29)
-			v851 := int64(v207) * int64(v820)
-			v852 := int64(v242) * int64(v822)
-			v853 := v851 + v852
-			v854 := int64(v272) * int64(v824)
-			v855 := v853 + v854
-			v856 := int64(v302) * int64(v826)
-			v857 := v855 + v856
-			fixed.Narrow[int32]((v857 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v858 := int32((v857 + 1<<28) >> 29)
-			v859 := int64(v209) * int64(v820)
-			v860 := int64(v244) * int64(v822)
-			v861 := v859 + v860
-			v862 := int64(v274) * int64(v824)
-			v863 := v861 + v862
-			v864 := int64(v304) * int64(v826)
-			v865 := v863 + v864
-			fixed.Narrow[int32]((v865 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v866 := int32((v865 + 1<<28) >> 29)
-			v867 := int64(v212) * int64(v820)
-			v868 := int64(v247) * int64(v822)
-			v869 := v867 + v868
-			v870 := int64(v277) * int64(v824)
-			v871 := v869 + v870
-			v872 := int64(v307) * int64(v826)
-			v873 := v871 + v872
-			fixed.Narrow[int32]((v873 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v874 := int32((v873 + 1<<28) >> 29)
-			fixed.Narrow[int32](int64(v207) - int64(v858)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v875 := v207 - v858
-			fixed.Narrow[int32](int64(v209) - int64(v866)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v876 := v209 - v866
-			fixed.Narrow[int32](int64(v212) - int64(v874)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v877 := v212 - v874
-			v878 := int64(v143) * int64(v875)
-			v879 := int64(v149) * int64(v876)
-			v880 := v878 + v879
-			v881 := int64(v155) * int64(v877)
-			v882 := v880 + v881
-			fixed.Narrow[int32](v882 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v883 := int32(v882 >> 30)
-			fixed.Narrow[int32](max(int64(v883), -int64(v883))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v884 := max(v883, -v883)
-			v885 := max(v884, v34)
-			v886 := int64(v159) * int64(v875)
-			v887 := int64(v163) * int64(v876)
-			v888 := v886 + v887
-			v889 := int64(v167) * int64(v877)
-			v890 := v888 + v889
-			fixed.Narrow[int32](v890 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v891 := int32(v890 >> 30)
-			fixed.Narrow[int32](max(int64(v891), -int64(v891))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v892 := max(v891, -v891)
-			v893 := max(v885, v892)
-			fixed.Narrow[int32](int64(v242) - int64(v858)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v894 := v242 - v858
-			fixed.Narrow[int32](int64(v244) - int64(v866)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v895 := v244 - v866
-			fixed.Narrow[int32](int64(v247) - int64(v874)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v896 := v247 - v874
-			v897 := int64(v143) * int64(v894)
-			v898 := int64(v149) * int64(v895)
-			v899 := v897 + v898
-			v900 := int64(v155) * int64(v896)
-			v901 := v899 + v900
-			fixed.Narrow[int32](v901 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v902 := int32(v901 >> 30)
-			fixed.Narrow[int32](max(int64(v902), -int64(v902))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v903 := max(v902, -v902)
-			v904 := max(v893, v903)
-			v905 := int64(v159) * int64(v894)
-			v906 := int64(v163) * int64(v895)
-			v907 := v905 + v906
-			v908 := int64(v167) * int64(v896)
-			v909 := v907 + v908
-			fixed.Narrow[int32](v909 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v910 := int32(v909 >> 30)
-			fixed.Narrow[int32](max(int64(v910), -int64(v910))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v911 := max(v910, -v910)
-			v912 := max(v904, v911)
-			fixed.Narrow[int32](int64(v272) - int64(v858)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v913 := v272 - v858
-			fixed.Narrow[int32](int64(v274) - int64(v866)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v914 := v274 - v866
-			fixed.Narrow[int32](int64(v277) - int64(v874)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v915 := v277 - v874
-			v916 := int64(v143) * int64(v913)
-			v917 := int64(v149) * int64(v914)
-			v918 := v916 + v917
-			v919 := int64(v155) * int64(v915)
-			v920 := v918 + v919
-			fixed.Narrow[int32](v920 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v921 := int32(v920 >> 30)
-			fixed.Narrow[int32](max(int64(v921), -int64(v921))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v922 := max(v921, -v921)
-			v923 := max(v912, v922)
-			v924 := int64(v159) * int64(v913)
-			v925 := int64(v163) * int64(v914)
-			v926 := v924 + v925
-			v927 := int64(v167) * int64(v915)
-			v928 := v926 + v927
-			fixed.Narrow[int32](v928 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v929 := int32(v928 >> 30)
-			fixed.Narrow[int32](max(int64(v929), -int64(v929))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v930 := max(v929, -v929)
-			v931 := max(v923, v930)
-			fixed.Narrow[int32](int64(v302) - int64(v858)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v932 := v302 - v858
-			fixed.Narrow[int32](int64(v304) - int64(v866)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v933 := v304 - v866
-			fixed.Narrow[int32](int64(v307) - int64(v874)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v934 := v307 - v874
-			v935 := int64(v143) * int64(v932)
-			v936 := int64(v149) * int64(v933)
-			v937 := v935 + v936
-			v938 := int64(v155) * int64(v934)
-			v939 := v937 + v938
-			fixed.Narrow[int32](v939 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v940 := int32(v939 >> 30)
-			fixed.Narrow[int32](max(int64(v940), -int64(v940))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v941 := max(v940, -v940)
-			v942 := max(v931, v941)
-			v943 := int64(v159) * int64(v932)
-			v944 := int64(v163) * int64(v933)
-			v945 := v943 + v944
-			v946 := int64(v167) * int64(v934)
-			v947 := v945 + v946
-			fixed.Narrow[int32](v947 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v948 := int32(v947 >> 30)
-			fixed.Narrow[int32](max(int64(v948), -int64(v948))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v949 := max(v948, -v948)
-			v950 := max(v942, v949)
-			laneWithin(v950, 1<<31-1) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v951 := int32(bits.Len32(uint32(v950)))
-			fixed.Narrow[int32](int64(v403) - int64(v951)) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v952 := v403 - v951
-			laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v953 := v883 << uint32(v952)
-			laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v954 := v891 << uint32(v952)
-			v955 := int64(v953) * int64(v953)
-			v956 := int64(v954) * int64(v954)
-			v957 := v955 + v956
-			fixed.Narrow[int32](v957 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v958 := int32(v957 >> 32)
-			v959 := int64(v820) * int64(v958)
-			laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v960 := v902 << uint32(v952)
-			laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v961 := v910 << uint32(v952)
-			v962 := int64(v960) * int64(v960)
-			v963 := int64(v961) * int64(v961)
-			v964 := v962 + v963
-			fixed.Narrow[int32](v964 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v965 := int32(v964 >> 32)
-			v966 := int64(v822) * int64(v965)
-			v967 := v959 + v966
-			laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v968 := v921 << uint32(v952)
-			laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v969 := v929 << uint32(v952)
-			v970 := int64(v968) * int64(v968)
-			v971 := int64(v969) * int64(v969)
-			v972 := v970 + v971
-			fixed.Narrow[int32](v972 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v973 := int32(v972 >> 32)
-			v974 := int64(v824) * int64(v973)
-			v975 := v967 + v974
-			laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v976 := v940 << uint32(v952)
-			laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v977 := v948 << uint32(v952)
-			v978 := int64(v976) * int64(v976)
-			v979 := int64(v977) * int64(v977)
-			v980 := v978 + v979
-			fixed.Narrow[int32](v980 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v981 := int32(v980 >> 32)
-			v982 := int64(v826) * int64(v981)
-			v983 := v975 + v982
-			fixed.Narrow[int32](v983 >> 29) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v984 := int32(v983 >> 29)
-			v985 := int32(536870911)
-			v986 := min(v984, v985)
-			v987 := max(v986, v495)
-			laneWithin(v987, 1<<31-1) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v988 := int32(bits.Len32(uint32(v987)))
-			v989 := int32(29)
-			fixed.Narrow[int32](int64(v989) - int64(v988)) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v990 := v989 - v988
-			v991 := v990 >> 1
-			fixed.Narrow[int32](int64(v991) << 1) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v992 := v991 << 1
-			laneWithin(v992, 31) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v993 := v987 << uint32(v992)
-			v994 := int32(128602058)
-			v995 := int64(v993) * int64(v994)
-			fixed.Narrow[int32](v995 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v996 := int32(v995 >> 28)
-			v997 := int32(459620556)
-			fixed.Narrow[int32](int64(v996) - int64(v997)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v998 := v996 - v997
-			v999 := int64(v993) * int64(v998)
-			fixed.Narrow[int32](v999 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v1000 := int32(v999 >> 28)
-			v1001 := int32(602567805)
-			fixed.Narrow[int32](int64(v1000) + int64(v1001)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v1002 := v1000 + v1001
-			v1003 := int64(v993) * int64(v1002)
-			fixed.Narrow[int32](v1003 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v1004 := int32(v1003 >> 28)
-			v1005 := int64(v1002) * int64(v1004)
-			fixed.Narrow[int32](v1005 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v1006 := int32(v1005 >> 28)
-			v1007 := int32(805306368)
-			fixed.Narrow[int32](int64(v1007) - int64(v1006)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v1008 := v1007 - v1006
-			v1009 := int64(v1002) * int64(v1008)
-			fixed.Narrow[int32](v1009 >> 29) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v1010 := int32(v1009 >> 29)
-			v1011 := int64(v993) * int64(v1010)
-			fixed.Narrow[int32](v1011 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v1012 := int32(v1011 >> 28)
-			v1013 := int64(v1010) * int64(v1012)
-			fixed.Narrow[int32](v1013 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v1014 := int32(v1013 >> 28)
-			fixed.Narrow[int32](int64(v1007) - int64(v1014)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v1015 := v1007 - v1014
-			v1016 := int64(v1010) * int64(v1015)
-			fixed.Narrow[int32](v1016 >> 29) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v1017 := int32(v1016 >> 29)
-			v1018 := int64(v993) * int64(v1017)
-			fixed.Narrow[int32](v1018 >> 32) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v1019 := int32(v1018 >> 32)
-			fixed.Narrow[int32](int64(v991) + int64(v589)) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v1020 := v991 + v589
-			laneWithin(v1020, 31) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v1021 := int32(uint32(v1019) >> uint32(v1020))
-			fixed.Narrow[int32](int64(v1021) << 8) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v1022 := v1021 << 8
-			laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-			v1023 := int32(uint32(v1022) >> uint32(v952))
-			fixed.Narrow[int32](int64(v33) + int64(v332)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-			v1024 := v33 + v332
-			v1025 := v1024 >> 6
-			fixed.Narrow[int32](int64(v37) + int64(v332)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-			v1026 := v37 + v332
-			v1027 := v1026 >> 6
-			fixed.Narrow[int32](int64(v41) + int64(v332)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-			v1028 := v41 + v332
-			v1029 := v1028 >> 6
-			p1[27] = v1025
-			p1[28] = v1027
-			p1[29] = v1029
-			v1030 := int64(v98) * int64(v842)
-			v1031 := int64(v92) * int64(v850)
-			v1032 := v1030 - v1031
-			v1033 := int64(v102) * int64(v168)
-			v1034 := v1032 + v1033
-			v1035 := int32((v1034 + 1<<22) >> 23)
-			v1036 := int64(v340) * int64(v1035)
-			fixed.Narrow[int32]((v1036 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v1037 := int32((v1036 + 1<<19) >> 20)
-			v1038 := int64(v86) * int64(v850)
-			v1039 := int64(v98) * int64(v834)
-			v1040 := v1038 - v1039
-			v1041 := int64(v106) * int64(v168)
-			v1042 := v1040 + v1041
-			v1043 := int32((v1042 + 1<<22) >> 23)
-			v1044 := int64(v348) * int64(v1043)
-			fixed.Narrow[int32]((v1044 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v1045 := int32((v1044 + 1<<19) >> 20)
-			v1046 := int64(v92) * int64(v834)
-			v1047 := int64(v86) * int64(v842)
-			v1048 := v1046 - v1047
-			v1049 := int64(v110) * int64(v168)
-			v1050 := v1048 + v1049
-			v1051 := int32((v1050 + 1<<22) >> 23)
-			v1052 := int64(v356) * int64(v1051)
-			fixed.Narrow[int32]((v1052 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v1053 := int32((v1052 + 1<<19) >> 20)
-			fixed.Narrow[int32](int64(v34) - int64(v169)) // (*patch).frictionRows < (*contact).prepare
-			v1054 := v34 - v169
-			v1055 := int64(v155) * int64(v866)
-			v1056 := int64(v149) * int64(v874)
-			v1057 := v1055 - v1056
-			v1058 := int64(v159) * int64(v1054)
-			v1059 := v1057 + v1058
-			v1060 := int32((v1059 + 1<<22) >> 23)
-			v1061 := int64(v367) * int64(v1060)
-			fixed.Narrow[int32]((v1061 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v1062 := int32((v1061 + 1<<19) >> 20)
-			v1063 := int64(v143) * int64(v874)
-			v1064 := int64(v155) * int64(v858)
-			v1065 := v1063 - v1064
-			v1066 := int64(v163) * int64(v1054)
-			v1067 := v1065 + v1066
-			v1068 := int32((v1067 + 1<<22) >> 23)
-			v1069 := int64(v374) * int64(v1068)
-			fixed.Narrow[int32]((v1069 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v1070 := int32((v1069 + 1<<19) >> 20)
-			v1071 := int64(v149) * int64(v858)
-			v1072 := int64(v143) * int64(v866)
-			v1073 := v1071 - v1072
-			v1074 := int64(v167) * int64(v1054)
-			v1075 := v1073 + v1074
-			v1076 := int32((v1075 + 1<<22) >> 23)
-			v1077 := int64(v381) * int64(v1076)
-			fixed.Narrow[int32]((v1077 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v1078 := int32((v1077 + 1<<19) >> 20)
-			v1079 := int32(p0.Drag.X)
-			v1080 := int64(v33) * int64(v1079)
-			v1081 := int32(p0.Drag.Y)
-			v1082 := int64(v37) * int64(v1081)
-			v1083 := v1080 + v1082
-			v1084 := int32(p0.Drag.Z)
-			v1085 := int64(v41) * int64(v1084)
-			v1086 := v1083 + v1085
-			fixed.Narrow[int32]((v1086 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
-			v1087 := int32((v1086 + 1<<29) >> 30)
-			p1[4] = v1037
-			p1[5] = v1045
-			p1[6] = v1053
-			p1[7] = v1062
-			p1[8] = v1070
-			p1[9] = v1078
-			p1[73] = v1087
-			fixed.Narrow[int32](int64(v45) + int64(v332)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-			v1088 := v45 + v332
-			v1089 := v1088 >> 6
-			fixed.Narrow[int32](int64(v49) + int64(v332)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-			v1090 := v49 + v332
-			v1091 := v1090 >> 6
-			fixed.Narrow[int32](int64(v53) + int64(v332)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-			v1092 := v53 + v332
-			v1093 := v1092 >> 6
-			p1[30] = v1089
-			p1[31] = v1091
-			p1[32] = v1093
-			fixed.Narrow[int32](int64(v34) - int64(v168)) // (*patch).frictionRows < (*contact).prepare
-			v1094 := v34 - v168
-			v1095 := int64(v110) * int64(v842)
-			v1096 := int64(v106) * int64(v850)
-			v1097 := v1095 - v1096
-			v1098 := int64(v86) * int64(v1094)
-			v1099 := v1097 + v1098
-			v1100 := int32((v1099 + 1<<22) >> 23)
-			v1101 := int64(v340) * int64(v1100)
-			fixed.Narrow[int32]((v1101 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v1102 := int32((v1101 + 1<<19) >> 20)
-			v1103 := int64(v102) * int64(v850)
-			v1104 := int64(v110) * int64(v834)
-			v1105 := v1103 - v1104
-			v1106 := int64(v92) * int64(v1094)
-			v1107 := v1105 + v1106
-			v1108 := int32((v1107 + 1<<22) >> 23)
-			v1109 := int64(v348) * int64(v1108)
-			fixed.Narrow[int32]((v1109 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v1110 := int32((v1109 + 1<<19) >> 20)
-			v1111 := int64(v106) * int64(v834)
-			v1112 := int64(v102) * int64(v842)
-			v1113 := v1111 - v1112
-			v1114 := int64(v98) * int64(v1094)
-			v1115 := v1113 + v1114
-			v1116 := int32((v1115 + 1<<22) >> 23)
-			v1117 := int64(v356) * int64(v1116)
-			fixed.Narrow[int32]((v1117 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v1118 := int32((v1117 + 1<<19) >> 20)
-			v1119 := int64(v167) * int64(v866)
-			v1120 := int64(v163) * int64(v874)
-			v1121 := v1119 - v1120
-			v1122 := int64(v143) * int64(v169)
-			v1123 := v1121 + v1122
-			v1124 := int32((v1123 + 1<<22) >> 23)
-			v1125 := int64(v367) * int64(v1124)
-			fixed.Narrow[int32]((v1125 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v1126 := int32((v1125 + 1<<19) >> 20)
-			v1127 := int64(v159) * int64(v874)
-			v1128 := int64(v167) * int64(v858)
-			v1129 := v1127 - v1128
-			v1130 := int64(v149) * int64(v169)
-			v1131 := v1129 + v1130
-			v1132 := int32((v1131 + 1<<22) >> 23)
-			v1133 := int64(v374) * int64(v1132)
-			fixed.Narrow[int32]((v1133 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v1134 := int32((v1133 + 1<<19) >> 20)
-			v1135 := int64(v163) * int64(v858)
-			v1136 := int64(v159) * int64(v866)
-			v1137 := v1135 - v1136
-			v1138 := int64(v155) * int64(v169)
-			v1139 := v1137 + v1138
-			v1140 := int32((v1139 + 1<<22) >> 23)
-			v1141 := int64(v381) * int64(v1140)
-			fixed.Narrow[int32]((v1141 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-			v1142 := int32((v1141 + 1<<19) >> 20)
-			v1143 := int64(v45) * int64(v1079)
-			v1144 := int64(v49) * int64(v1081)
-			v1145 := v1143 + v1144
-			v1146 := int64(v53) * int64(v1084)
-			v1147 := v1145 + v1146
-			fixed.Narrow[int32]((v1147 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
-			v1148 := int32((v1147 + 1<<29) >> 30)
-			p1[10] = v1102
-			p1[11] = v1110
-			p1[12] = v1118
-			p1[13] = v1126
-			p1[14] = v1134
-			p1[15] = v1142
-			p1[74] = v1148
-			v1149 := int64(v1037) * int64(v1037)
-			v1150 := int64(v1045) * int64(v1045)
-			v1151 := v1149 + v1150
-			v1152 := int64(v1053) * int64(v1053)
-			v1153 := v1151 + v1152
-			fixed.Narrow[int32](v1153 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v1154 := int32(v1153 >> 30)
-			v1155 := int64(v0) * int64(v1154)
-			v1156 := int64(v1062) * int64(v1062)
-			v1157 := int64(v1070) * int64(v1070)
-			v1158 := v1156 + v1157
-			v1159 := int64(v1078) * int64(v1078)
-			v1160 := v1158 + v1159
-			fixed.Narrow[int32](v1160 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v1161 := int32(v1160 >> 30)
-			v1162 := int64(v1) * int64(v1161)
-			v1163 := v1155 + v1162
-			v1164 := v1163 + v399
-			fixed.Narrow[int32](v1164 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v1165 := int32(v1164 >> 30)
-			v1166 := int64(v1102) * int64(v1102)
-			v1167 := int64(v1110) * int64(v1110)
-			v1168 := v1166 + v1167
-			v1169 := int64(v1118) * int64(v1118)
-			v1170 := v1168 + v1169
-			fixed.Narrow[int32](v1170 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v1171 := int32(v1170 >> 30)
-			v1172 := int64(v0) * int64(v1171)
-			v1173 := int64(v1126) * int64(v1126)
-			v1174 := int64(v1134) * int64(v1134)
-			v1175 := v1173 + v1174
-			v1176 := int64(v1142) * int64(v1142)
-			v1177 := v1175 + v1176
-			fixed.Narrow[int32](v1177 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v1178 := int32(v1177 >> 30)
-			v1179 := int64(v1) * int64(v1178)
-			v1180 := v1172 + v1179
-			v1181 := v1180 + v399
-			fixed.Narrow[int32](v1181 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v1182 := int32(v1181 >> 30)
-			v1183 := max(v1165, v1182)
-			v1184 := int64(v1037) * int64(v1102)
-			v1185 := int64(v1045) * int64(v1110)
-			v1186 := v1184 + v1185
-			v1187 := int64(v1053) * int64(v1118)
-			v1188 := v1186 + v1187
-			fixed.Narrow[int32](v1188 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v1189 := int32(v1188 >> 30)
-			v1190 := int64(v0) * int64(v1189)
-			v1191 := int64(v1062) * int64(v1126)
-			v1192 := int64(v1070) * int64(v1134)
-			v1193 := v1191 + v1192
-			v1194 := int64(v1078) * int64(v1142)
-			v1195 := v1193 + v1194
-			fixed.Narrow[int32](v1195 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v1196 := int32(v1195 >> 30)
-			v1197 := int64(v1) * int64(v1196)
-			v1198 := v1190 + v1197
-			fixed.Narrow[int32](v1198 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v1199 := int32(v1198 >> 30)
-			fixed.Narrow[int32](max(int64(v1199), -int64(v1199))) // (*patch).frictionRows < (*contact).prepare
-			v1200 := max(v1199, -v1199)
-			fixed.Narrow[int32](int64(v1183) + int64(v1200)) // (*patch).frictionRows < (*contact).prepare
-			v1201 := v1183 + v1200
-			v1202 := int32(1073741823)
-			v1203 := min(v1201, v1202)
-			laneWithin(v1203, 1<<31-1) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1204 := int32(bits.Len32(uint32(v1203)))
-			fixed.Narrow[int32](int64(v403) - int64(v1204)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1205 := v403 - v1204
-			laneWithin(v1205, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1206 := v1203 << uint32(v1205)
-			v1207 := int64(v1206) * int64(v7)
-			fixed.Narrow[int32](v1207 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1208 := int32(v1207 >> 30)
-			fixed.Narrow[int32](int64(v10) - int64(v1208)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1209 := v10 - v1208
-			v1210 := int64(v1206) * int64(v1209)
-			fixed.Narrow[int32](v1210 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1211 := int32(v1210 >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v1211)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1212 := v14 - v1211
-			v1213 := int64(v1209) * int64(v1212)
-			fixed.Narrow[int32](v1213 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1214 := int32(v1213 >> 29)
-			v1215 := int64(v1206) * int64(v1214)
-			fixed.Narrow[int32](v1215 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1216 := int32(v1215 >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v1216)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1217 := v14 - v1216
-			v1218 := int64(v1214) * int64(v1217)
-			fixed.Narrow[int32](v1218 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1219 := int32(v1218 >> 29)
-			fixed.Narrow[int32](int64(v1204) + int64(v419)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1220 := v1204 + v419
-			laneWithin(v1220, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1221 := int32(uint32(v1219) >> uint32(v1220))
-			p1[16] = v1221
-			v1222 := int32(p0.Friction)
-			p1[17] = v1222
-			v1223 := int64(v62) * int64(v1023)
-			fixed.Narrow[int32]((v1223 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-			v1224 := int32((v1223 + 1<<22) >> 23)
-			v1225 := int64(v339) * int64(v1224)
-			fixed.Narrow[int32]((v1225 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-			v1226 := int32((v1225 + 1<<31) >> 32)
-			v1227 := int32(-147456)
-			v1228 := max(v1226, v1227)
-			v1229 := int32(147456)
-			v1230 := min(v1228, v1229)
-			fixed.Narrow[int32](int64(v1230) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-			v1231 := v1230 << 12
-			fixed.Narrow[int32](int64(v34) - int64(v1231)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-			v1232 := v34 - v1231
-			v1233 := int64(v71) * int64(v1023)
-			fixed.Narrow[int32]((v1233 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-			v1234 := int32((v1233 + 1<<22) >> 23)
-			v1235 := int64(v347) * int64(v1234)
-			fixed.Narrow[int32]((v1235 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-			v1236 := int32((v1235 + 1<<31) >> 32)
-			v1237 := max(v1236, v1227)
-			v1238 := min(v1237, v1229)
-			fixed.Narrow[int32](int64(v1238) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-			v1239 := v1238 << 12
-			fixed.Narrow[int32](int64(v34) - int64(v1239)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-			v1240 := v34 - v1239
-			v1241 := int64(v80) * int64(v1023)
-			fixed.Narrow[int32]((v1241 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-			v1242 := int32((v1241 + 1<<22) >> 23)
-			v1243 := int64(v355) * int64(v1242)
-			fixed.Narrow[int32]((v1243 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-			v1244 := int32((v1243 + 1<<31) >> 32)
-			v1245 := max(v1244, v1227)
-			v1246 := min(v1245, v1229)
-			fixed.Narrow[int32](int64(v1246) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-			v1247 := v1246 << 12
-			fixed.Narrow[int32](int64(v34) - int64(v1247)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-			v1248 := v34 - v1247
-			v1249 := int64(v119) * int64(v1023)
-			fixed.Narrow[int32]((v1249 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-			v1250 := int32((v1249 + 1<<22) >> 23)
-			v1251 := int64(v367) * int64(v1250)
-			fixed.Narrow[int32]((v1251 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-			v1252 := int32((v1251 + 1<<31) >> 32)
-			v1253 := max(v1252, v1227)
-			v1254 := min(v1253, v1229)
-			fixed.Narrow[int32](int64(v1254) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-			v1255 := v1254 << 12
-			v1256 := int64(v128) * int64(v1023)
-			fixed.Narrow[int32]((v1256 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-			v1257 := int32((v1256 + 1<<22) >> 23)
-			v1258 := int64(v374) * int64(v1257)
-			fixed.Narrow[int32]((v1258 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-			v1259 := int32((v1258 + 1<<31) >> 32)
-			v1260 := max(v1259, v1227)
-			v1261 := min(v1260, v1229)
-			fixed.Narrow[int32](int64(v1261) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-			v1262 := v1261 << 12
-			v1263 := int64(v137) * int64(v1023)
-			fixed.Narrow[int32]((v1263 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-			v1264 := int32((v1263 + 1<<22) >> 23)
-			v1265 := int64(v381) * int64(v1264)
-			fixed.Narrow[int32]((v1265 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-			v1266 := int32((v1265 + 1<<31) >> 32)
-			v1267 := max(v1266, v1227)
-			v1268 := min(v1267, v1229)
-			fixed.Narrow[int32](int64(v1268) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-			v1269 := v1268 << 12
-			v1270 := int64(v1232) * int64(v1232)
-			v1271 := int64(v1240) * int64(v1240)
-			v1272 := v1270 + v1271
-			v1273 := int64(v1248) * int64(v1248)
-			v1274 := v1272 + v1273
-			fixed.Narrow[int32](v1274 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v1275 := int32(v1274 >> 30)
-			v1276 := int64(v0) * int64(v1275)
-			v1277 := int64(v1255) * int64(v1255)
-			v1278 := int64(v1262) * int64(v1262)
-			v1279 := v1277 + v1278
-			v1280 := int64(v1269) * int64(v1269)
-			v1281 := v1279 + v1280
-			fixed.Narrow[int32](v1281 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v1282 := int32(v1281 >> 30)
-			v1283 := int64(v1) * int64(v1282)
-			v1284 := v1276 + v1283
-			fixed.Narrow[int32](v1284 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v1285 := int32(v1284 >> 30)
-			v1286 := int32(131072)
-			v1287 := max(v1285, v1286)
-			laneWithin(v1287, 1<<31-1) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1288 := int32(bits.Len32(uint32(v1287)))
-			fixed.Narrow[int32](int64(v403) - int64(v1288)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1289 := v403 - v1288
-			laneWithin(v1289, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1290 := v1287 << uint32(v1289)
-			v1291 := int64(v1290) * int64(v7)
-			fixed.Narrow[int32](v1291 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1292 := int32(v1291 >> 30)
-			fixed.Narrow[int32](int64(v10) - int64(v1292)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1293 := v10 - v1292
-			v1294 := int64(v1290) * int64(v1293)
-			fixed.Narrow[int32](v1294 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1295 := int32(v1294 >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v1295)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1296 := v14 - v1295
-			v1297 := int64(v1293) * int64(v1296)
-			fixed.Narrow[int32](v1297 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1298 := int32(v1297 >> 29)
-			v1299 := int64(v1290) * int64(v1298)
-			fixed.Narrow[int32](v1299 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1300 := int32(v1299 >> 30)
-			fixed.Narrow[int32](int64(v14) - int64(v1300)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1301 := v14 - v1300
-			v1302 := int64(v1298) * int64(v1301)
-			fixed.Narrow[int32](v1302 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1303 := int32(v1302 >> 29)
-			fixed.Narrow[int32](int64(v1288) + int64(v419)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1304 := v1288 + v419
-			laneWithin(v1304, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-			v1305 := int32(uint32(v1303) >> uint32(v1304))
-			v1306 := int64(v1037) * int64(v1232)
-			v1307 := int64(v1045) * int64(v1240)
-			v1308 := v1306 + v1307
-			v1309 := int64(v1053) * int64(v1248)
-			v1310 := v1308 + v1309
-			fixed.Narrow[int32](v1310 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v1311 := int32(v1310 >> 30)
-			v1312 := int64(v0) * int64(v1311)
-			v1313 := int64(v1062) * int64(v1255)
-			v1314 := int64(v1070) * int64(v1262)
-			v1315 := v1313 + v1314
-			v1316 := int64(v1078) * int64(v1269)
-			v1317 := v1315 + v1316
-			fixed.Narrow[int32](v1317 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v1318 := int32(v1317 >> 30)
-			v1319 := int64(v1) * int64(v1318)
-			v1320 := v1312 + v1319
-			fixed.Narrow[int32](v1320 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v1321 := int32(v1320 >> 30)
-			v1322 := int64(v1305) * int64(v1321)
-			fixed.Narrow[int32]((v1322 + 1<<17) >> 18) // (*patch).frictionRows < (*contact).prepare
-			v1323 := int32((v1322 + 1<<17) >> 18)
-			p1[18] = v1323
-			v1324 := int64(v1102) * int64(v1232)
-			v1325 := int64(v1110) * int64(v1240)
-			v1326 := v1324 + v1325
-			v1327 := int64(v1118) * int64(v1248)
-			v1328 := v1326 + v1327
-			fixed.Narrow[int32](v1328 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v1329 := int32(v1328 >> 30)
-			v1330 := int64(v0) * int64(v1329)
-			v1331 := int64(v1126) * int64(v1255)
-			v1332 := int64(v1134) * int64(v1262)
-			v1333 := v1331 + v1332
-			v1334 := int64(v1142) * int64(v1269)
-			v1335 := v1333 + v1334
-			fixed.Narrow[int32](v1335 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v1336 := int32(v1335 >> 30)
-			v1337 := int64(v1) * int64(v1336)
-			v1338 := v1330 + v1337
-			fixed.Narrow[int32](v1338 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-			v1339 := int32(v1338 >> 30)
-			v1340 := int64(v1305) * int64(v1339)
-			fixed.Narrow[int32]((v1340 + 1<<17) >> 18) // (*patch).frictionRows < (*contact).prepare
-			v1341 := int32((v1340 + 1<<17) >> 18)
-			p1[19] = v1341
-			p1[20] = v1232
-			p1[21] = v1240
-			p1[22] = v1248
-			p1[23] = v1255
-			p1[24] = v1262
-			p1[25] = v1269
-			p1[26] = v1305
-			v1342 := int32(p0.Twist)
-			p1[75] = v1342
-			fixed.Narrow[int32](int64(v422) + int64(v517)) // (*bodies).push < (*contact).prepare
-			v1343 := v422 + v517
-			fixed.Narrow[int32](int64(v630) + int64(v1343)) // (*bodies).push < (*contact).prepare
-			v1344 := v630 + v1343
-			fixed.Narrow[int32](int64(v762) + int64(v1344)) // (*bodies).push < (*contact).prepare
-			v1345 := v762 + v1344
-			v1346 := int64(v334) * int64(v1345)
-			v1347 := int64(v1025) * int64(v1087)
-			v1348 := v1346 + v1347
-			v1349 := int64(v1089) * int64(v1148)
-			v1350 := v1348 + v1349
-			fixed.Narrow[int32]((v1350 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-			v1351 := int32((v1350 + 1<<23) >> 24)
-			v1352 := int64(v0) * int64(v1351)
-			p4 := &velocities[indices.BodyA[lane]]
-			v1353 := p4.Parts[0]
-			v1354 := v1353 - v1352
-			v1355 := int64(v1) * int64(v1351)
-			p5 := &velocities[indices.BodyB[lane]]
-			v1356 := p5.Parts[0]
-			v1357 := v1356 + v1355
-			v1358 := int64(v336) * int64(v1345)
-			v1359 := int64(v1027) * int64(v1087)
-			v1360 := v1358 + v1359
-			v1361 := int64(v1091) * int64(v1148)
-			v1362 := v1360 + v1361
-			fixed.Narrow[int32]((v1362 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-			v1363 := int32((v1362 + 1<<23) >> 24)
-			v1364 := int64(v0) * int64(v1363)
-			v1365 := p4.Parts[1]
-			v1366 := v1365 - v1364
-			v1367 := int64(v1) * int64(v1363)
-			v1368 := p5.Parts[1]
-			v1369 := v1368 + v1367
-			v1370 := int64(v338) * int64(v1345)
-			v1371 := int64(v1029) * int64(v1087)
-			v1372 := v1370 + v1371
-			v1373 := int64(v1093) * int64(v1148)
-			v1374 := v1372 + v1373
-			fixed.Narrow[int32]((v1374 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-			v1375 := int32((v1374 + 1<<23) >> 24)
-			v1376 := int64(v0) * int64(v1375)
-			v1377 := p4.Parts[2]
-			v1378 := v1377 - v1376
-			v1379 := int64(v1) * int64(v1375)
-			v1380 := p5.Parts[2]
-			v1381 := v1380 + v1379
-			v1382 := int64(v346) * int64(v422)
-			v1383 := int64(v428) * int64(v517)
-			v1384 := v1382 + v1383
-			v1385 := int64(v523) * int64(v630)
-			v1386 := v1384 + v1385
-			v1387 := int64(v636) * int64(v762)
-			v1388 := v1386 + v1387
-			v1389 := int64(v1037) * int64(v1087)
-			v1390 := v1388 + v1389
-			v1391 := int64(v1102) * int64(v1148)
-			v1392 := v1390 + v1391
-			v1393 := int64(v1232) * int64(v1342)
-			v1394 := v1392 + v1393
-			fixed.Narrow[int32]((v1394 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-			v1395 := int32((v1394 + 1<<23) >> 24)
-			v1396 := int64(v0) * int64(v1395)
-			v1397 := p4.Parts[3]
-			v1398 := v1397 + v1396
-			v1399 := int64(v354) * int64(v422)
-			v1400 := int64(v434) * int64(v517)
-			v1401 := v1399 + v1400
-			v1402 := int64(v529) * int64(v630)
-			v1403 := v1401 + v1402
-			v1404 := int64(v642) * int64(v762)
-			v1405 := v1403 + v1404
-			v1406 := int64(v1045) * int64(v1087)
-			v1407 := v1405 + v1406
-			v1408 := int64(v1110) * int64(v1148)
-			v1409 := v1407 + v1408
-			v1410 := int64(v1240) * int64(v1342)
-			v1411 := v1409 + v1410
-			fixed.Narrow[int32]((v1411 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-			v1412 := int32((v1411 + 1<<23) >> 24)
-			v1413 := int64(v0) * int64(v1412)
-			v1414 := p4.Parts[4]
-			v1415 := v1414 + v1413
-			v1416 := int64(v362) * int64(v422)
-			v1417 := int64(v440) * int64(v517)
-			v1418 := v1416 + v1417
-			v1419 := int64(v535) * int64(v630)
-			v1420 := v1418 + v1419
-			v1421 := int64(v648) * int64(v762)
-			v1422 := v1420 + v1421
-			v1423 := int64(v1053) * int64(v1087)
-			v1424 := v1422 + v1423
-			v1425 := int64(v1118) * int64(v1148)
-			v1426 := v1424 + v1425
-			v1427 := int64(v1248) * int64(v1342)
-			v1428 := v1426 + v1427
-			fixed.Narrow[int32]((v1428 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-			v1429 := int32((v1428 + 1<<23) >> 24)
-			v1430 := int64(v0) * int64(v1429)
-			v1431 := p4.Parts[5]
-			v1432 := v1431 + v1430
-			v1433 := int64(v369) * int64(v422)
-			v1434 := int64(v446) * int64(v517)
-			v1435 := v1433 + v1434
-			v1436 := int64(v541) * int64(v630)
-			v1437 := v1435 + v1436
-			v1438 := int64(v654) * int64(v762)
-			v1439 := v1437 + v1438
-			v1440 := int64(v1062) * int64(v1087)
-			v1441 := v1439 + v1440
-			v1442 := int64(v1126) * int64(v1148)
-			v1443 := v1441 + v1442
-			v1444 := int64(v1255) * int64(v1342)
-			v1445 := v1443 + v1444
-			fixed.Narrow[int32]((v1445 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-			v1446 := int32((v1445 + 1<<23) >> 24)
-			v1447 := int64(v1) * int64(v1446)
-			v1448 := p5.Parts[3]
-			v1449 := v1448 + v1447
-			v1450 := int64(v376) * int64(v422)
-			v1451 := int64(v452) * int64(v517)
-			v1452 := v1450 + v1451
-			v1453 := int64(v547) * int64(v630)
-			v1454 := v1452 + v1453
-			v1455 := int64(v660) * int64(v762)
-			v1456 := v1454 + v1455
-			v1457 := int64(v1070) * int64(v1087)
-			v1458 := v1456 + v1457
-			v1459 := int64(v1134) * int64(v1148)
-			v1460 := v1458 + v1459
-			v1461 := int64(v1262) * int64(v1342)
-			v1462 := v1460 + v1461
-			fixed.Narrow[int32]((v1462 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-			v1463 := int32((v1462 + 1<<23) >> 24)
-			v1464 := int64(v1) * int64(v1463)
-			v1465 := p5.Parts[4]
-			v1466 := v1465 + v1464
-			v1467 := int64(v383) * int64(v422)
-			v1468 := int64(v458) * int64(v517)
-			v1469 := v1467 + v1468
-			v1470 := int64(v553) * int64(v630)
-			v1471 := v1469 + v1470
-			v1472 := int64(v666) * int64(v762)
-			v1473 := v1471 + v1472
-			v1474 := int64(v1078) * int64(v1087)
-			v1475 := v1473 + v1474
-			v1476 := int64(v1142) * int64(v1148)
-			v1477 := v1475 + v1476
-			v1478 := int64(v1269) * int64(v1342)
-			v1479 := v1477 + v1478
-			fixed.Narrow[int32]((v1479 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-			v1480 := int32((v1479 + 1<<23) >> 24)
-			v1481 := int64(v1) * int64(v1480)
-			v1482 := p5.Parts[5]
-			v1483 := v1482 + v1481
-			p4.Parts[0] = v1354
-			p4.Parts[1] = v1366
-			p4.Parts[2] = v1378
-			p4.Parts[3] = v1398
-			p4.Parts[4] = v1415
-			p4.Parts[5] = v1432
-			p5.Parts[0] = v1357
-			p5.Parts[1] = v1369
-			p5.Parts[2] = v1381
-			p5.Parts[3] = v1449
-			p5.Parts[4] = v1466
-			p5.Parts[5] = v1483
+		for lane := range min(lanes[at].Count, 8) {
+			prepare4Lane(&manifolds[lanes[at].Manifold[lane]], &batches[at].words[lane], &velocities[lanes[at].BodyA[lane]], &velocities[lanes[at].BodyB[lane]], &frames[lanes[at].BodyA[lane]], &frames[lanes[at].BodyB[lane]], step)
 		}
 	}
+}
+
+func prepare4Lane(p0 *record.Manifold, p1 *[84]int32, p2 *record.Velocity, p3 *record.Velocity, p4 *record.Frame, p5 *record.Frame, p6 *record.Step) {
+	v0 := int32(p0.ShareA)
+	p1[33] = v0
+	v1 := int32(p0.ShareB)
+	p1[34] = v1
+	v2 := int32(p0.Normal.Y)
+	fixed.Narrow[int32](max(int64(v2), -int64(v2))) // (*patch).orient < (*contact).prepare
+	v3 := max(v2, -v2)
+	v4 := v3 >> 1
+	v5 := int32(536870912)
+	fixed.Narrow[int32](int64(v4) + int64(v5)) // (*patch).orient < (*contact).prepare
+	v6 := v4 + v5
+	v7 := int32(1010580540)
+	v8 := int64(v6) * int64(v7)
+	fixed.Narrow[int32](v8 >> 30) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
+	v9 := int32(v8 >> 30)
+	v10 := int32(1515870810)
+	fixed.Narrow[int32](int64(v10) - int64(v9)) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
+	v11 := v10 - v9
+	v12 := int64(v6) * int64(v11)
+	fixed.Narrow[int32](v12 >> 30) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
+	v13 := int32(v12 >> 30)
+	v14 := int32(1073741824)
+	fixed.Narrow[int32](int64(v14) - int64(v13)) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
+	v15 := v14 - v13
+	v16 := int64(v11) * int64(v15)
+	fixed.Narrow[int32](v16 >> 29) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
+	v17 := int32(v16 >> 29)
+	v18 := int64(v6) * int64(v17)
+	fixed.Narrow[int32](v18 >> 30) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
+	v19 := int32(v18 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v19)) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
+	v20 := v14 - v19
+	v21 := int64(v17) * int64(v20)
+	fixed.Narrow[int32](v21 >> 29) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
+	v22 := int32(v21 >> 29)
+	v23 := int64(v6) * int64(v22)
+	fixed.Narrow[int32](v23 >> 30) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
+	v24 := int32(v23 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v24)) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
+	v25 := v14 - v24
+	v26 := int64(v22) * int64(v25)
+	fixed.Narrow[int32](v26 >> 29) // reciprocalOfMantissa < (*patch).orient < (*contact).prepare
+	v27 := int32(v26 >> 29)
+	v28 := int32(p0.Normal.X)
+	v29 := int64(v28) * int64(v27)
+	fixed.Narrow[int32]((v29 + 1<<29) >> 30) // (*patch).orient < (*contact).prepare
+	v30 := int32((v29 + 1<<29) >> 30)
+	v31 := int64(v28) * int64(v30)
+	fixed.Narrow[int32]((v31 + 1<<29) >> 30) // (*patch).orient < (*contact).prepare
+	v32 := int32((v31 + 1<<29) >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v32)) // (*patch).orient < (*contact).prepare
+	v33 := v14 - v32
+	v34 := int32(0)
+	v35 := v34 > v2
+	fixed.Narrow[int32](int64(v34) - int64(v28)) // (*patch).orient < (*contact).prepare
+	v36 := v34 - v28
+	v37 := v36
+	if v35 {
+		v37 = v28
+	}
+	v38 := int32(p0.Normal.Z)
+	v39 := int64(v38) * int64(v30)
+	fixed.Narrow[int32]((v39 + 1<<29) >> 30) // (*patch).orient < (*contact).prepare
+	v40 := int32((v39 + 1<<29) >> 30)
+	fixed.Narrow[int32](int64(v34) - int64(v40)) // (*patch).orient < (*contact).prepare
+	v41 := v34 - v40
+	v42 := int64(v2) * int64(v41)
+	v43 := int64(v38) * int64(v37)
+	v44 := v42 - v43
+	fixed.Narrow[int32]((v44 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v45 := int32((v44 + 1<<29) >> 30)
+	v46 := int64(v38) * int64(v33)
+	v47 := int64(v28) * int64(v41)
+	v48 := v46 - v47
+	fixed.Narrow[int32]((v48 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v49 := int32((v48 + 1<<29) >> 30)
+	v50 := int64(v28) * int64(v37)
+	v51 := int64(v2) * int64(v33)
+	v52 := v50 - v51
+	fixed.Narrow[int32]((v52 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v53 := int32((v52 + 1<<29) >> 30)
+	v54 := int32(p4.Axes.X.X)
+	v55 := int64(v28) * int64(v54)
+	v56 := int32(p4.Axes.X.Y)
+	v57 := int64(v2) * int64(v56)
+	v58 := v55 + v57
+	v59 := int32(p4.Axes.X.Z)
+	v60 := int64(v38) * int64(v59)
+	v61 := v58 + v60
+	fixed.Narrow[int32]((v61 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v62 := int32((v61 + 1<<29) >> 30)
+	v63 := int32(p4.Axes.Y.X)
+	v64 := int64(v28) * int64(v63)
+	v65 := int32(p4.Axes.Y.Y)
+	v66 := int64(v2) * int64(v65)
+	v67 := v64 + v66
+	v68 := int32(p4.Axes.Y.Z)
+	v69 := int64(v38) * int64(v68)
+	v70 := v67 + v69
+	fixed.Narrow[int32]((v70 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v71 := int32((v70 + 1<<29) >> 30)
+	v72 := int32(p4.Axes.Z.X)
+	v73 := int64(v28) * int64(v72)
+	v74 := int32(p4.Axes.Z.Y)
+	v75 := int64(v2) * int64(v74)
+	v76 := v73 + v75
+	v77 := int32(p4.Axes.Z.Z)
+	v78 := int64(v38) * int64(v77)
+	v79 := v76 + v78
+	fixed.Narrow[int32]((v79 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v80 := int32((v79 + 1<<29) >> 30)
+	v81 := int64(v33) * int64(v54)
+	v82 := int64(v37) * int64(v56)
+	v83 := v81 + v82
+	v84 := int64(v41) * int64(v59)
+	v85 := v83 + v84
+	fixed.Narrow[int32]((v85 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v86 := int32((v85 + 1<<29) >> 30)
+	v87 := int64(v33) * int64(v63)
+	v88 := int64(v37) * int64(v65)
+	v89 := v87 + v88
+	v90 := int64(v41) * int64(v68)
+	v91 := v89 + v90
+	fixed.Narrow[int32]((v91 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v92 := int32((v91 + 1<<29) >> 30)
+	v93 := int64(v33) * int64(v72)
+	v94 := int64(v37) * int64(v74)
+	v95 := v93 + v94
+	v96 := int64(v41) * int64(v77)
+	v97 := v95 + v96
+	fixed.Narrow[int32]((v97 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v98 := int32((v97 + 1<<29) >> 30)
+	v99 := int64(v71) * int64(v98)
+	v100 := int64(v80) * int64(v92)
+	v101 := v99 - v100
+	fixed.Narrow[int32]((v101 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v102 := int32((v101 + 1<<29) >> 30)
+	v103 := int64(v80) * int64(v86)
+	v104 := int64(v62) * int64(v98)
+	v105 := v103 - v104
+	fixed.Narrow[int32]((v105 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v106 := int32((v105 + 1<<29) >> 30)
+	v107 := int64(v62) * int64(v92)
+	v108 := int64(v71) * int64(v86)
+	v109 := v107 - v108
+	fixed.Narrow[int32]((v109 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v110 := int32((v109 + 1<<29) >> 30)
+	v111 := int32(p5.Axes.X.X)
+	v112 := int64(v28) * int64(v111)
+	v113 := int32(p5.Axes.X.Y)
+	v114 := int64(v2) * int64(v113)
+	v115 := v112 + v114
+	v116 := int32(p5.Axes.X.Z)
+	v117 := int64(v38) * int64(v116)
+	v118 := v115 + v117
+	fixed.Narrow[int32]((v118 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v119 := int32((v118 + 1<<29) >> 30)
+	v120 := int32(p5.Axes.Y.X)
+	v121 := int64(v28) * int64(v120)
+	v122 := int32(p5.Axes.Y.Y)
+	v123 := int64(v2) * int64(v122)
+	v124 := v121 + v123
+	v125 := int32(p5.Axes.Y.Z)
+	v126 := int64(v38) * int64(v125)
+	v127 := v124 + v126
+	fixed.Narrow[int32]((v127 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v128 := int32((v127 + 1<<29) >> 30)
+	v129 := int32(p5.Axes.Z.X)
+	v130 := int64(v28) * int64(v129)
+	v131 := int32(p5.Axes.Z.Y)
+	v132 := int64(v2) * int64(v131)
+	v133 := v130 + v132
+	v134 := int32(p5.Axes.Z.Z)
+	v135 := int64(v38) * int64(v134)
+	v136 := v133 + v135
+	fixed.Narrow[int32]((v136 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v137 := int32((v136 + 1<<29) >> 30)
+	v138 := int64(v33) * int64(v111)
+	v139 := int64(v37) * int64(v113)
+	v140 := v138 + v139
+	v141 := int64(v41) * int64(v116)
+	v142 := v140 + v141
+	fixed.Narrow[int32]((v142 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v143 := int32((v142 + 1<<29) >> 30)
+	v144 := int64(v33) * int64(v120)
+	v145 := int64(v37) * int64(v122)
+	v146 := v144 + v145
+	v147 := int64(v41) * int64(v125)
+	v148 := v146 + v147
+	fixed.Narrow[int32]((v148 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v149 := int32((v148 + 1<<29) >> 30)
+	v150 := int64(v33) * int64(v129)
+	v151 := int64(v37) * int64(v131)
+	v152 := v150 + v151
+	v153 := int64(v41) * int64(v134)
+	v154 := v152 + v153
+	fixed.Narrow[int32]((v154 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v155 := int32((v154 + 1<<29) >> 30)
+	v156 := int64(v128) * int64(v155)
+	v157 := int64(v137) * int64(v149)
+	v158 := v156 - v157
+	fixed.Narrow[int32]((v158 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v159 := int32((v158 + 1<<29) >> 30)
+	v160 := int64(v137) * int64(v143)
+	v161 := int64(v119) * int64(v155)
+	v162 := v160 - v161
+	fixed.Narrow[int32]((v162 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v163 := int32((v162 + 1<<29) >> 30)
+	v164 := int64(v119) * int64(v149)
+	v165 := int64(v128) * int64(v143)
+	v166 := v164 - v165
+	fixed.Narrow[int32]((v166 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v167 := int32((v166 + 1<<29) >> 30)
+	v168 := int32(p0.RadiusA)
+	v169 := int32(p0.RadiusB)
+	fixed.Narrow[int32](int64(v168) + int64(v169)) // (*patch).gaps < (*contact).prepare
+	v170 := v168 + v169
+	v171 := int32(-1073741824)
+	v172 := int64(v170) * int64(v171)
+	v173 := int64(p5.Centre.X)
+	v174 := int64(p4.Centre.X)
+	v175 := v173 - v174
+	fixed.Narrow[int32](v175 >> 16) // (*patch).gaps < (*contact).prepare
+	v176 := int32(v175 >> 16)
+	v177 := int64(v28) * int64(v176)
+	v178 := v172 + v177
+	v179 := int32(v175 >> 0)
+	v180 := int32(65535)
+	v181 := v179 & v180
+	v182 := v28 >> 16
+	v183 := int64(v181) * int64(v182)
+	v184 := v178 + v183
+	v185 := int64(p5.Centre.Y)
+	v186 := int64(p4.Centre.Y)
+	v187 := v185 - v186
+	fixed.Narrow[int32](v187 >> 16) // (*patch).gaps < (*contact).prepare
+	v188 := int32(v187 >> 16)
+	v189 := int64(v2) * int64(v188)
+	v190 := v184 + v189
+	v191 := int32(v187 >> 0)
+	v192 := v191 & v180
+	v193 := v2 >> 16
+	v194 := int64(v192) * int64(v193)
+	v195 := v190 + v194
+	v196 := int64(p5.Centre.Z)
+	v197 := int64(p4.Centre.Z)
+	v198 := v196 - v197
+	fixed.Narrow[int32](v198 >> 16) // (*patch).gaps < (*contact).prepare
+	v199 := int32(v198 >> 16)
+	v200 := int64(v38) * int64(v199)
+	v201 := v195 + v200
+	v202 := int32(v198 >> 0)
+	v203 := v202 & v180
+	v204 := v38 >> 16
+	v205 := int64(v203) * int64(v204)
+	v206 := v201 + v205
+	v207 := int32(p0.Points[0].AnchorB.X)
+	v208 := int64(v119) * int64(v207)
+	v209 := int32(p0.Points[0].AnchorB.Y)
+	v210 := int64(v128) * int64(v209)
+	v211 := v208 + v210
+	v212 := int32(p0.Points[0].AnchorB.Z)
+	v213 := int64(v137) * int64(v212)
+	v214 := v211 + v213
+	v215 := v206 + v214
+	v216 := int32(p0.Points[0].AnchorA.X)
+	v217 := int64(v62) * int64(v216)
+	v218 := int32(p0.Points[0].AnchorA.Y)
+	v219 := int64(v71) * int64(v218)
+	v220 := v217 + v219
+	v221 := int32(p0.Points[0].AnchorA.Z)
+	v222 := int64(v80) * int64(v221)
+	v223 := v220 + v222
+	v224 := v215 - v223
+	fixed.Narrow[int32](v224 >> 30) // (*patch).gaps < (*contact).prepare
+	v225 := int32(v224 >> 30)
+	fixed.Narrow[int32](max(int64(v225), -int64(v225))) // (*patch).gaps < (*contact).prepare
+	v226 := max(v225, -v225)
+	v227 := int32(p6.MaxSeparation)
+	v228 := v226 > v227
+	fixed.Narrow[int32](int64(v34) - int64(v227)) // (*patch).gaps < (*contact).prepare
+	v229 := v34 - v227
+	v230 := max(v225, v229)
+	v231 := min(v227, v230)
+	fixed.Narrow[int32](int64(v231) << 6) // (*patch).gaps < (*contact).prepare
+	v232 := v231 << 6
+	v233 := int32((v224 + 1<<23) >> 24)
+	v234 := v233
+	if v228 {
+		v234 = v232
+	}
+	v235 := int32(p6.GapPerMetre)
+	v236 := int64(v234) * int64(v235)
+	fixed.Narrow[int32]((v236 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
+	v237 := int32((v236 + 1<<21) >> 22)
+	p1[0] = v237
+	v238 := int32(p6.MinGap)
+	v239 := max(v237, v238)
+	v240 := int32(p6.MaxGap)
+	v241 := min(v240, v239)
+	p1[76] = v241
+	v242 := int32(p0.Points[1].AnchorB.X)
+	v243 := int64(v119) * int64(v242)
+	v244 := int32(p0.Points[1].AnchorB.Y)
+	v245 := int64(v128) * int64(v244)
+	v246 := v243 + v245
+	v247 := int32(p0.Points[1].AnchorB.Z)
+	v248 := int64(v137) * int64(v247)
+	v249 := v246 + v248
+	v250 := v206 + v249
+	v251 := int32(p0.Points[1].AnchorA.X)
+	v252 := int64(v62) * int64(v251)
+	v253 := int32(p0.Points[1].AnchorA.Y)
+	v254 := int64(v71) * int64(v253)
+	v255 := v252 + v254
+	v256 := int32(p0.Points[1].AnchorA.Z)
+	v257 := int64(v80) * int64(v256)
+	v258 := v255 + v257
+	v259 := v250 - v258
+	fixed.Narrow[int32](v259 >> 30) // (*patch).gaps < (*contact).prepare
+	v260 := int32(v259 >> 30)
+	fixed.Narrow[int32](max(int64(v260), -int64(v260))) // (*patch).gaps < (*contact).prepare
+	v261 := max(v260, -v260)
+	v262 := v261 > v227
+	v263 := max(v229, v260)
+	v264 := min(v227, v263)
+	fixed.Narrow[int32](int64(v264) << 6) // (*patch).gaps < (*contact).prepare
+	v265 := v264 << 6
+	v266 := int32((v259 + 1<<23) >> 24)
+	v267 := v266
+	if v262 {
+		v267 = v265
+	}
+	v268 := int64(v235) * int64(v267)
+	fixed.Narrow[int32]((v268 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
+	v269 := int32((v268 + 1<<21) >> 22)
+	p1[1] = v269
+	v270 := max(v238, v269)
+	v271 := min(v240, v270)
+	p1[77] = v271
+	v272 := int32(p0.Points[2].AnchorB.X)
+	v273 := int64(v119) * int64(v272)
+	v274 := int32(p0.Points[2].AnchorB.Y)
+	v275 := int64(v128) * int64(v274)
+	v276 := v273 + v275
+	v277 := int32(p0.Points[2].AnchorB.Z)
+	v278 := int64(v137) * int64(v277)
+	v279 := v276 + v278
+	v280 := v206 + v279
+	v281 := int32(p0.Points[2].AnchorA.X)
+	v282 := int64(v62) * int64(v281)
+	v283 := int32(p0.Points[2].AnchorA.Y)
+	v284 := int64(v71) * int64(v283)
+	v285 := v282 + v284
+	v286 := int32(p0.Points[2].AnchorA.Z)
+	v287 := int64(v80) * int64(v286)
+	v288 := v285 + v287
+	v289 := v280 - v288
+	fixed.Narrow[int32](v289 >> 30) // (*patch).gaps < (*contact).prepare
+	v290 := int32(v289 >> 30)
+	fixed.Narrow[int32](max(int64(v290), -int64(v290))) // (*patch).gaps < (*contact).prepare
+	v291 := max(v290, -v290)
+	v292 := v291 > v227
+	v293 := max(v229, v290)
+	v294 := min(v227, v293)
+	fixed.Narrow[int32](int64(v294) << 6) // (*patch).gaps < (*contact).prepare
+	v295 := v294 << 6
+	v296 := int32((v289 + 1<<23) >> 24)
+	v297 := v296
+	if v292 {
+		v297 = v295
+	}
+	v298 := int64(v235) * int64(v297)
+	fixed.Narrow[int32]((v298 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
+	v299 := int32((v298 + 1<<21) >> 22)
+	p1[2] = v299
+	v300 := max(v238, v299)
+	v301 := min(v240, v300)
+	p1[78] = v301
+	v302 := int32(p0.Points[3].AnchorB.X)
+	v303 := int64(v119) * int64(v302)
+	v304 := int32(p0.Points[3].AnchorB.Y)
+	v305 := int64(v128) * int64(v304)
+	v306 := v303 + v305
+	v307 := int32(p0.Points[3].AnchorB.Z)
+	v308 := int64(v137) * int64(v307)
+	v309 := v306 + v308
+	v310 := v206 + v309
+	v311 := int32(p0.Points[3].AnchorA.X)
+	v312 := int64(v62) * int64(v311)
+	v313 := int32(p0.Points[3].AnchorA.Y)
+	v314 := int64(v71) * int64(v313)
+	v315 := v312 + v314
+	v316 := int32(p0.Points[3].AnchorA.Z)
+	v317 := int64(v80) * int64(v316)
+	v318 := v315 + v317
+	v319 := v310 - v318
+	fixed.Narrow[int32](v319 >> 30) // (*patch).gaps < (*contact).prepare
+	v320 := int32(v319 >> 30)
+	fixed.Narrow[int32](max(int64(v320), -int64(v320))) // (*patch).gaps < (*contact).prepare
+	v321 := max(v320, -v320)
+	v322 := v321 > v227
+	v323 := max(v229, v320)
+	v324 := min(v227, v323)
+	fixed.Narrow[int32](int64(v324) << 6) // (*patch).gaps < (*contact).prepare
+	v325 := v324 << 6
+	v326 := int32((v319 + 1<<23) >> 24)
+	v327 := v326
+	if v322 {
+		v327 = v325
+	}
+	v328 := int64(v235) * int64(v327)
+	fixed.Narrow[int32]((v328 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
+	v329 := int32((v328 + 1<<21) >> 22)
+	p1[3] = v329
+	v330 := max(v238, v329)
+	v331 := min(v240, v330)
+	p1[79] = v331
+	p1[72] = v240
+	v332 := int32(32)
+	fixed.Narrow[int32](int64(v28) + int64(v332)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
+	v333 := v28 + v332
+	v334 := v333 >> 6
+	fixed.Narrow[int32](int64(v2) + int64(v332)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
+	v335 := v2 + v332
+	v336 := v335 >> 6
+	fixed.Narrow[int32](int64(v38) + int64(v332)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
+	v337 := v38 + v332
+	v338 := v337 >> 6
+	p1[35] = v334
+	p1[36] = v336
+	p1[37] = v338
+	v339 := p4.InverseGyration[0]
+	fixed.Narrow[int32](int64(v34) - int64(v339)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v340 := v34 - v339
+	v341 := int64(v80) * int64(v218)
+	v342 := int64(v71) * int64(v221)
+	v343 := v341 - v342
+	v344 := int32((v343 + 1<<22) >> 23)
+	v345 := int64(v340) * int64(v344)
+	fixed.Narrow[int32]((v345 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v346 := int32((v345 + 1<<19) >> 20)
+	v347 := p4.InverseGyration[1]
+	fixed.Narrow[int32](int64(v34) - int64(v347)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v348 := v34 - v347
+	v349 := int64(v62) * int64(v221)
+	v350 := int64(v80) * int64(v216)
+	v351 := v349 - v350
+	v352 := int32((v351 + 1<<22) >> 23)
+	v353 := int64(v348) * int64(v352)
+	fixed.Narrow[int32]((v353 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v354 := int32((v353 + 1<<19) >> 20)
+	v355 := p4.InverseGyration[2]
+	fixed.Narrow[int32](int64(v34) - int64(v355)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v356 := v34 - v355
+	v357 := int64(v71) * int64(v216)
+	v358 := int64(v62) * int64(v218)
+	v359 := v357 - v358
+	v360 := int32((v359 + 1<<22) >> 23)
+	v361 := int64(v356) * int64(v360)
+	fixed.Narrow[int32]((v361 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v362 := int32((v361 + 1<<19) >> 20)
+	v363 := int64(v137) * int64(v209)
+	v364 := int64(v128) * int64(v212)
+	v365 := v363 - v364
+	v366 := int32((v365 + 1<<22) >> 23)
+	v367 := p5.InverseGyration[0]
+	v368 := int64(v367) * int64(v366)
+	fixed.Narrow[int32]((v368 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v369 := int32((v368 + 1<<19) >> 20)
+	v370 := int64(v119) * int64(v212)
+	v371 := int64(v137) * int64(v207)
+	v372 := v370 - v371
+	v373 := int32((v372 + 1<<22) >> 23)
+	v374 := p5.InverseGyration[1]
+	v375 := int64(v374) * int64(v373)
+	fixed.Narrow[int32]((v375 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v376 := int32((v375 + 1<<19) >> 20)
+	v377 := int64(v128) * int64(v207)
+	v378 := int64(v119) * int64(v209)
+	v379 := v377 - v378
+	v380 := int32((v379 + 1<<22) >> 23)
+	v381 := p5.InverseGyration[2]
+	v382 := int64(v381) * int64(v380)
+	fixed.Narrow[int32]((v382 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v383 := int32((v382 + 1<<19) >> 20)
+	v384 := int64(v346) * int64(v346)
+	v385 := int64(v354) * int64(v354)
+	v386 := v384 + v385
+	v387 := int64(v362) * int64(v362)
+	v388 := v386 + v387
+	fixed.Narrow[int32](v388 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v389 := int32(v388 >> 30)
+	v390 := int64(v0) * int64(v389)
+	v391 := int64(v369) * int64(v369)
+	v392 := int64(v376) * int64(v376)
+	v393 := v391 + v392
+	v394 := int64(v383) * int64(v383)
+	v395 := v393 + v394
+	fixed.Narrow[int32](v395 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v396 := int32(v395 >> 30)
+	v397 := int64(v1) * int64(v396)
+	v398 := v390 + v397
+	v399 := int64(281474976710656)
+	v400 := v398 + v399
+	fixed.Narrow[int32](v400 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v401 := int32(v400 >> 30)
+	laneWithin(v401, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v402 := int32(bits.Len32(uint32(v401)))
+	v403 := int32(30)
+	fixed.Narrow[int32](int64(v403) - int64(v402)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v404 := v403 - v402
+	laneWithin(v404, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v405 := v401 << uint32(v404)
+	v406 := int64(v405) * int64(v7)
+	fixed.Narrow[int32](v406 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v407 := int32(v406 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v407)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v408 := v10 - v407
+	v409 := int64(v405) * int64(v408)
+	fixed.Narrow[int32](v409 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v410 := int32(v409 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v410)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v411 := v14 - v410
+	v412 := int64(v408) * int64(v411)
+	fixed.Narrow[int32](v412 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v413 := int32(v412 >> 29)
+	v414 := int64(v405) * int64(v413)
+	fixed.Narrow[int32](v414 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v415 := int32(v414 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v415)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v416 := v14 - v415
+	v417 := int64(v413) * int64(v416)
+	fixed.Narrow[int32](v417 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v418 := int32(v417 >> 29)
+	v419 := int32(-13)
+	fixed.Narrow[int32](int64(v402) + int64(v419)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v420 := v402 + v419
+	laneWithin(v420, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v421 := int32(uint32(v418) >> uint32(v420))
+	p1[38] = v346
+	p1[39] = v354
+	p1[40] = v362
+	p1[41] = v369
+	p1[42] = v376
+	p1[43] = v383
+	p1[44] = v421
+	v422 := int32(p0.Points[0].Impulse)
+	p1[80] = v422
+	v423 := int64(v80) * int64(v253)
+	v424 := int64(v71) * int64(v256)
+	v425 := v423 - v424
+	v426 := int32((v425 + 1<<22) >> 23)
+	v427 := int64(v340) * int64(v426)
+	fixed.Narrow[int32]((v427 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v428 := int32((v427 + 1<<19) >> 20)
+	v429 := int64(v62) * int64(v256)
+	v430 := int64(v80) * int64(v251)
+	v431 := v429 - v430
+	v432 := int32((v431 + 1<<22) >> 23)
+	v433 := int64(v348) * int64(v432)
+	fixed.Narrow[int32]((v433 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v434 := int32((v433 + 1<<19) >> 20)
+	v435 := int64(v71) * int64(v251)
+	v436 := int64(v62) * int64(v253)
+	v437 := v435 - v436
+	v438 := int32((v437 + 1<<22) >> 23)
+	v439 := int64(v356) * int64(v438)
+	fixed.Narrow[int32]((v439 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v440 := int32((v439 + 1<<19) >> 20)
+	v441 := int64(v137) * int64(v244)
+	v442 := int64(v128) * int64(v247)
+	v443 := v441 - v442
+	v444 := int32((v443 + 1<<22) >> 23)
+	v445 := int64(v367) * int64(v444)
+	fixed.Narrow[int32]((v445 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v446 := int32((v445 + 1<<19) >> 20)
+	v447 := int64(v119) * int64(v247)
+	v448 := int64(v137) * int64(v242)
+	v449 := v447 - v448
+	v450 := int32((v449 + 1<<22) >> 23)
+	v451 := int64(v374) * int64(v450)
+	fixed.Narrow[int32]((v451 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v452 := int32((v451 + 1<<19) >> 20)
+	v453 := int64(v128) * int64(v242)
+	v454 := int64(v119) * int64(v244)
+	v455 := v453 - v454
+	v456 := int32((v455 + 1<<22) >> 23)
+	v457 := int64(v381) * int64(v456)
+	fixed.Narrow[int32]((v457 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v458 := int32((v457 + 1<<19) >> 20)
+	v459 := int64(v428) * int64(v428)
+	v460 := int64(v434) * int64(v434)
+	v461 := v459 + v460
+	v462 := int64(v440) * int64(v440)
+	v463 := v461 + v462
+	fixed.Narrow[int32](v463 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v464 := int32(v463 >> 30)
+	v465 := int64(v0) * int64(v464)
+	v466 := int64(v446) * int64(v446)
+	v467 := int64(v452) * int64(v452)
+	v468 := v466 + v467
+	v469 := int64(v458) * int64(v458)
+	v470 := v468 + v469
+	fixed.Narrow[int32](v470 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v471 := int32(v470 >> 30)
+	v472 := int64(v1) * int64(v471)
+	v473 := v465 + v472
+	v474 := v473 + v399
+	fixed.Narrow[int32](v474 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v475 := int32(v474 >> 30)
+	laneWithin(v475, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v476 := int32(bits.Len32(uint32(v475)))
+	fixed.Narrow[int32](int64(v403) - int64(v476)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v477 := v403 - v476
+	laneWithin(v477, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v478 := v475 << uint32(v477)
+	v479 := int64(v478) * int64(v7)
+	fixed.Narrow[int32](v479 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v480 := int32(v479 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v480)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v481 := v10 - v480
+	v482 := int64(v478) * int64(v481)
+	fixed.Narrow[int32](v482 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v483 := int32(v482 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v483)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v484 := v14 - v483
+	v485 := int64(v481) * int64(v484)
+	fixed.Narrow[int32](v485 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v486 := int32(v485 >> 29)
+	v487 := int64(v478) * int64(v486)
+	fixed.Narrow[int32](v487 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v488 := int32(v487 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v488)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v489 := v14 - v488
+	v490 := int64(v486) * int64(v489)
+	fixed.Narrow[int32](v490 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v491 := int32(v490 >> 29)
+	fixed.Narrow[int32](int64(v476) + int64(v419)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v492 := v476 + v419
+	laneWithin(v492, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v493 := int32(uint32(v491) >> uint32(v492))
+	v494 := p0.Count
+	v495 := int32(1)
+	v496 := v494 > v495
+	v497 := v34
+	if v496 {
+		v497 = v493
+	}
+	v498 := int64(v346) * int64(v428)
+	v499 := int64(v354) * int64(v434)
+	v500 := v498 + v499
+	v501 := int64(v362) * int64(v440)
+	v502 := v500 + v501
+	fixed.Narrow[int32](v502 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v503 := int32(v502 >> 30)
+	v504 := int64(v0) * int64(v503)
+	v505 := int64(v369) * int64(v446)
+	v506 := int64(v376) * int64(v452)
+	v507 := v505 + v506
+	v508 := int64(v383) * int64(v458)
+	v509 := v507 + v508
+	fixed.Narrow[int32](v509 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v510 := int32(v509 >> 30)
+	v511 := int64(v1) * int64(v510)
+	v512 := v504 + v511
+	v513 := v512 + v399
+	fixed.Narrow[int32](v513 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v514 := int32(v513 >> 30)
+	v515 := int64(v497) * int64(v514)
+	fixed.Narrow[int32]((v515 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v516 := int32((v515 + 1<<17) >> 18)
+	p1[45] = v516
+	p1[46] = v428
+	p1[47] = v434
+	p1[48] = v440
+	p1[49] = v446
+	p1[50] = v452
+	p1[51] = v458
+	p1[52] = v497
+	v517 := int32(p0.Points[1].Impulse)
+	p1[81] = v517
+	v518 := int64(v80) * int64(v283)
+	v519 := int64(v71) * int64(v286)
+	v520 := v518 - v519
+	v521 := int32((v520 + 1<<22) >> 23)
+	v522 := int64(v340) * int64(v521)
+	fixed.Narrow[int32]((v522 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v523 := int32((v522 + 1<<19) >> 20)
+	v524 := int64(v62) * int64(v286)
+	v525 := int64(v80) * int64(v281)
+	v526 := v524 - v525
+	v527 := int32((v526 + 1<<22) >> 23)
+	v528 := int64(v348) * int64(v527)
+	fixed.Narrow[int32]((v528 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v529 := int32((v528 + 1<<19) >> 20)
+	v530 := int64(v71) * int64(v281)
+	v531 := int64(v62) * int64(v283)
+	v532 := v530 - v531
+	v533 := int32((v532 + 1<<22) >> 23)
+	v534 := int64(v356) * int64(v533)
+	fixed.Narrow[int32]((v534 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v535 := int32((v534 + 1<<19) >> 20)
+	v536 := int64(v137) * int64(v274)
+	v537 := int64(v128) * int64(v277)
+	v538 := v536 - v537
+	v539 := int32((v538 + 1<<22) >> 23)
+	v540 := int64(v367) * int64(v539)
+	fixed.Narrow[int32]((v540 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v541 := int32((v540 + 1<<19) >> 20)
+	v542 := int64(v119) * int64(v277)
+	v543 := int64(v137) * int64(v272)
+	v544 := v542 - v543
+	v545 := int32((v544 + 1<<22) >> 23)
+	v546 := int64(v374) * int64(v545)
+	fixed.Narrow[int32]((v546 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v547 := int32((v546 + 1<<19) >> 20)
+	v548 := int64(v128) * int64(v272)
+	v549 := int64(v119) * int64(v274)
+	v550 := v548 - v549
+	v551 := int32((v550 + 1<<22) >> 23)
+	v552 := int64(v381) * int64(v551)
+	fixed.Narrow[int32]((v552 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v553 := int32((v552 + 1<<19) >> 20)
+	v554 := int64(v523) * int64(v523)
+	v555 := int64(v529) * int64(v529)
+	v556 := v554 + v555
+	v557 := int64(v535) * int64(v535)
+	v558 := v556 + v557
+	fixed.Narrow[int32](v558 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v559 := int32(v558 >> 30)
+	v560 := int64(v0) * int64(v559)
+	v561 := int64(v541) * int64(v541)
+	v562 := int64(v547) * int64(v547)
+	v563 := v561 + v562
+	v564 := int64(v553) * int64(v553)
+	v565 := v563 + v564
+	fixed.Narrow[int32](v565 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v566 := int32(v565 >> 30)
+	v567 := int64(v1) * int64(v566)
+	v568 := v560 + v567
+	v569 := v568 + v399
+	fixed.Narrow[int32](v569 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v570 := int32(v569 >> 30)
+	laneWithin(v570, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v571 := int32(bits.Len32(uint32(v570)))
+	fixed.Narrow[int32](int64(v403) - int64(v571)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v572 := v403 - v571
+	laneWithin(v572, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v573 := v570 << uint32(v572)
+	v574 := int64(v573) * int64(v7)
+	fixed.Narrow[int32](v574 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v575 := int32(v574 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v575)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v576 := v10 - v575
+	v577 := int64(v573) * int64(v576)
+	fixed.Narrow[int32](v577 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v578 := int32(v577 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v578)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v579 := v14 - v578
+	v580 := int64(v576) * int64(v579)
+	fixed.Narrow[int32](v580 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v581 := int32(v580 >> 29)
+	v582 := int64(v573) * int64(v581)
+	fixed.Narrow[int32](v582 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v583 := int32(v582 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v583)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v584 := v14 - v583
+	v585 := int64(v581) * int64(v584)
+	fixed.Narrow[int32](v585 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v586 := int32(v585 >> 29)
+	fixed.Narrow[int32](int64(v571) + int64(v419)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v587 := v571 + v419
+	laneWithin(v587, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v588 := int32(uint32(v586) >> uint32(v587))
+	v589 := int32(2)
+	v590 := v494 > v589
+	v591 := v34
+	if v590 {
+		v591 = v588
+	}
+	v592 := int64(v346) * int64(v523)
+	v593 := int64(v354) * int64(v529)
+	v594 := v592 + v593
+	v595 := int64(v362) * int64(v535)
+	v596 := v594 + v595
+	fixed.Narrow[int32](v596 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v597 := int32(v596 >> 30)
+	v598 := int64(v0) * int64(v597)
+	v599 := int64(v369) * int64(v541)
+	v600 := int64(v376) * int64(v547)
+	v601 := v599 + v600
+	v602 := int64(v383) * int64(v553)
+	v603 := v601 + v602
+	fixed.Narrow[int32](v603 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v604 := int32(v603 >> 30)
+	v605 := int64(v1) * int64(v604)
+	v606 := v598 + v605
+	v607 := v606 + v399
+	fixed.Narrow[int32](v607 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v608 := int32(v607 >> 30)
+	v609 := int64(v591) * int64(v608)
+	fixed.Narrow[int32]((v609 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v610 := int32((v609 + 1<<17) >> 18)
+	p1[53] = v610
+	v611 := int64(v428) * int64(v523)
+	v612 := int64(v434) * int64(v529)
+	v613 := v611 + v612
+	v614 := int64(v440) * int64(v535)
+	v615 := v613 + v614
+	fixed.Narrow[int32](v615 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v616 := int32(v615 >> 30)
+	v617 := int64(v0) * int64(v616)
+	v618 := int64(v446) * int64(v541)
+	v619 := int64(v452) * int64(v547)
+	v620 := v618 + v619
+	v621 := int64(v458) * int64(v553)
+	v622 := v620 + v621
+	fixed.Narrow[int32](v622 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v623 := int32(v622 >> 30)
+	v624 := int64(v1) * int64(v623)
+	v625 := v617 + v624
+	v626 := v625 + v399
+	fixed.Narrow[int32](v626 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v627 := int32(v626 >> 30)
+	v628 := int64(v591) * int64(v627)
+	fixed.Narrow[int32]((v628 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v629 := int32((v628 + 1<<17) >> 18)
+	p1[54] = v629
+	p1[55] = v523
+	p1[56] = v529
+	p1[57] = v535
+	p1[58] = v541
+	p1[59] = v547
+	p1[60] = v553
+	p1[61] = v591
+	v630 := int32(p0.Points[2].Impulse)
+	p1[82] = v630
+	v631 := int64(v80) * int64(v313)
+	v632 := int64(v71) * int64(v316)
+	v633 := v631 - v632
+	v634 := int32((v633 + 1<<22) >> 23)
+	v635 := int64(v340) * int64(v634)
+	fixed.Narrow[int32]((v635 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v636 := int32((v635 + 1<<19) >> 20)
+	v637 := int64(v62) * int64(v316)
+	v638 := int64(v80) * int64(v311)
+	v639 := v637 - v638
+	v640 := int32((v639 + 1<<22) >> 23)
+	v641 := int64(v348) * int64(v640)
+	fixed.Narrow[int32]((v641 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v642 := int32((v641 + 1<<19) >> 20)
+	v643 := int64(v71) * int64(v311)
+	v644 := int64(v62) * int64(v313)
+	v645 := v643 - v644
+	v646 := int32((v645 + 1<<22) >> 23)
+	v647 := int64(v356) * int64(v646)
+	fixed.Narrow[int32]((v647 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v648 := int32((v647 + 1<<19) >> 20)
+	v649 := int64(v137) * int64(v304)
+	v650 := int64(v128) * int64(v307)
+	v651 := v649 - v650
+	v652 := int32((v651 + 1<<22) >> 23)
+	v653 := int64(v367) * int64(v652)
+	fixed.Narrow[int32]((v653 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v654 := int32((v653 + 1<<19) >> 20)
+	v655 := int64(v119) * int64(v307)
+	v656 := int64(v137) * int64(v302)
+	v657 := v655 - v656
+	v658 := int32((v657 + 1<<22) >> 23)
+	v659 := int64(v374) * int64(v658)
+	fixed.Narrow[int32]((v659 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v660 := int32((v659 + 1<<19) >> 20)
+	v661 := int64(v128) * int64(v302)
+	v662 := int64(v119) * int64(v304)
+	v663 := v661 - v662
+	v664 := int32((v663 + 1<<22) >> 23)
+	v665 := int64(v381) * int64(v664)
+	fixed.Narrow[int32]((v665 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v666 := int32((v665 + 1<<19) >> 20)
+	v667 := int64(v636) * int64(v636)
+	v668 := int64(v642) * int64(v642)
+	v669 := v667 + v668
+	v670 := int64(v648) * int64(v648)
+	v671 := v669 + v670
+	fixed.Narrow[int32](v671 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v672 := int32(v671 >> 30)
+	v673 := int64(v0) * int64(v672)
+	v674 := int64(v654) * int64(v654)
+	v675 := int64(v660) * int64(v660)
+	v676 := v674 + v675
+	v677 := int64(v666) * int64(v666)
+	v678 := v676 + v677
+	fixed.Narrow[int32](v678 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v679 := int32(v678 >> 30)
+	v680 := int64(v1) * int64(v679)
+	v681 := v673 + v680
+	v682 := v681 + v399
+	fixed.Narrow[int32](v682 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v683 := int32(v682 >> 30)
+	laneWithin(v683, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v684 := int32(bits.Len32(uint32(v683)))
+	fixed.Narrow[int32](int64(v403) - int64(v684)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v685 := v403 - v684
+	laneWithin(v685, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v686 := v683 << uint32(v685)
+	v687 := int64(v686) * int64(v7)
+	fixed.Narrow[int32](v687 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v688 := int32(v687 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v688)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v689 := v10 - v688
+	v690 := int64(v686) * int64(v689)
+	fixed.Narrow[int32](v690 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v691 := int32(v690 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v691)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v692 := v14 - v691
+	v693 := int64(v689) * int64(v692)
+	fixed.Narrow[int32](v693 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v694 := int32(v693 >> 29)
+	v695 := int64(v686) * int64(v694)
+	fixed.Narrow[int32](v695 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v696 := int32(v695 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v696)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v697 := v14 - v696
+	v698 := int64(v694) * int64(v697)
+	fixed.Narrow[int32](v698 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v699 := int32(v698 >> 29)
+	fixed.Narrow[int32](int64(v684) + int64(v419)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v700 := v684 + v419
+	laneWithin(v700, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v701 := int32(uint32(v699) >> uint32(v700))
+	v702 := int32(3)
+	v703 := v494 > v702
+	v704 := v34
+	if v703 {
+		v704 = v701
+	}
+	v705 := int64(v346) * int64(v636)
+	v706 := int64(v354) * int64(v642)
+	v707 := v705 + v706
+	v708 := int64(v362) * int64(v648)
+	v709 := v707 + v708
+	fixed.Narrow[int32](v709 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v710 := int32(v709 >> 30)
+	v711 := int64(v0) * int64(v710)
+	v712 := int64(v369) * int64(v654)
+	v713 := int64(v376) * int64(v660)
+	v714 := v712 + v713
+	v715 := int64(v383) * int64(v666)
+	v716 := v714 + v715
+	fixed.Narrow[int32](v716 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v717 := int32(v716 >> 30)
+	v718 := int64(v1) * int64(v717)
+	v719 := v711 + v718
+	v720 := v719 + v399
+	fixed.Narrow[int32](v720 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v721 := int32(v720 >> 30)
+	v722 := int64(v704) * int64(v721)
+	fixed.Narrow[int32]((v722 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v723 := int32((v722 + 1<<17) >> 18)
+	p1[62] = v723
+	v724 := int64(v428) * int64(v636)
+	v725 := int64(v434) * int64(v642)
+	v726 := v724 + v725
+	v727 := int64(v440) * int64(v648)
+	v728 := v726 + v727
+	fixed.Narrow[int32](v728 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v729 := int32(v728 >> 30)
+	v730 := int64(v0) * int64(v729)
+	v731 := int64(v446) * int64(v654)
+	v732 := int64(v452) * int64(v660)
+	v733 := v731 + v732
+	v734 := int64(v458) * int64(v666)
+	v735 := v733 + v734
+	fixed.Narrow[int32](v735 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v736 := int32(v735 >> 30)
+	v737 := int64(v1) * int64(v736)
+	v738 := v730 + v737
+	v739 := v738 + v399
+	fixed.Narrow[int32](v739 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v740 := int32(v739 >> 30)
+	v741 := int64(v704) * int64(v740)
+	fixed.Narrow[int32]((v741 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v742 := int32((v741 + 1<<17) >> 18)
+	p1[63] = v742
+	v743 := int64(v523) * int64(v636)
+	v744 := int64(v529) * int64(v642)
+	v745 := v743 + v744
+	v746 := int64(v535) * int64(v648)
+	v747 := v745 + v746
+	fixed.Narrow[int32](v747 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v748 := int32(v747 >> 30)
+	v749 := int64(v0) * int64(v748)
+	v750 := int64(v541) * int64(v654)
+	v751 := int64(v547) * int64(v660)
+	v752 := v750 + v751
+	v753 := int64(v553) * int64(v666)
+	v754 := v752 + v753
+	fixed.Narrow[int32](v754 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v755 := int32(v754 >> 30)
+	v756 := int64(v1) * int64(v755)
+	v757 := v749 + v756
+	v758 := v757 + v399
+	fixed.Narrow[int32](v758 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v759 := int32(v758 >> 30)
+	v760 := int64(v704) * int64(v759)
+	fixed.Narrow[int32]((v760 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v761 := int32((v760 + 1<<17) >> 18)
+	p1[64] = v761
+	p1[65] = v636
+	p1[66] = v642
+	p1[67] = v648
+	p1[68] = v654
+	p1[69] = v660
+	p1[70] = v666
+	p1[71] = v704
+	v762 := int32(p0.Points[3].Impulse)
+	p1[83] = v762
+	v763 := min(v237, v269)
+	v764 := min(v299, v763)
+	v765 := min(v329, v764)
+	v766 := int32(p6.TouchGap)
+	fixed.Narrow[int32](int64(v766) << 1) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v767 := v766 << 1
+	v768 := max(v765, v34)
+	fixed.Narrow[int32](int64(v237) - int64(v768)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v769 := v237 - v768
+	fixed.Narrow[int32](int64(v767) - int64(v769)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v770 := v767 - v769
+	v771 := max(v770, v34)
+	v772 := min(v766, v771)
+	v773 := p6.WeightRate
+	v774 := int64(v772) * int64(v773)
+	fixed.Narrow[int32]((v774 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v775 := int32((v774 + 1<<13) >> 14)
+	fixed.Narrow[int32](int64(v269) - int64(v768)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v776 := v269 - v768
+	fixed.Narrow[int32](int64(v767) - int64(v776)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v777 := v767 - v776
+	v778 := max(v777, v34)
+	v779 := min(v766, v778)
+	v780 := int64(v773) * int64(v779)
+	fixed.Narrow[int32]((v780 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v781 := int32((v780 + 1<<13) >> 14)
+	v782 := v34
+	if v496 {
+		v782 = v781
+	}
+	fixed.Narrow[int32](int64(v775) + int64(v782)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v783 := v775 + v782
+	fixed.Narrow[int32](int64(v299) - int64(v768)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v784 := v299 - v768
+	fixed.Narrow[int32](int64(v767) - int64(v784)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v785 := v767 - v784
+	v786 := max(v785, v34)
+	v787 := min(v766, v786)
+	v788 := int64(v773) * int64(v787)
+	fixed.Narrow[int32]((v788 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v789 := int32((v788 + 1<<13) >> 14)
+	v790 := v34
+	if v590 {
+		v790 = v789
+	}
+	fixed.Narrow[int32](int64(v783) + int64(v790)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v791 := v783 + v790
+	fixed.Narrow[int32](int64(v329) - int64(v768)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v792 := v329 - v768
+	fixed.Narrow[int32](int64(v767) - int64(v792)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v793 := v767 - v792
+	v794 := max(v793, v34)
+	v795 := min(v766, v794)
+	v796 := int64(v773) * int64(v795)
+	fixed.Narrow[int32]((v796 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v797 := int32((v796 + 1<<13) >> 14)
+	v798 := v34
+	if v703 {
+		v798 = v797
+	}
+	fixed.Narrow[int32](int64(v791) + int64(v798)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v799 := v791 + v798
+	laneWithin(v799, 1<<31-1) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v800 := int32(bits.Len32(uint32(v799)))
+	fixed.Narrow[int32](int64(v403) - int64(v800)) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v801 := v403 - v800
+	laneWithin(v801, 31) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v802 := v799 << uint32(v801)
+	v803 := int64(v802) * int64(v7)
+	fixed.Narrow[int32](v803 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v804 := int32(v803 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v804)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v805 := v10 - v804
+	v806 := int64(v802) * int64(v805)
+	fixed.Narrow[int32](v806 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v807 := int32(v806 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v807)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v808 := v14 - v807
+	v809 := int64(v805) * int64(v808)
+	fixed.Narrow[int32](v809 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v810 := int32(v809 >> 29)
+	v811 := int64(v802) * int64(v810)
+	fixed.Narrow[int32](v811 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v812 := int32(v811 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v812)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v813 := v14 - v812
+	v814 := int64(v810) * int64(v813)
+	fixed.Narrow[int32](v814 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v815 := int32(v814 >> 29)
+	v816 := int32(-16)
+	fixed.Narrow[int32](int64(v800) + int64(v816)) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v817 := v800 + v816
+	laneWithin(v817, 31) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v818 := int32(uint32(v815) >> uint32(v817))
+	v819 := int64(v775) * int64(v818)
+	fixed.Narrow[int32]((v819 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v820 := int32((v819 + 1<<15) >> 16)
+	v821 := int64(v782) * int64(v818)
+	fixed.Narrow[int32]((v821 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v822 := int32((v821 + 1<<15) >> 16)
+	v823 := int64(v790) * int64(v818)
+	fixed.Narrow[int32]((v823 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v824 := int32((v823 + 1<<15) >> 16)
+	v825 := int64(v798) * int64(v818)
+	fixed.Narrow[int32]((v825 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v826 := int32((v825 + 1<<15) >> 16)
+	v827 := int64(v216) * int64(v820)
+	v828 := int64(v251) * int64(v822)
+	v829 := v827 + v828
+	v830 := int64(v281) * int64(v824)
+	v831 := v829 + v830
+	v832 := int64(v311) * int64(v826)
+	v833 := v831 + v832
+	fixed.Narrow[int32]((v833 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v834 := int32((v833 + 1<<28) >> 29)
+	v835 := int64(v218) * int64(v820)
+	v836 := int64(v253) * int64(v822)
+	v837 := v835 + v836
+	v838 := int64(v283) * int64(v824)
+	v839 := v837 + v838
+	v840 := int64(v313) * int64(v826)
+	v841 := v839 + v840
+	fixed.Narrow[int32]((v841 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v842 := int32((v841 + 1<<28) >> 29)
+	v843 := int64(v221) * int64(v820)
+	v844 := int64(v256) * int64(v822)
+	v845 := v843 + v844
+	v846 := int64(v286) * int64(v824)
+	v847 := v845 + v846
+	v848 := int64(v316) * int64(v826)
+	v849 := v847 + v848
+	fixed.Narrow[int32]((v849 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v850 := int32((v849 + 1<<28) >> 29)
+	v851 := int64(v207) * int64(v820)
+	v852 := int64(v242) * int64(v822)
+	v853 := v851 + v852
+	v854 := int64(v272) * int64(v824)
+	v855 := v853 + v854
+	v856 := int64(v302) * int64(v826)
+	v857 := v855 + v856
+	fixed.Narrow[int32]((v857 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v858 := int32((v857 + 1<<28) >> 29)
+	v859 := int64(v209) * int64(v820)
+	v860 := int64(v244) * int64(v822)
+	v861 := v859 + v860
+	v862 := int64(v274) * int64(v824)
+	v863 := v861 + v862
+	v864 := int64(v304) * int64(v826)
+	v865 := v863 + v864
+	fixed.Narrow[int32]((v865 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v866 := int32((v865 + 1<<28) >> 29)
+	v867 := int64(v212) * int64(v820)
+	v868 := int64(v247) * int64(v822)
+	v869 := v867 + v868
+	v870 := int64(v277) * int64(v824)
+	v871 := v869 + v870
+	v872 := int64(v307) * int64(v826)
+	v873 := v871 + v872
+	fixed.Narrow[int32]((v873 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v874 := int32((v873 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v207) - int64(v858)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v875 := v207 - v858
+	fixed.Narrow[int32](int64(v209) - int64(v866)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v876 := v209 - v866
+	fixed.Narrow[int32](int64(v212) - int64(v874)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v877 := v212 - v874
+	v878 := int64(v143) * int64(v875)
+	v879 := int64(v149) * int64(v876)
+	v880 := v878 + v879
+	v881 := int64(v155) * int64(v877)
+	v882 := v880 + v881
+	fixed.Narrow[int32](v882 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v883 := int32(v882 >> 30)
+	fixed.Narrow[int32](max(int64(v883), -int64(v883))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v884 := max(v883, -v883)
+	v885 := max(v884, v34)
+	v886 := int64(v159) * int64(v875)
+	v887 := int64(v163) * int64(v876)
+	v888 := v886 + v887
+	v889 := int64(v167) * int64(v877)
+	v890 := v888 + v889
+	fixed.Narrow[int32](v890 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v891 := int32(v890 >> 30)
+	fixed.Narrow[int32](max(int64(v891), -int64(v891))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v892 := max(v891, -v891)
+	v893 := max(v885, v892)
+	fixed.Narrow[int32](int64(v242) - int64(v858)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v894 := v242 - v858
+	fixed.Narrow[int32](int64(v244) - int64(v866)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v895 := v244 - v866
+	fixed.Narrow[int32](int64(v247) - int64(v874)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v896 := v247 - v874
+	v897 := int64(v143) * int64(v894)
+	v898 := int64(v149) * int64(v895)
+	v899 := v897 + v898
+	v900 := int64(v155) * int64(v896)
+	v901 := v899 + v900
+	fixed.Narrow[int32](v901 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v902 := int32(v901 >> 30)
+	fixed.Narrow[int32](max(int64(v902), -int64(v902))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v903 := max(v902, -v902)
+	v904 := max(v893, v903)
+	v905 := int64(v159) * int64(v894)
+	v906 := int64(v163) * int64(v895)
+	v907 := v905 + v906
+	v908 := int64(v167) * int64(v896)
+	v909 := v907 + v908
+	fixed.Narrow[int32](v909 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v910 := int32(v909 >> 30)
+	fixed.Narrow[int32](max(int64(v910), -int64(v910))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v911 := max(v910, -v910)
+	v912 := max(v904, v911)
+	fixed.Narrow[int32](int64(v272) - int64(v858)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v913 := v272 - v858
+	fixed.Narrow[int32](int64(v274) - int64(v866)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v914 := v274 - v866
+	fixed.Narrow[int32](int64(v277) - int64(v874)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v915 := v277 - v874
+	v916 := int64(v143) * int64(v913)
+	v917 := int64(v149) * int64(v914)
+	v918 := v916 + v917
+	v919 := int64(v155) * int64(v915)
+	v920 := v918 + v919
+	fixed.Narrow[int32](v920 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v921 := int32(v920 >> 30)
+	fixed.Narrow[int32](max(int64(v921), -int64(v921))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v922 := max(v921, -v921)
+	v923 := max(v912, v922)
+	v924 := int64(v159) * int64(v913)
+	v925 := int64(v163) * int64(v914)
+	v926 := v924 + v925
+	v927 := int64(v167) * int64(v915)
+	v928 := v926 + v927
+	fixed.Narrow[int32](v928 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v929 := int32(v928 >> 30)
+	fixed.Narrow[int32](max(int64(v929), -int64(v929))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v930 := max(v929, -v929)
+	v931 := max(v923, v930)
+	fixed.Narrow[int32](int64(v302) - int64(v858)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v932 := v302 - v858
+	fixed.Narrow[int32](int64(v304) - int64(v866)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v933 := v304 - v866
+	fixed.Narrow[int32](int64(v307) - int64(v874)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v934 := v307 - v874
+	v935 := int64(v143) * int64(v932)
+	v936 := int64(v149) * int64(v933)
+	v937 := v935 + v936
+	v938 := int64(v155) * int64(v934)
+	v939 := v937 + v938
+	fixed.Narrow[int32](v939 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v940 := int32(v939 >> 30)
+	fixed.Narrow[int32](max(int64(v940), -int64(v940))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v941 := max(v940, -v940)
+	v942 := max(v931, v941)
+	v943 := int64(v159) * int64(v932)
+	v944 := int64(v163) * int64(v933)
+	v945 := v943 + v944
+	v946 := int64(v167) * int64(v934)
+	v947 := v945 + v946
+	fixed.Narrow[int32](v947 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v948 := int32(v947 >> 30)
+	fixed.Narrow[int32](max(int64(v948), -int64(v948))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v949 := max(v948, -v948)
+	v950 := max(v942, v949)
+	laneWithin(v950, 1<<31-1) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v951 := int32(bits.Len32(uint32(v950)))
+	fixed.Narrow[int32](int64(v403) - int64(v951)) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v952 := v403 - v951
+	laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v953 := v883 << uint32(v952)
+	laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v954 := v891 << uint32(v952)
+	v955 := int64(v953) * int64(v953)
+	v956 := int64(v954) * int64(v954)
+	v957 := v955 + v956
+	fixed.Narrow[int32](v957 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v958 := int32(v957 >> 32)
+	v959 := int64(v820) * int64(v958)
+	laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v960 := v902 << uint32(v952)
+	laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v961 := v910 << uint32(v952)
+	v962 := int64(v960) * int64(v960)
+	v963 := int64(v961) * int64(v961)
+	v964 := v962 + v963
+	fixed.Narrow[int32](v964 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v965 := int32(v964 >> 32)
+	v966 := int64(v822) * int64(v965)
+	v967 := v959 + v966
+	laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v968 := v921 << uint32(v952)
+	laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v969 := v929 << uint32(v952)
+	v970 := int64(v968) * int64(v968)
+	v971 := int64(v969) * int64(v969)
+	v972 := v970 + v971
+	fixed.Narrow[int32](v972 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v973 := int32(v972 >> 32)
+	v974 := int64(v824) * int64(v973)
+	v975 := v967 + v974
+	laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v976 := v940 << uint32(v952)
+	laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v977 := v948 << uint32(v952)
+	v978 := int64(v976) * int64(v976)
+	v979 := int64(v977) * int64(v977)
+	v980 := v978 + v979
+	fixed.Narrow[int32](v980 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v981 := int32(v980 >> 32)
+	v982 := int64(v826) * int64(v981)
+	v983 := v975 + v982
+	fixed.Narrow[int32](v983 >> 29) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v984 := int32(v983 >> 29)
+	v985 := int32(536870911)
+	v986 := min(v984, v985)
+	v987 := max(v986, v495)
+	laneWithin(v987, 1<<31-1) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v988 := int32(bits.Len32(uint32(v987)))
+	v989 := int32(29)
+	fixed.Narrow[int32](int64(v989) - int64(v988)) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v990 := v989 - v988
+	v991 := v990 >> 1
+	fixed.Narrow[int32](int64(v991) << 1) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v992 := v991 << 1
+	laneWithin(v992, 31) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v993 := v987 << uint32(v992)
+	v994 := int32(128602058)
+	v995 := int64(v993) * int64(v994)
+	fixed.Narrow[int32](v995 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v996 := int32(v995 >> 28)
+	v997 := int32(459620556)
+	fixed.Narrow[int32](int64(v996) - int64(v997)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v998 := v996 - v997
+	v999 := int64(v993) * int64(v998)
+	fixed.Narrow[int32](v999 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1000 := int32(v999 >> 28)
+	v1001 := int32(602567805)
+	fixed.Narrow[int32](int64(v1000) + int64(v1001)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1002 := v1000 + v1001
+	v1003 := int64(v993) * int64(v1002)
+	fixed.Narrow[int32](v1003 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1004 := int32(v1003 >> 28)
+	v1005 := int64(v1002) * int64(v1004)
+	fixed.Narrow[int32](v1005 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1006 := int32(v1005 >> 28)
+	v1007 := int32(805306368)
+	fixed.Narrow[int32](int64(v1007) - int64(v1006)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1008 := v1007 - v1006
+	v1009 := int64(v1002) * int64(v1008)
+	fixed.Narrow[int32](v1009 >> 29) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1010 := int32(v1009 >> 29)
+	v1011 := int64(v993) * int64(v1010)
+	fixed.Narrow[int32](v1011 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1012 := int32(v1011 >> 28)
+	v1013 := int64(v1010) * int64(v1012)
+	fixed.Narrow[int32](v1013 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1014 := int32(v1013 >> 28)
+	fixed.Narrow[int32](int64(v1007) - int64(v1014)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1015 := v1007 - v1014
+	v1016 := int64(v1010) * int64(v1015)
+	fixed.Narrow[int32](v1016 >> 29) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1017 := int32(v1016 >> 29)
+	v1018 := int64(v993) * int64(v1017)
+	fixed.Narrow[int32](v1018 >> 32) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1019 := int32(v1018 >> 32)
+	fixed.Narrow[int32](int64(v991) + int64(v589)) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1020 := v991 + v589
+	laneWithin(v1020, 31) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1021 := int32(uint32(v1019) >> uint32(v1020))
+	fixed.Narrow[int32](int64(v1021) << 8) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1022 := v1021 << 8
+	laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1023 := int32(uint32(v1022) >> uint32(v952))
+	fixed.Narrow[int32](int64(v33) + int64(v332)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v1024 := v33 + v332
+	v1025 := v1024 >> 6
+	fixed.Narrow[int32](int64(v37) + int64(v332)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v1026 := v37 + v332
+	v1027 := v1026 >> 6
+	fixed.Narrow[int32](int64(v41) + int64(v332)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v1028 := v41 + v332
+	v1029 := v1028 >> 6
+	p1[27] = v1025
+	p1[28] = v1027
+	p1[29] = v1029
+	v1030 := int64(v98) * int64(v842)
+	v1031 := int64(v92) * int64(v850)
+	v1032 := v1030 - v1031
+	v1033 := int64(v102) * int64(v168)
+	v1034 := v1032 + v1033
+	v1035 := int32((v1034 + 1<<22) >> 23)
+	v1036 := int64(v340) * int64(v1035)
+	fixed.Narrow[int32]((v1036 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1037 := int32((v1036 + 1<<19) >> 20)
+	v1038 := int64(v86) * int64(v850)
+	v1039 := int64(v98) * int64(v834)
+	v1040 := v1038 - v1039
+	v1041 := int64(v106) * int64(v168)
+	v1042 := v1040 + v1041
+	v1043 := int32((v1042 + 1<<22) >> 23)
+	v1044 := int64(v348) * int64(v1043)
+	fixed.Narrow[int32]((v1044 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1045 := int32((v1044 + 1<<19) >> 20)
+	v1046 := int64(v92) * int64(v834)
+	v1047 := int64(v86) * int64(v842)
+	v1048 := v1046 - v1047
+	v1049 := int64(v110) * int64(v168)
+	v1050 := v1048 + v1049
+	v1051 := int32((v1050 + 1<<22) >> 23)
+	v1052 := int64(v356) * int64(v1051)
+	fixed.Narrow[int32]((v1052 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1053 := int32((v1052 + 1<<19) >> 20)
+	fixed.Narrow[int32](int64(v34) - int64(v169)) // (*patch).frictionRows < (*contact).prepare
+	v1054 := v34 - v169
+	v1055 := int64(v155) * int64(v866)
+	v1056 := int64(v149) * int64(v874)
+	v1057 := v1055 - v1056
+	v1058 := int64(v159) * int64(v1054)
+	v1059 := v1057 + v1058
+	v1060 := int32((v1059 + 1<<22) >> 23)
+	v1061 := int64(v367) * int64(v1060)
+	fixed.Narrow[int32]((v1061 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1062 := int32((v1061 + 1<<19) >> 20)
+	v1063 := int64(v143) * int64(v874)
+	v1064 := int64(v155) * int64(v858)
+	v1065 := v1063 - v1064
+	v1066 := int64(v163) * int64(v1054)
+	v1067 := v1065 + v1066
+	v1068 := int32((v1067 + 1<<22) >> 23)
+	v1069 := int64(v374) * int64(v1068)
+	fixed.Narrow[int32]((v1069 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1070 := int32((v1069 + 1<<19) >> 20)
+	v1071 := int64(v149) * int64(v858)
+	v1072 := int64(v143) * int64(v866)
+	v1073 := v1071 - v1072
+	v1074 := int64(v167) * int64(v1054)
+	v1075 := v1073 + v1074
+	v1076 := int32((v1075 + 1<<22) >> 23)
+	v1077 := int64(v381) * int64(v1076)
+	fixed.Narrow[int32]((v1077 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1078 := int32((v1077 + 1<<19) >> 20)
+	v1079 := int32(p0.Drag.X)
+	v1080 := int64(v33) * int64(v1079)
+	v1081 := int32(p0.Drag.Y)
+	v1082 := int64(v37) * int64(v1081)
+	v1083 := v1080 + v1082
+	v1084 := int32(p0.Drag.Z)
+	v1085 := int64(v41) * int64(v1084)
+	v1086 := v1083 + v1085
+	fixed.Narrow[int32]((v1086 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
+	v1087 := int32((v1086 + 1<<29) >> 30)
+	p1[4] = v1037
+	p1[5] = v1045
+	p1[6] = v1053
+	p1[7] = v1062
+	p1[8] = v1070
+	p1[9] = v1078
+	p1[73] = v1087
+	fixed.Narrow[int32](int64(v45) + int64(v332)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v1088 := v45 + v332
+	v1089 := v1088 >> 6
+	fixed.Narrow[int32](int64(v49) + int64(v332)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v1090 := v49 + v332
+	v1091 := v1090 >> 6
+	fixed.Narrow[int32](int64(v53) + int64(v332)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v1092 := v53 + v332
+	v1093 := v1092 >> 6
+	p1[30] = v1089
+	p1[31] = v1091
+	p1[32] = v1093
+	fixed.Narrow[int32](int64(v34) - int64(v168)) // (*patch).frictionRows < (*contact).prepare
+	v1094 := v34 - v168
+	v1095 := int64(v110) * int64(v842)
+	v1096 := int64(v106) * int64(v850)
+	v1097 := v1095 - v1096
+	v1098 := int64(v86) * int64(v1094)
+	v1099 := v1097 + v1098
+	v1100 := int32((v1099 + 1<<22) >> 23)
+	v1101 := int64(v340) * int64(v1100)
+	fixed.Narrow[int32]((v1101 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1102 := int32((v1101 + 1<<19) >> 20)
+	v1103 := int64(v102) * int64(v850)
+	v1104 := int64(v110) * int64(v834)
+	v1105 := v1103 - v1104
+	v1106 := int64(v92) * int64(v1094)
+	v1107 := v1105 + v1106
+	v1108 := int32((v1107 + 1<<22) >> 23)
+	v1109 := int64(v348) * int64(v1108)
+	fixed.Narrow[int32]((v1109 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1110 := int32((v1109 + 1<<19) >> 20)
+	v1111 := int64(v106) * int64(v834)
+	v1112 := int64(v102) * int64(v842)
+	v1113 := v1111 - v1112
+	v1114 := int64(v98) * int64(v1094)
+	v1115 := v1113 + v1114
+	v1116 := int32((v1115 + 1<<22) >> 23)
+	v1117 := int64(v356) * int64(v1116)
+	fixed.Narrow[int32]((v1117 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1118 := int32((v1117 + 1<<19) >> 20)
+	v1119 := int64(v167) * int64(v866)
+	v1120 := int64(v163) * int64(v874)
+	v1121 := v1119 - v1120
+	v1122 := int64(v143) * int64(v169)
+	v1123 := v1121 + v1122
+	v1124 := int32((v1123 + 1<<22) >> 23)
+	v1125 := int64(v367) * int64(v1124)
+	fixed.Narrow[int32]((v1125 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1126 := int32((v1125 + 1<<19) >> 20)
+	v1127 := int64(v159) * int64(v874)
+	v1128 := int64(v167) * int64(v858)
+	v1129 := v1127 - v1128
+	v1130 := int64(v149) * int64(v169)
+	v1131 := v1129 + v1130
+	v1132 := int32((v1131 + 1<<22) >> 23)
+	v1133 := int64(v374) * int64(v1132)
+	fixed.Narrow[int32]((v1133 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1134 := int32((v1133 + 1<<19) >> 20)
+	v1135 := int64(v163) * int64(v858)
+	v1136 := int64(v159) * int64(v866)
+	v1137 := v1135 - v1136
+	v1138 := int64(v155) * int64(v169)
+	v1139 := v1137 + v1138
+	v1140 := int32((v1139 + 1<<22) >> 23)
+	v1141 := int64(v381) * int64(v1140)
+	fixed.Narrow[int32]((v1141 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1142 := int32((v1141 + 1<<19) >> 20)
+	v1143 := int64(v45) * int64(v1079)
+	v1144 := int64(v49) * int64(v1081)
+	v1145 := v1143 + v1144
+	v1146 := int64(v53) * int64(v1084)
+	v1147 := v1145 + v1146
+	fixed.Narrow[int32]((v1147 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
+	v1148 := int32((v1147 + 1<<29) >> 30)
+	p1[10] = v1102
+	p1[11] = v1110
+	p1[12] = v1118
+	p1[13] = v1126
+	p1[14] = v1134
+	p1[15] = v1142
+	p1[74] = v1148
+	v1149 := int64(v1037) * int64(v1037)
+	v1150 := int64(v1045) * int64(v1045)
+	v1151 := v1149 + v1150
+	v1152 := int64(v1053) * int64(v1053)
+	v1153 := v1151 + v1152
+	fixed.Narrow[int32](v1153 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1154 := int32(v1153 >> 30)
+	v1155 := int64(v0) * int64(v1154)
+	v1156 := int64(v1062) * int64(v1062)
+	v1157 := int64(v1070) * int64(v1070)
+	v1158 := v1156 + v1157
+	v1159 := int64(v1078) * int64(v1078)
+	v1160 := v1158 + v1159
+	fixed.Narrow[int32](v1160 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1161 := int32(v1160 >> 30)
+	v1162 := int64(v1) * int64(v1161)
+	v1163 := v1155 + v1162
+	v1164 := v1163 + v399
+	fixed.Narrow[int32](v1164 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1165 := int32(v1164 >> 30)
+	v1166 := int64(v1102) * int64(v1102)
+	v1167 := int64(v1110) * int64(v1110)
+	v1168 := v1166 + v1167
+	v1169 := int64(v1118) * int64(v1118)
+	v1170 := v1168 + v1169
+	fixed.Narrow[int32](v1170 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1171 := int32(v1170 >> 30)
+	v1172 := int64(v0) * int64(v1171)
+	v1173 := int64(v1126) * int64(v1126)
+	v1174 := int64(v1134) * int64(v1134)
+	v1175 := v1173 + v1174
+	v1176 := int64(v1142) * int64(v1142)
+	v1177 := v1175 + v1176
+	fixed.Narrow[int32](v1177 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1178 := int32(v1177 >> 30)
+	v1179 := int64(v1) * int64(v1178)
+	v1180 := v1172 + v1179
+	v1181 := v1180 + v399
+	fixed.Narrow[int32](v1181 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1182 := int32(v1181 >> 30)
+	v1183 := max(v1165, v1182)
+	v1184 := int64(v1037) * int64(v1102)
+	v1185 := int64(v1045) * int64(v1110)
+	v1186 := v1184 + v1185
+	v1187 := int64(v1053) * int64(v1118)
+	v1188 := v1186 + v1187
+	fixed.Narrow[int32](v1188 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1189 := int32(v1188 >> 30)
+	v1190 := int64(v0) * int64(v1189)
+	v1191 := int64(v1062) * int64(v1126)
+	v1192 := int64(v1070) * int64(v1134)
+	v1193 := v1191 + v1192
+	v1194 := int64(v1078) * int64(v1142)
+	v1195 := v1193 + v1194
+	fixed.Narrow[int32](v1195 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1196 := int32(v1195 >> 30)
+	v1197 := int64(v1) * int64(v1196)
+	v1198 := v1190 + v1197
+	fixed.Narrow[int32](v1198 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1199 := int32(v1198 >> 30)
+	fixed.Narrow[int32](max(int64(v1199), -int64(v1199))) // (*patch).frictionRows < (*contact).prepare
+	v1200 := max(v1199, -v1199)
+	fixed.Narrow[int32](int64(v1183) + int64(v1200)) // (*patch).frictionRows < (*contact).prepare
+	v1201 := v1183 + v1200
+	v1202 := int32(1073741823)
+	v1203 := min(v1201, v1202)
+	laneWithin(v1203, 1<<31-1) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1204 := int32(bits.Len32(uint32(v1203)))
+	fixed.Narrow[int32](int64(v403) - int64(v1204)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1205 := v403 - v1204
+	laneWithin(v1205, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1206 := v1203 << uint32(v1205)
+	v1207 := int64(v1206) * int64(v7)
+	fixed.Narrow[int32](v1207 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1208 := int32(v1207 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v1208)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1209 := v10 - v1208
+	v1210 := int64(v1206) * int64(v1209)
+	fixed.Narrow[int32](v1210 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1211 := int32(v1210 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v1211)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1212 := v14 - v1211
+	v1213 := int64(v1209) * int64(v1212)
+	fixed.Narrow[int32](v1213 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1214 := int32(v1213 >> 29)
+	v1215 := int64(v1206) * int64(v1214)
+	fixed.Narrow[int32](v1215 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1216 := int32(v1215 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v1216)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1217 := v14 - v1216
+	v1218 := int64(v1214) * int64(v1217)
+	fixed.Narrow[int32](v1218 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1219 := int32(v1218 >> 29)
+	fixed.Narrow[int32](int64(v1204) + int64(v419)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1220 := v1204 + v419
+	laneWithin(v1220, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1221 := int32(uint32(v1219) >> uint32(v1220))
+	p1[16] = v1221
+	v1222 := int32(p0.Friction)
+	p1[17] = v1222
+	v1223 := int64(v62) * int64(v1023)
+	fixed.Narrow[int32]((v1223 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1224 := int32((v1223 + 1<<22) >> 23)
+	v1225 := int64(v339) * int64(v1224)
+	fixed.Narrow[int32]((v1225 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1226 := int32((v1225 + 1<<31) >> 32)
+	v1227 := int32(-147456)
+	v1228 := max(v1226, v1227)
+	v1229 := int32(147456)
+	v1230 := min(v1228, v1229)
+	fixed.Narrow[int32](int64(v1230) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1231 := v1230 << 12
+	fixed.Narrow[int32](int64(v34) - int64(v1231)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1232 := v34 - v1231
+	v1233 := int64(v71) * int64(v1023)
+	fixed.Narrow[int32]((v1233 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1234 := int32((v1233 + 1<<22) >> 23)
+	v1235 := int64(v347) * int64(v1234)
+	fixed.Narrow[int32]((v1235 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1236 := int32((v1235 + 1<<31) >> 32)
+	v1237 := max(v1236, v1227)
+	v1238 := min(v1237, v1229)
+	fixed.Narrow[int32](int64(v1238) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1239 := v1238 << 12
+	fixed.Narrow[int32](int64(v34) - int64(v1239)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1240 := v34 - v1239
+	v1241 := int64(v80) * int64(v1023)
+	fixed.Narrow[int32]((v1241 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1242 := int32((v1241 + 1<<22) >> 23)
+	v1243 := int64(v355) * int64(v1242)
+	fixed.Narrow[int32]((v1243 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1244 := int32((v1243 + 1<<31) >> 32)
+	v1245 := max(v1244, v1227)
+	v1246 := min(v1245, v1229)
+	fixed.Narrow[int32](int64(v1246) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1247 := v1246 << 12
+	fixed.Narrow[int32](int64(v34) - int64(v1247)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1248 := v34 - v1247
+	v1249 := int64(v119) * int64(v1023)
+	fixed.Narrow[int32]((v1249 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1250 := int32((v1249 + 1<<22) >> 23)
+	v1251 := int64(v367) * int64(v1250)
+	fixed.Narrow[int32]((v1251 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1252 := int32((v1251 + 1<<31) >> 32)
+	v1253 := max(v1252, v1227)
+	v1254 := min(v1253, v1229)
+	fixed.Narrow[int32](int64(v1254) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1255 := v1254 << 12
+	v1256 := int64(v128) * int64(v1023)
+	fixed.Narrow[int32]((v1256 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1257 := int32((v1256 + 1<<22) >> 23)
+	v1258 := int64(v374) * int64(v1257)
+	fixed.Narrow[int32]((v1258 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1259 := int32((v1258 + 1<<31) >> 32)
+	v1260 := max(v1259, v1227)
+	v1261 := min(v1260, v1229)
+	fixed.Narrow[int32](int64(v1261) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1262 := v1261 << 12
+	v1263 := int64(v137) * int64(v1023)
+	fixed.Narrow[int32]((v1263 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1264 := int32((v1263 + 1<<22) >> 23)
+	v1265 := int64(v381) * int64(v1264)
+	fixed.Narrow[int32]((v1265 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1266 := int32((v1265 + 1<<31) >> 32)
+	v1267 := max(v1266, v1227)
+	v1268 := min(v1267, v1229)
+	fixed.Narrow[int32](int64(v1268) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1269 := v1268 << 12
+	v1270 := int64(v1232) * int64(v1232)
+	v1271 := int64(v1240) * int64(v1240)
+	v1272 := v1270 + v1271
+	v1273 := int64(v1248) * int64(v1248)
+	v1274 := v1272 + v1273
+	fixed.Narrow[int32](v1274 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1275 := int32(v1274 >> 30)
+	v1276 := int64(v0) * int64(v1275)
+	v1277 := int64(v1255) * int64(v1255)
+	v1278 := int64(v1262) * int64(v1262)
+	v1279 := v1277 + v1278
+	v1280 := int64(v1269) * int64(v1269)
+	v1281 := v1279 + v1280
+	fixed.Narrow[int32](v1281 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1282 := int32(v1281 >> 30)
+	v1283 := int64(v1) * int64(v1282)
+	v1284 := v1276 + v1283
+	fixed.Narrow[int32](v1284 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1285 := int32(v1284 >> 30)
+	v1286 := int32(131072)
+	v1287 := max(v1285, v1286)
+	laneWithin(v1287, 1<<31-1) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1288 := int32(bits.Len32(uint32(v1287)))
+	fixed.Narrow[int32](int64(v403) - int64(v1288)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1289 := v403 - v1288
+	laneWithin(v1289, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1290 := v1287 << uint32(v1289)
+	v1291 := int64(v1290) * int64(v7)
+	fixed.Narrow[int32](v1291 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1292 := int32(v1291 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v1292)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1293 := v10 - v1292
+	v1294 := int64(v1290) * int64(v1293)
+	fixed.Narrow[int32](v1294 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1295 := int32(v1294 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v1295)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1296 := v14 - v1295
+	v1297 := int64(v1293) * int64(v1296)
+	fixed.Narrow[int32](v1297 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1298 := int32(v1297 >> 29)
+	v1299 := int64(v1290) * int64(v1298)
+	fixed.Narrow[int32](v1299 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1300 := int32(v1299 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v1300)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1301 := v14 - v1300
+	v1302 := int64(v1298) * int64(v1301)
+	fixed.Narrow[int32](v1302 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1303 := int32(v1302 >> 29)
+	fixed.Narrow[int32](int64(v1288) + int64(v419)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1304 := v1288 + v419
+	laneWithin(v1304, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1305 := int32(uint32(v1303) >> uint32(v1304))
+	v1306 := int64(v1037) * int64(v1232)
+	v1307 := int64(v1045) * int64(v1240)
+	v1308 := v1306 + v1307
+	v1309 := int64(v1053) * int64(v1248)
+	v1310 := v1308 + v1309
+	fixed.Narrow[int32](v1310 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1311 := int32(v1310 >> 30)
+	v1312 := int64(v0) * int64(v1311)
+	v1313 := int64(v1062) * int64(v1255)
+	v1314 := int64(v1070) * int64(v1262)
+	v1315 := v1313 + v1314
+	v1316 := int64(v1078) * int64(v1269)
+	v1317 := v1315 + v1316
+	fixed.Narrow[int32](v1317 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1318 := int32(v1317 >> 30)
+	v1319 := int64(v1) * int64(v1318)
+	v1320 := v1312 + v1319
+	fixed.Narrow[int32](v1320 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1321 := int32(v1320 >> 30)
+	v1322 := int64(v1305) * int64(v1321)
+	fixed.Narrow[int32]((v1322 + 1<<17) >> 18) // (*patch).frictionRows < (*contact).prepare
+	v1323 := int32((v1322 + 1<<17) >> 18)
+	p1[18] = v1323
+	v1324 := int64(v1102) * int64(v1232)
+	v1325 := int64(v1110) * int64(v1240)
+	v1326 := v1324 + v1325
+	v1327 := int64(v1118) * int64(v1248)
+	v1328 := v1326 + v1327
+	fixed.Narrow[int32](v1328 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1329 := int32(v1328 >> 30)
+	v1330 := int64(v0) * int64(v1329)
+	v1331 := int64(v1126) * int64(v1255)
+	v1332 := int64(v1134) * int64(v1262)
+	v1333 := v1331 + v1332
+	v1334 := int64(v1142) * int64(v1269)
+	v1335 := v1333 + v1334
+	fixed.Narrow[int32](v1335 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1336 := int32(v1335 >> 30)
+	v1337 := int64(v1) * int64(v1336)
+	v1338 := v1330 + v1337
+	fixed.Narrow[int32](v1338 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1339 := int32(v1338 >> 30)
+	v1340 := int64(v1305) * int64(v1339)
+	fixed.Narrow[int32]((v1340 + 1<<17) >> 18) // (*patch).frictionRows < (*contact).prepare
+	v1341 := int32((v1340 + 1<<17) >> 18)
+	p1[19] = v1341
+	p1[20] = v1232
+	p1[21] = v1240
+	p1[22] = v1248
+	p1[23] = v1255
+	p1[24] = v1262
+	p1[25] = v1269
+	p1[26] = v1305
+	v1342 := int32(p0.Twist)
+	p1[75] = v1342
+	fixed.Narrow[int32](int64(v422) + int64(v517)) // (*bodies).push < (*contact).prepare
+	v1343 := v422 + v517
+	fixed.Narrow[int32](int64(v630) + int64(v1343)) // (*bodies).push < (*contact).prepare
+	v1344 := v630 + v1343
+	fixed.Narrow[int32](int64(v762) + int64(v1344)) // (*bodies).push < (*contact).prepare
+	v1345 := v762 + v1344
+	v1346 := int64(v334) * int64(v1345)
+	v1347 := int64(v1025) * int64(v1087)
+	v1348 := v1346 + v1347
+	v1349 := int64(v1089) * int64(v1148)
+	v1350 := v1348 + v1349
+	fixed.Narrow[int32]((v1350 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1351 := int32((v1350 + 1<<23) >> 24)
+	v1352 := int64(v0) * int64(v1351)
+	v1353 := p2.Parts[0]
+	v1354 := v1353 - v1352
+	v1355 := int64(v1) * int64(v1351)
+	v1356 := p3.Parts[0]
+	v1357 := v1356 + v1355
+	v1358 := int64(v336) * int64(v1345)
+	v1359 := int64(v1027) * int64(v1087)
+	v1360 := v1358 + v1359
+	v1361 := int64(v1091) * int64(v1148)
+	v1362 := v1360 + v1361
+	fixed.Narrow[int32]((v1362 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1363 := int32((v1362 + 1<<23) >> 24)
+	v1364 := int64(v0) * int64(v1363)
+	v1365 := p2.Parts[1]
+	v1366 := v1365 - v1364
+	v1367 := int64(v1) * int64(v1363)
+	v1368 := p3.Parts[1]
+	v1369 := v1368 + v1367
+	v1370 := int64(v338) * int64(v1345)
+	v1371 := int64(v1029) * int64(v1087)
+	v1372 := v1370 + v1371
+	v1373 := int64(v1093) * int64(v1148)
+	v1374 := v1372 + v1373
+	fixed.Narrow[int32]((v1374 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1375 := int32((v1374 + 1<<23) >> 24)
+	v1376 := int64(v0) * int64(v1375)
+	v1377 := p2.Parts[2]
+	v1378 := v1377 - v1376
+	v1379 := int64(v1) * int64(v1375)
+	v1380 := p3.Parts[2]
+	v1381 := v1380 + v1379
+	v1382 := int64(v346) * int64(v422)
+	v1383 := int64(v428) * int64(v517)
+	v1384 := v1382 + v1383
+	v1385 := int64(v523) * int64(v630)
+	v1386 := v1384 + v1385
+	v1387 := int64(v636) * int64(v762)
+	v1388 := v1386 + v1387
+	v1389 := int64(v1037) * int64(v1087)
+	v1390 := v1388 + v1389
+	v1391 := int64(v1102) * int64(v1148)
+	v1392 := v1390 + v1391
+	v1393 := int64(v1232) * int64(v1342)
+	v1394 := v1392 + v1393
+	fixed.Narrow[int32]((v1394 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1395 := int32((v1394 + 1<<23) >> 24)
+	v1396 := int64(v0) * int64(v1395)
+	v1397 := p2.Parts[3]
+	v1398 := v1397 + v1396
+	v1399 := int64(v354) * int64(v422)
+	v1400 := int64(v434) * int64(v517)
+	v1401 := v1399 + v1400
+	v1402 := int64(v529) * int64(v630)
+	v1403 := v1401 + v1402
+	v1404 := int64(v642) * int64(v762)
+	v1405 := v1403 + v1404
+	v1406 := int64(v1045) * int64(v1087)
+	v1407 := v1405 + v1406
+	v1408 := int64(v1110) * int64(v1148)
+	v1409 := v1407 + v1408
+	v1410 := int64(v1240) * int64(v1342)
+	v1411 := v1409 + v1410
+	fixed.Narrow[int32]((v1411 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1412 := int32((v1411 + 1<<23) >> 24)
+	v1413 := int64(v0) * int64(v1412)
+	v1414 := p2.Parts[4]
+	v1415 := v1414 + v1413
+	v1416 := int64(v362) * int64(v422)
+	v1417 := int64(v440) * int64(v517)
+	v1418 := v1416 + v1417
+	v1419 := int64(v535) * int64(v630)
+	v1420 := v1418 + v1419
+	v1421 := int64(v648) * int64(v762)
+	v1422 := v1420 + v1421
+	v1423 := int64(v1053) * int64(v1087)
+	v1424 := v1422 + v1423
+	v1425 := int64(v1118) * int64(v1148)
+	v1426 := v1424 + v1425
+	v1427 := int64(v1248) * int64(v1342)
+	v1428 := v1426 + v1427
+	fixed.Narrow[int32]((v1428 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1429 := int32((v1428 + 1<<23) >> 24)
+	v1430 := int64(v0) * int64(v1429)
+	v1431 := p2.Parts[5]
+	v1432 := v1431 + v1430
+	v1433 := int64(v369) * int64(v422)
+	v1434 := int64(v446) * int64(v517)
+	v1435 := v1433 + v1434
+	v1436 := int64(v541) * int64(v630)
+	v1437 := v1435 + v1436
+	v1438 := int64(v654) * int64(v762)
+	v1439 := v1437 + v1438
+	v1440 := int64(v1062) * int64(v1087)
+	v1441 := v1439 + v1440
+	v1442 := int64(v1126) * int64(v1148)
+	v1443 := v1441 + v1442
+	v1444 := int64(v1255) * int64(v1342)
+	v1445 := v1443 + v1444
+	fixed.Narrow[int32]((v1445 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1446 := int32((v1445 + 1<<23) >> 24)
+	v1447 := int64(v1) * int64(v1446)
+	v1448 := p3.Parts[3]
+	v1449 := v1448 + v1447
+	v1450 := int64(v376) * int64(v422)
+	v1451 := int64(v452) * int64(v517)
+	v1452 := v1450 + v1451
+	v1453 := int64(v547) * int64(v630)
+	v1454 := v1452 + v1453
+	v1455 := int64(v660) * int64(v762)
+	v1456 := v1454 + v1455
+	v1457 := int64(v1070) * int64(v1087)
+	v1458 := v1456 + v1457
+	v1459 := int64(v1134) * int64(v1148)
+	v1460 := v1458 + v1459
+	v1461 := int64(v1262) * int64(v1342)
+	v1462 := v1460 + v1461
+	fixed.Narrow[int32]((v1462 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1463 := int32((v1462 + 1<<23) >> 24)
+	v1464 := int64(v1) * int64(v1463)
+	v1465 := p3.Parts[4]
+	v1466 := v1465 + v1464
+	v1467 := int64(v383) * int64(v422)
+	v1468 := int64(v458) * int64(v517)
+	v1469 := v1467 + v1468
+	v1470 := int64(v553) * int64(v630)
+	v1471 := v1469 + v1470
+	v1472 := int64(v666) * int64(v762)
+	v1473 := v1471 + v1472
+	v1474 := int64(v1078) * int64(v1087)
+	v1475 := v1473 + v1474
+	v1476 := int64(v1142) * int64(v1148)
+	v1477 := v1475 + v1476
+	v1478 := int64(v1269) * int64(v1342)
+	v1479 := v1477 + v1478
+	fixed.Narrow[int32]((v1479 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1480 := int32((v1479 + 1<<23) >> 24)
+	v1481 := int64(v1) * int64(v1480)
+	v1482 := p3.Parts[5]
+	v1483 := v1482 + v1481
+	p2.Parts[0] = v1354
+	p2.Parts[1] = v1366
+	p2.Parts[2] = v1378
+	p2.Parts[3] = v1398
+	p2.Parts[4] = v1415
+	p2.Parts[5] = v1432
+	p3.Parts[0] = v1357
+	p3.Parts[1] = v1369
+	p3.Parts[2] = v1381
+	p3.Parts[3] = v1449
+	p3.Parts[4] = v1466
+	p3.Parts[5] = v1483
 }
 
 func solve4Portable(batches []contactBatch4, lanes []record.Lanes, velocities []record.Velocity, step *record.Step) {
 	for at := range lanes {
-		indices := &lanes[at]
-		for lane := range min(indices.Count, 8) {
-			p0 := &velocities[indices.BodyB[lane]]
-			v0 := p0.Parts[0]
-			fixed.Narrow[int32](v0 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v1 := int32(v0 >> 30)
-			p1 := &velocities[indices.BodyA[lane]]
-			v2 := p1.Parts[0]
-			fixed.Narrow[int32](v2 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v3 := int32(v2 >> 30)
-			fixed.Narrow[int32](int64(v1) - int64(v3)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v4 := v1 - v3
-			v5 := p1.Parts[3]
-			fixed.Narrow[int32](v5 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v6 := int32(v5 >> 30)
-			v7 := p0.Parts[3]
-			fixed.Narrow[int32](v7 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v8 := int32(v7 >> 30)
-			v9 := p0.Parts[1]
-			fixed.Narrow[int32](v9 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v10 := int32(v9 >> 30)
-			v11 := p1.Parts[1]
-			fixed.Narrow[int32](v11 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v12 := int32(v11 >> 30)
-			fixed.Narrow[int32](int64(v10) - int64(v12)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v13 := v10 - v12
-			v14 := p1.Parts[4]
-			fixed.Narrow[int32](v14 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v15 := int32(v14 >> 30)
-			v16 := p0.Parts[4]
-			fixed.Narrow[int32](v16 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v17 := int32(v16 >> 30)
-			v18 := p0.Parts[2]
-			fixed.Narrow[int32](v18 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v19 := int32(v18 >> 30)
-			v20 := p1.Parts[2]
-			fixed.Narrow[int32](v20 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v21 := int32(v20 >> 30)
-			fixed.Narrow[int32](int64(v19) - int64(v21)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v22 := v19 - v21
-			v23 := p1.Parts[5]
-			fixed.Narrow[int32](v23 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v24 := int32(v23 >> 30)
-			v25 := p0.Parts[5]
-			fixed.Narrow[int32](v25 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
-			v26 := int32(v25 >> 30)
-			p2 := &batches[at].words[lane]
-			v27 := p2[76]
-			v28 := int32(0)
-			v29 := v27 > v28
-			v30 := step.CloseRate
-			v31 := step.PushRate
-			v32 := v31
-			if v29 {
-				v32 = v30
-			}
-			v33 := int64(v27) * int64(v32)
-			v34 := p2[35]
-			v35 := int64(v34) * int64(v4)
-			v36 := p2[36]
-			v37 := int64(v36) * int64(v13)
-			v38 := v35 + v37
-			v39 := p2[37]
-			v40 := int64(v39) * int64(v22)
-			v41 := v38 + v40
-			v42 := int64(8388608)
-			v43 := v41 + v42
-			v44 := v33 + v43
-			v45 := p2[38]
-			v46 := int64(v45) * int64(v6)
-			v47 := p2[39]
-			v48 := int64(v47) * int64(v15)
-			v49 := v46 + v48
-			v50 := p2[40]
-			v51 := int64(v50) * int64(v24)
-			v52 := v49 + v51
-			v53 := v44 + v52
-			v54 := p2[41]
-			v55 := int64(v54) * int64(v8)
-			v56 := p2[42]
-			v57 := int64(v56) * int64(v17)
-			v58 := v55 + v57
-			v59 := p2[43]
-			v60 := int64(v59) * int64(v26)
-			v61 := v58 + v60
-			v62 := v53 + v61
-			fixed.Narrow[int32](v62 >> 24) // row.speed < (*contact).solveNormals < (*contact).solve
-			v63 := int32(v62 >> 24)
-			v64 := p2[44]
-			v65 := int64(v63) * int64(v64)
-			v66 := v65 + v42
-			fixed.Narrow[int32](v66 >> 24) // (*contact).solveNormals < (*contact).solve
-			v67 := int32(v66 >> 24)
-			v68 := p2[80]
-			fixed.Narrow[int32](int64(v68) - int64(v67)) // (*contact).solveNormals < (*contact).solve
-			v69 := v68 - v67
-			v70 := int32(1073741824)
-			v71 := int32(step.Firmness)
-			v72 := v71
-			if v29 {
-				v72 = v70
-			}
-			v73 := int64(v69) * int64(v72)
-			fixed.Narrow[int32]((v73 + 1<<29) >> 30) // (*contact).solveNormals < (*contact).solve
-			v74 := int32((v73 + 1<<29) >> 30)
-			v75 := max(v74, v28)
-			v76 := int32(268435456)
-			v77 := min(v75, v76)
-			p2[80] = v77
-			fixed.Narrow[int32](int64(v77) - int64(v68)) // (*contact).solveNormals < (*contact).solve
-			v78 := v77 - v68
-			v79 := p2[77]
-			v80 := v79 > v28
-			v81 := v31
-			if v80 {
-				v81 = v30
-			}
-			v82 := int64(v79) * int64(v81)
-			v83 := v43 + v82
-			v84 := p2[46]
-			v85 := int64(v84) * int64(v6)
-			v86 := p2[47]
-			v87 := int64(v86) * int64(v15)
-			v88 := v85 + v87
-			v89 := p2[48]
-			v90 := int64(v89) * int64(v24)
-			v91 := v88 + v90
-			v92 := v83 + v91
-			v93 := p2[49]
-			v94 := int64(v93) * int64(v8)
-			v95 := p2[50]
-			v96 := int64(v95) * int64(v17)
-			v97 := v94 + v96
-			v98 := p2[51]
-			v99 := int64(v98) * int64(v26)
-			v100 := v97 + v99
-			v101 := v92 + v100
-			fixed.Narrow[int32](v101 >> 24) // row.speed < (*contact).solveNormals < (*contact).solve
-			v102 := int32(v101 >> 24)
-			v103 := p2[52]
-			v104 := int64(v102) * int64(v103)
-			v105 := v104 + v42
-			v106 := p2[45]
-			v107 := int64(v78) * int64(v106)
-			v108 := v105 + v107
-			fixed.Narrow[int32](v108 >> 24) // (*contact).solveNormals < (*contact).solve
-			v109 := int32(v108 >> 24)
-			v110 := p2[81]
-			fixed.Narrow[int32](int64(v110) - int64(v109)) // (*contact).solveNormals < (*contact).solve
-			v111 := v110 - v109
-			v112 := v71
-			if v80 {
-				v112 = v70
-			}
-			v113 := int64(v111) * int64(v112)
-			fixed.Narrow[int32]((v113 + 1<<29) >> 30) // (*contact).solveNormals < (*contact).solve
-			v114 := int32((v113 + 1<<29) >> 30)
-			v115 := max(v114, v28)
-			v116 := min(v115, v76)
-			p2[81] = v116
-			fixed.Narrow[int32](int64(v116) - int64(v110)) // (*contact).solveNormals < (*contact).solve
-			v117 := v116 - v110
-			v118 := p2[78]
-			v119 := v118 > v28
-			v120 := v31
-			if v119 {
-				v120 = v30
-			}
-			v121 := int64(v118) * int64(v120)
-			v122 := v43 + v121
-			v123 := p2[55]
-			v124 := int64(v123) * int64(v6)
-			v125 := p2[56]
-			v126 := int64(v125) * int64(v15)
-			v127 := v124 + v126
-			v128 := p2[57]
-			v129 := int64(v128) * int64(v24)
-			v130 := v127 + v129
-			v131 := v122 + v130
-			v132 := p2[58]
-			v133 := int64(v132) * int64(v8)
-			v134 := p2[59]
-			v135 := int64(v134) * int64(v17)
-			v136 := v133 + v135
-			v137 := p2[60]
-			v138 := int64(v137) * int64(v26)
-			v139 := v136 + v138
-			v140 := v131 + v139
-			fixed.Narrow[int32](v140 >> 24) // row.speed < (*contact).solveNormals < (*contact).solve
-			v141 := int32(v140 >> 24)
-			v142 := p2[61]
-			v143 := int64(v141) * int64(v142)
-			v144 := v143 + v42
-			v145 := p2[53]
-			v146 := int64(v78) * int64(v145)
-			v147 := v144 + v146
-			v148 := p2[54]
-			v149 := int64(v117) * int64(v148)
-			v150 := v147 + v149
-			fixed.Narrow[int32](v150 >> 24) // (*contact).solveNormals < (*contact).solve
-			v151 := int32(v150 >> 24)
-			v152 := p2[82]
-			fixed.Narrow[int32](int64(v152) - int64(v151)) // (*contact).solveNormals < (*contact).solve
-			v153 := v152 - v151
-			v154 := v71
-			if v119 {
-				v154 = v70
-			}
-			v155 := int64(v153) * int64(v154)
-			fixed.Narrow[int32]((v155 + 1<<29) >> 30) // (*contact).solveNormals < (*contact).solve
-			v156 := int32((v155 + 1<<29) >> 30)
-			v157 := max(v156, v28)
-			v158 := min(v157, v76)
-			p2[82] = v158
-			fixed.Narrow[int32](int64(v158) - int64(v152)) // (*contact).solveNormals < (*contact).solve
-			v159 := v158 - v152
-			v160 := p2[79]
-			v161 := v160 > v28
-			v162 := v31
-			if v161 {
-				v162 = v30
-			}
-			v163 := int64(v160) * int64(v162)
-			v164 := v43 + v163
-			v165 := p2[65]
-			v166 := int64(v165) * int64(v6)
-			v167 := p2[66]
-			v168 := int64(v167) * int64(v15)
-			v169 := v166 + v168
-			v170 := p2[67]
-			v171 := int64(v170) * int64(v24)
-			v172 := v169 + v171
-			v173 := v164 + v172
-			v174 := p2[68]
-			v175 := int64(v174) * int64(v8)
-			v176 := p2[69]
-			v177 := int64(v176) * int64(v17)
-			v178 := v175 + v177
-			v179 := p2[70]
-			v180 := int64(v179) * int64(v26)
-			v181 := v178 + v180
-			v182 := v173 + v181
-			fixed.Narrow[int32](v182 >> 24) // row.speed < (*contact).solveNormals < (*contact).solve
-			v183 := int32(v182 >> 24)
-			v184 := p2[71]
-			v185 := int64(v183) * int64(v184)
-			v186 := v185 + v42
-			v187 := p2[62]
-			v188 := int64(v78) * int64(v187)
-			v189 := v186 + v188
-			v190 := p2[63]
-			v191 := int64(v117) * int64(v190)
-			v192 := v189 + v191
-			v193 := p2[64]
-			v194 := int64(v159) * int64(v193)
-			v195 := v192 + v194
-			fixed.Narrow[int32](v195 >> 24) // (*contact).solveNormals < (*contact).solve
-			v196 := int32(v195 >> 24)
-			v197 := p2[83]
-			fixed.Narrow[int32](int64(v197) - int64(v196)) // (*contact).solveNormals < (*contact).solve
-			v198 := v197 - v196
-			v199 := v71
-			if v161 {
-				v199 = v70
-			}
-			v200 := int64(v198) * int64(v199)
-			fixed.Narrow[int32]((v200 + 1<<29) >> 30) // (*contact).solveNormals < (*contact).solve
-			v201 := int32((v200 + 1<<29) >> 30)
-			v202 := max(v201, v28)
-			v203 := min(v202, v76)
-			p2[83] = v203
-			fixed.Narrow[int32](int64(v203) - int64(v197)) // (*contact).solveNormals < (*contact).solve
-			v204 := v203 - v197
-			fixed.Narrow[int32](int64(v78) + int64(v117)) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-			v205 := v78 + v117
-			fixed.Narrow[int32](int64(v159) + int64(v205)) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-			v206 := v159 + v205
-			fixed.Narrow[int32](int64(v204) + int64(v206)) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-			v207 := v204 + v206
-			v208 := int64(v34) * int64(v207)
-			fixed.Narrow[int32]((v208 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-			v209 := int32((v208 + 1<<23) >> 24)
-			v210 := p2[33]
-			v211 := int64(v210) * int64(v209)
-			v212 := v2 - v211
-			v213 := p2[34]
-			v214 := int64(v213) * int64(v209)
-			v215 := v0 + v214
-			v216 := int64(v36) * int64(v207)
-			fixed.Narrow[int32]((v216 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-			v217 := int32((v216 + 1<<23) >> 24)
-			v218 := int64(v210) * int64(v217)
-			v219 := v11 - v218
-			v220 := int64(v213) * int64(v217)
-			v221 := v9 + v220
-			v222 := int64(v39) * int64(v207)
-			fixed.Narrow[int32]((v222 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-			v223 := int32((v222 + 1<<23) >> 24)
-			v224 := int64(v210) * int64(v223)
-			v225 := v20 - v224
-			v226 := int64(v213) * int64(v223)
-			v227 := v18 + v226
-			v228 := int64(v45) * int64(v78)
-			v229 := int64(v84) * int64(v117)
-			v230 := v228 + v229
-			v231 := int64(v123) * int64(v159)
-			v232 := v230 + v231
-			v233 := int64(v165) * int64(v204)
-			v234 := v232 + v233
-			fixed.Narrow[int32]((v234 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-			v235 := int32((v234 + 1<<23) >> 24)
-			v236 := int64(v210) * int64(v235)
-			v237 := v5 + v236
-			v238 := int64(v47) * int64(v78)
-			v239 := int64(v86) * int64(v117)
-			v240 := v238 + v239
-			v241 := int64(v125) * int64(v159)
-			v242 := v240 + v241
-			v243 := int64(v167) * int64(v204)
-			v244 := v242 + v243
-			fixed.Narrow[int32]((v244 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-			v245 := int32((v244 + 1<<23) >> 24)
-			v246 := int64(v210) * int64(v245)
-			v247 := v14 + v246
-			v248 := int64(v50) * int64(v78)
-			v249 := int64(v89) * int64(v117)
-			v250 := v248 + v249
-			v251 := int64(v128) * int64(v159)
-			v252 := v250 + v251
-			v253 := int64(v170) * int64(v204)
-			v254 := v252 + v253
-			fixed.Narrow[int32]((v254 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-			v255 := int32((v254 + 1<<23) >> 24)
-			v256 := int64(v210) * int64(v255)
-			v257 := v23 + v256
-			v258 := int64(v54) * int64(v78)
-			v259 := int64(v93) * int64(v117)
-			v260 := v258 + v259
-			v261 := int64(v132) * int64(v159)
-			v262 := v260 + v261
-			v263 := int64(v174) * int64(v204)
-			v264 := v262 + v263
-			fixed.Narrow[int32]((v264 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-			v265 := int32((v264 + 1<<23) >> 24)
-			v266 := int64(v213) * int64(v265)
-			v267 := v7 + v266
-			v268 := int64(v56) * int64(v78)
-			v269 := int64(v95) * int64(v117)
-			v270 := v268 + v269
-			v271 := int64(v134) * int64(v159)
-			v272 := v270 + v271
-			v273 := int64(v176) * int64(v204)
-			v274 := v272 + v273
-			fixed.Narrow[int32]((v274 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-			v275 := int32((v274 + 1<<23) >> 24)
-			v276 := int64(v213) * int64(v275)
-			v277 := v16 + v276
-			v278 := int64(v59) * int64(v78)
-			v279 := int64(v98) * int64(v117)
-			v280 := v278 + v279
-			v281 := int64(v137) * int64(v159)
-			v282 := v280 + v281
-			v283 := int64(v179) * int64(v204)
-			v284 := v282 + v283
-			fixed.Narrow[int32]((v284 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-			v285 := int32((v284 + 1<<23) >> 24)
-			v286 := int64(v213) * int64(v285)
-			v287 := v25 + v286
-			p1.Parts[0] = v212
-			p1.Parts[1] = v219
-			p1.Parts[2] = v225
-			p1.Parts[3] = v237
-			p1.Parts[4] = v247
-			p1.Parts[5] = v257
-			p0.Parts[0] = v215
-			p0.Parts[1] = v221
-			p0.Parts[2] = v227
-			p0.Parts[3] = v267
-			p0.Parts[4] = v277
-			p0.Parts[5] = v287
+		for lane := range min(lanes[at].Count, 8) {
+			solve4Lane(&batches[at].words[lane], &velocities[lanes[at].BodyA[lane]], &velocities[lanes[at].BodyB[lane]], step)
 		}
 	}
+}
+
+func solve4Lane(p0 *[84]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *record.Step) {
+	v0 := p2.Parts[0]
+	fixed.Narrow[int32](v0 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v1 := int32(v0 >> 30)
+	v2 := p1.Parts[0]
+	fixed.Narrow[int32](v2 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v3 := int32(v2 >> 30)
+	fixed.Narrow[int32](int64(v1) - int64(v3)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v4 := v1 - v3
+	v5 := p1.Parts[3]
+	fixed.Narrow[int32](v5 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v6 := int32(v5 >> 30)
+	v7 := p2.Parts[3]
+	fixed.Narrow[int32](v7 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v8 := int32(v7 >> 30)
+	v9 := p2.Parts[1]
+	fixed.Narrow[int32](v9 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v10 := int32(v9 >> 30)
+	v11 := p1.Parts[1]
+	fixed.Narrow[int32](v11 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v12 := int32(v11 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v12)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v13 := v10 - v12
+	v14 := p1.Parts[4]
+	fixed.Narrow[int32](v14 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v15 := int32(v14 >> 30)
+	v16 := p2.Parts[4]
+	fixed.Narrow[int32](v16 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v17 := int32(v16 >> 30)
+	v18 := p2.Parts[2]
+	fixed.Narrow[int32](v18 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v19 := int32(v18 >> 30)
+	v20 := p1.Parts[2]
+	fixed.Narrow[int32](v20 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v21 := int32(v20 >> 30)
+	fixed.Narrow[int32](int64(v19) - int64(v21)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v22 := v19 - v21
+	v23 := p1.Parts[5]
+	fixed.Narrow[int32](v23 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v24 := int32(v23 >> 30)
+	v25 := p2.Parts[5]
+	fixed.Narrow[int32](v25 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	v26 := int32(v25 >> 30)
+	v27 := p0[76]
+	v28 := int32(0)
+	v29 := v27 > v28
+	v30 := p3.CloseRate
+	v31 := p3.PushRate
+	v32 := v31
+	if v29 {
+		v32 = v30
+	}
+	v33 := int64(v27) * int64(v32)
+	v34 := p0[35]
+	v35 := int64(v34) * int64(v4)
+	v36 := p0[36]
+	v37 := int64(v36) * int64(v13)
+	v38 := v35 + v37
+	v39 := p0[37]
+	v40 := int64(v39) * int64(v22)
+	v41 := v38 + v40
+	v42 := int64(8388608)
+	v43 := v41 + v42
+	v44 := v33 + v43
+	v45 := p0[38]
+	v46 := int64(v45) * int64(v6)
+	v47 := p0[39]
+	v48 := int64(v47) * int64(v15)
+	v49 := v46 + v48
+	v50 := p0[40]
+	v51 := int64(v50) * int64(v24)
+	v52 := v49 + v51
+	v53 := v44 + v52
+	v54 := p0[41]
+	v55 := int64(v54) * int64(v8)
+	v56 := p0[42]
+	v57 := int64(v56) * int64(v17)
+	v58 := v55 + v57
+	v59 := p0[43]
+	v60 := int64(v59) * int64(v26)
+	v61 := v58 + v60
+	v62 := v53 + v61
+	fixed.Narrow[int32](v62 >> 24) // row.speed < (*contact).solveNormals < (*contact).solve
+	v63 := int32(v62 >> 24)
+	v64 := p0[44]
+	v65 := int64(v63) * int64(v64)
+	v66 := v65 + v42
+	fixed.Narrow[int32](v66 >> 24) // (*contact).solveNormals < (*contact).solve
+	v67 := int32(v66 >> 24)
+	v68 := p0[80]
+	fixed.Narrow[int32](int64(v68) - int64(v67)) // (*contact).solveNormals < (*contact).solve
+	v69 := v68 - v67
+	v70 := int32(1073741824)
+	v71 := int32(p3.Firmness)
+	v72 := v71
+	if v29 {
+		v72 = v70
+	}
+	v73 := int64(v69) * int64(v72)
+	fixed.Narrow[int32]((v73 + 1<<29) >> 30) // (*contact).solveNormals < (*contact).solve
+	v74 := int32((v73 + 1<<29) >> 30)
+	v75 := max(v74, v28)
+	v76 := int32(268435456)
+	v77 := min(v75, v76)
+	p0[80] = v77
+	fixed.Narrow[int32](int64(v77) - int64(v68)) // (*contact).solveNormals < (*contact).solve
+	v78 := v77 - v68
+	v79 := p0[77]
+	v80 := v79 > v28
+	v81 := v31
+	if v80 {
+		v81 = v30
+	}
+	v82 := int64(v79) * int64(v81)
+	v83 := v43 + v82
+	v84 := p0[46]
+	v85 := int64(v84) * int64(v6)
+	v86 := p0[47]
+	v87 := int64(v86) * int64(v15)
+	v88 := v85 + v87
+	v89 := p0[48]
+	v90 := int64(v89) * int64(v24)
+	v91 := v88 + v90
+	v92 := v83 + v91
+	v93 := p0[49]
+	v94 := int64(v93) * int64(v8)
+	v95 := p0[50]
+	v96 := int64(v95) * int64(v17)
+	v97 := v94 + v96
+	v98 := p0[51]
+	v99 := int64(v98) * int64(v26)
+	v100 := v97 + v99
+	v101 := v92 + v100
+	fixed.Narrow[int32](v101 >> 24) // row.speed < (*contact).solveNormals < (*contact).solve
+	v102 := int32(v101 >> 24)
+	v103 := p0[52]
+	v104 := int64(v102) * int64(v103)
+	v105 := v104 + v42
+	v106 := p0[45]
+	v107 := int64(v78) * int64(v106)
+	v108 := v105 + v107
+	fixed.Narrow[int32](v108 >> 24) // (*contact).solveNormals < (*contact).solve
+	v109 := int32(v108 >> 24)
+	v110 := p0[81]
+	fixed.Narrow[int32](int64(v110) - int64(v109)) // (*contact).solveNormals < (*contact).solve
+	v111 := v110 - v109
+	v112 := v71
+	if v80 {
+		v112 = v70
+	}
+	v113 := int64(v111) * int64(v112)
+	fixed.Narrow[int32]((v113 + 1<<29) >> 30) // (*contact).solveNormals < (*contact).solve
+	v114 := int32((v113 + 1<<29) >> 30)
+	v115 := max(v114, v28)
+	v116 := min(v115, v76)
+	p0[81] = v116
+	fixed.Narrow[int32](int64(v116) - int64(v110)) // (*contact).solveNormals < (*contact).solve
+	v117 := v116 - v110
+	v118 := p0[78]
+	v119 := v118 > v28
+	v120 := v31
+	if v119 {
+		v120 = v30
+	}
+	v121 := int64(v118) * int64(v120)
+	v122 := v43 + v121
+	v123 := p0[55]
+	v124 := int64(v123) * int64(v6)
+	v125 := p0[56]
+	v126 := int64(v125) * int64(v15)
+	v127 := v124 + v126
+	v128 := p0[57]
+	v129 := int64(v128) * int64(v24)
+	v130 := v127 + v129
+	v131 := v122 + v130
+	v132 := p0[58]
+	v133 := int64(v132) * int64(v8)
+	v134 := p0[59]
+	v135 := int64(v134) * int64(v17)
+	v136 := v133 + v135
+	v137 := p0[60]
+	v138 := int64(v137) * int64(v26)
+	v139 := v136 + v138
+	v140 := v131 + v139
+	fixed.Narrow[int32](v140 >> 24) // row.speed < (*contact).solveNormals < (*contact).solve
+	v141 := int32(v140 >> 24)
+	v142 := p0[61]
+	v143 := int64(v141) * int64(v142)
+	v144 := v143 + v42
+	v145 := p0[53]
+	v146 := int64(v78) * int64(v145)
+	v147 := v144 + v146
+	v148 := p0[54]
+	v149 := int64(v117) * int64(v148)
+	v150 := v147 + v149
+	fixed.Narrow[int32](v150 >> 24) // (*contact).solveNormals < (*contact).solve
+	v151 := int32(v150 >> 24)
+	v152 := p0[82]
+	fixed.Narrow[int32](int64(v152) - int64(v151)) // (*contact).solveNormals < (*contact).solve
+	v153 := v152 - v151
+	v154 := v71
+	if v119 {
+		v154 = v70
+	}
+	v155 := int64(v153) * int64(v154)
+	fixed.Narrow[int32]((v155 + 1<<29) >> 30) // (*contact).solveNormals < (*contact).solve
+	v156 := int32((v155 + 1<<29) >> 30)
+	v157 := max(v156, v28)
+	v158 := min(v157, v76)
+	p0[82] = v158
+	fixed.Narrow[int32](int64(v158) - int64(v152)) // (*contact).solveNormals < (*contact).solve
+	v159 := v158 - v152
+	v160 := p0[79]
+	v161 := v160 > v28
+	v162 := v31
+	if v161 {
+		v162 = v30
+	}
+	v163 := int64(v160) * int64(v162)
+	v164 := v43 + v163
+	v165 := p0[65]
+	v166 := int64(v165) * int64(v6)
+	v167 := p0[66]
+	v168 := int64(v167) * int64(v15)
+	v169 := v166 + v168
+	v170 := p0[67]
+	v171 := int64(v170) * int64(v24)
+	v172 := v169 + v171
+	v173 := v164 + v172
+	v174 := p0[68]
+	v175 := int64(v174) * int64(v8)
+	v176 := p0[69]
+	v177 := int64(v176) * int64(v17)
+	v178 := v175 + v177
+	v179 := p0[70]
+	v180 := int64(v179) * int64(v26)
+	v181 := v178 + v180
+	v182 := v173 + v181
+	fixed.Narrow[int32](v182 >> 24) // row.speed < (*contact).solveNormals < (*contact).solve
+	v183 := int32(v182 >> 24)
+	v184 := p0[71]
+	v185 := int64(v183) * int64(v184)
+	v186 := v185 + v42
+	v187 := p0[62]
+	v188 := int64(v78) * int64(v187)
+	v189 := v186 + v188
+	v190 := p0[63]
+	v191 := int64(v117) * int64(v190)
+	v192 := v189 + v191
+	v193 := p0[64]
+	v194 := int64(v159) * int64(v193)
+	v195 := v192 + v194
+	fixed.Narrow[int32](v195 >> 24) // (*contact).solveNormals < (*contact).solve
+	v196 := int32(v195 >> 24)
+	v197 := p0[83]
+	fixed.Narrow[int32](int64(v197) - int64(v196)) // (*contact).solveNormals < (*contact).solve
+	v198 := v197 - v196
+	v199 := v71
+	if v161 {
+		v199 = v70
+	}
+	v200 := int64(v198) * int64(v199)
+	fixed.Narrow[int32]((v200 + 1<<29) >> 30) // (*contact).solveNormals < (*contact).solve
+	v201 := int32((v200 + 1<<29) >> 30)
+	v202 := max(v201, v28)
+	v203 := min(v202, v76)
+	p0[83] = v203
+	fixed.Narrow[int32](int64(v203) - int64(v197)) // (*contact).solveNormals < (*contact).solve
+	v204 := v203 - v197
+	fixed.Narrow[int32](int64(v78) + int64(v117)) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	v205 := v78 + v117
+	fixed.Narrow[int32](int64(v159) + int64(v205)) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	v206 := v159 + v205
+	fixed.Narrow[int32](int64(v204) + int64(v206)) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	v207 := v204 + v206
+	v208 := int64(v34) * int64(v207)
+	fixed.Narrow[int32]((v208 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	v209 := int32((v208 + 1<<23) >> 24)
+	v210 := p0[33]
+	v211 := int64(v210) * int64(v209)
+	v212 := v2 - v211
+	v213 := p0[34]
+	v214 := int64(v213) * int64(v209)
+	v215 := v0 + v214
+	v216 := int64(v36) * int64(v207)
+	fixed.Narrow[int32]((v216 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	v217 := int32((v216 + 1<<23) >> 24)
+	v218 := int64(v210) * int64(v217)
+	v219 := v11 - v218
+	v220 := int64(v213) * int64(v217)
+	v221 := v9 + v220
+	v222 := int64(v39) * int64(v207)
+	fixed.Narrow[int32]((v222 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	v223 := int32((v222 + 1<<23) >> 24)
+	v224 := int64(v210) * int64(v223)
+	v225 := v20 - v224
+	v226 := int64(v213) * int64(v223)
+	v227 := v18 + v226
+	v228 := int64(v45) * int64(v78)
+	v229 := int64(v84) * int64(v117)
+	v230 := v228 + v229
+	v231 := int64(v123) * int64(v159)
+	v232 := v230 + v231
+	v233 := int64(v165) * int64(v204)
+	v234 := v232 + v233
+	fixed.Narrow[int32]((v234 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	v235 := int32((v234 + 1<<23) >> 24)
+	v236 := int64(v210) * int64(v235)
+	v237 := v5 + v236
+	v238 := int64(v47) * int64(v78)
+	v239 := int64(v86) * int64(v117)
+	v240 := v238 + v239
+	v241 := int64(v125) * int64(v159)
+	v242 := v240 + v241
+	v243 := int64(v167) * int64(v204)
+	v244 := v242 + v243
+	fixed.Narrow[int32]((v244 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	v245 := int32((v244 + 1<<23) >> 24)
+	v246 := int64(v210) * int64(v245)
+	v247 := v14 + v246
+	v248 := int64(v50) * int64(v78)
+	v249 := int64(v89) * int64(v117)
+	v250 := v248 + v249
+	v251 := int64(v128) * int64(v159)
+	v252 := v250 + v251
+	v253 := int64(v170) * int64(v204)
+	v254 := v252 + v253
+	fixed.Narrow[int32]((v254 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	v255 := int32((v254 + 1<<23) >> 24)
+	v256 := int64(v210) * int64(v255)
+	v257 := v23 + v256
+	v258 := int64(v54) * int64(v78)
+	v259 := int64(v93) * int64(v117)
+	v260 := v258 + v259
+	v261 := int64(v132) * int64(v159)
+	v262 := v260 + v261
+	v263 := int64(v174) * int64(v204)
+	v264 := v262 + v263
+	fixed.Narrow[int32]((v264 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	v265 := int32((v264 + 1<<23) >> 24)
+	v266 := int64(v213) * int64(v265)
+	v267 := v7 + v266
+	v268 := int64(v56) * int64(v78)
+	v269 := int64(v95) * int64(v117)
+	v270 := v268 + v269
+	v271 := int64(v134) * int64(v159)
+	v272 := v270 + v271
+	v273 := int64(v176) * int64(v204)
+	v274 := v272 + v273
+	fixed.Narrow[int32]((v274 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	v275 := int32((v274 + 1<<23) >> 24)
+	v276 := int64(v213) * int64(v275)
+	v277 := v16 + v276
+	v278 := int64(v59) * int64(v78)
+	v279 := int64(v98) * int64(v117)
+	v280 := v278 + v279
+	v281 := int64(v137) * int64(v159)
+	v282 := v280 + v281
+	v283 := int64(v179) * int64(v204)
+	v284 := v282 + v283
+	fixed.Narrow[int32]((v284 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	v285 := int32((v284 + 1<<23) >> 24)
+	v286 := int64(v213) * int64(v285)
+	v287 := v25 + v286
+	p1.Parts[0] = v212
+	p1.Parts[1] = v219
+	p1.Parts[2] = v225
+	p1.Parts[3] = v237
+	p1.Parts[4] = v247
+	p1.Parts[5] = v257
+	p2.Parts[0] = v215
+	p2.Parts[1] = v221
+	p2.Parts[2] = v227
+	p2.Parts[3] = v267
+	p2.Parts[4] = v277
+	p2.Parts[5] = v287
 }
 
 func relax4Portable(batches []contactBatch4, lanes []record.Lanes, velocities []record.Velocity, travels []record.Travel, step *record.Step) {
 	for at := range lanes {
-		indices := &lanes[at]
-		for lane := range min(indices.Count, 8) {
-			p0 := &travels[indices.BodyB[lane]]
-			v0 := int32(p0.Parts[0])
-			p1 := &travels[indices.BodyA[lane]]
-			v1 := int32(p1.Parts[0])
-			fixed.Narrow[int32](int64(v0) - int64(v1)) // motionOf < (*contact).solveRigidly < (*contact).relax
-			v2 := v0 - v1
-			v3 := int32(p0.Parts[1])
-			v4 := int32(p1.Parts[1])
-			fixed.Narrow[int32](int64(v3) - int64(v4)) // motionOf < (*contact).solveRigidly < (*contact).relax
-			v5 := v3 - v4
-			v6 := int32(p0.Parts[2])
-			v7 := int32(p1.Parts[2])
-			fixed.Narrow[int32](int64(v6) - int64(v7)) // motionOf < (*contact).solveRigidly < (*contact).relax
-			v8 := v6 - v7
-			p2 := &batches[at].words[lane]
-			v9 := p2[35]
-			v10 := int64(v2) * int64(v9)
-			v11 := p2[36]
-			v12 := int64(v5) * int64(v11)
-			v13 := v10 + v12
-			v14 := p2[37]
-			v15 := int64(v8) * int64(v14)
-			v16 := v13 + v15
-			v17 := int64(8388608)
-			v18 := v16 + v17
-			v19 := int32(p1.Parts[3])
-			v20 := p2[38]
-			v21 := int64(v19) * int64(v20)
-			v22 := int32(p1.Parts[4])
-			v23 := p2[39]
-			v24 := int64(v22) * int64(v23)
-			v25 := v21 + v24
-			v26 := int32(p1.Parts[5])
-			v27 := p2[40]
-			v28 := int64(v26) * int64(v27)
-			v29 := v25 + v28
-			v30 := v18 + v29
-			v31 := int32(p0.Parts[3])
-			v32 := p2[41]
-			v33 := int64(v31) * int64(v32)
-			v34 := int32(p0.Parts[4])
-			v35 := p2[42]
-			v36 := int64(v34) * int64(v35)
-			v37 := v33 + v36
-			v38 := int32(p0.Parts[5])
-			v39 := p2[43]
-			v40 := int64(v38) * int64(v39)
-			v41 := v37 + v40
-			v42 := v30 + v41
-			fixed.Narrow[int32](v42 >> 24) // row.speed < (*contact).solveRigidly < (*contact).relax
-			v43 := int32(v42 >> 24)
-			v44 := p2[0]
-			fixed.Narrow[int32](int64(v44) + int64(v43)) // (*contact).solveRigidly < (*contact).relax
-			v45 := v44 + v43
-			v46 := int32(step.MinGap)
-			v47 := max(v45, v46)
-			v48 := int32(step.MaxGap)
-			v49 := min(v48, v47)
-			p2[76] = v49
-			v50 := p2[46]
-			v51 := int64(v19) * int64(v50)
-			v52 := p2[47]
-			v53 := int64(v22) * int64(v52)
-			v54 := v51 + v53
-			v55 := p2[48]
-			v56 := int64(v26) * int64(v55)
-			v57 := v54 + v56
-			v58 := v18 + v57
-			v59 := p2[49]
-			v60 := int64(v31) * int64(v59)
-			v61 := p2[50]
-			v62 := int64(v34) * int64(v61)
-			v63 := v60 + v62
-			v64 := p2[51]
-			v65 := int64(v38) * int64(v64)
-			v66 := v63 + v65
-			v67 := v58 + v66
-			fixed.Narrow[int32](v67 >> 24) // row.speed < (*contact).solveRigidly < (*contact).relax
-			v68 := int32(v67 >> 24)
-			v69 := p2[1]
-			fixed.Narrow[int32](int64(v69) + int64(v68)) // (*contact).solveRigidly < (*contact).relax
-			v70 := v69 + v68
-			v71 := max(v46, v70)
-			v72 := min(v48, v71)
-			p2[77] = v72
-			v73 := p2[55]
-			v74 := int64(v19) * int64(v73)
-			v75 := p2[56]
-			v76 := int64(v22) * int64(v75)
-			v77 := v74 + v76
-			v78 := p2[57]
-			v79 := int64(v26) * int64(v78)
-			v80 := v77 + v79
-			v81 := v18 + v80
-			v82 := p2[58]
-			v83 := int64(v31) * int64(v82)
-			v84 := p2[59]
-			v85 := int64(v34) * int64(v84)
-			v86 := v83 + v85
-			v87 := p2[60]
-			v88 := int64(v38) * int64(v87)
-			v89 := v86 + v88
-			v90 := v81 + v89
-			fixed.Narrow[int32](v90 >> 24) // row.speed < (*contact).solveRigidly < (*contact).relax
-			v91 := int32(v90 >> 24)
-			v92 := p2[2]
-			fixed.Narrow[int32](int64(v92) + int64(v91)) // (*contact).solveRigidly < (*contact).relax
-			v93 := v92 + v91
-			v94 := max(v46, v93)
-			v95 := min(v48, v94)
-			p2[78] = v95
-			v96 := p2[65]
-			v97 := int64(v19) * int64(v96)
-			v98 := p2[66]
-			v99 := int64(v22) * int64(v98)
-			v100 := v97 + v99
-			v101 := p2[67]
-			v102 := int64(v26) * int64(v101)
-			v103 := v100 + v102
-			v104 := v18 + v103
-			v105 := p2[68]
-			v106 := int64(v31) * int64(v105)
-			v107 := p2[69]
-			v108 := int64(v34) * int64(v107)
-			v109 := v106 + v108
-			v110 := p2[70]
-			v111 := int64(v38) * int64(v110)
-			v112 := v109 + v111
-			v113 := v104 + v112
-			fixed.Narrow[int32](v113 >> 24) // row.speed < (*contact).solveRigidly < (*contact).relax
-			v114 := int32(v113 >> 24)
-			v115 := p2[3]
-			fixed.Narrow[int32](int64(v115) + int64(v114)) // (*contact).solveRigidly < (*contact).relax
-			v116 := v115 + v114
-			v117 := max(v46, v116)
-			v118 := min(v48, v117)
-			p2[79] = v118
-			v119 := min(v49, v72)
-			v120 := min(v95, v119)
-			v121 := min(v118, v120)
-			v122 := p2[72]
-			v123 := min(v121, v122)
-			p2[72] = v123
-			p3 := &velocities[indices.BodyB[lane]]
-			v124 := p3.Parts[0]
-			fixed.Narrow[int32](v124 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v125 := int32(v124 >> 30)
-			p4 := &velocities[indices.BodyA[lane]]
-			v126 := p4.Parts[0]
-			fixed.Narrow[int32](v126 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v127 := int32(v126 >> 30)
-			fixed.Narrow[int32](int64(v125) - int64(v127)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v128 := v125 - v127
-			v129 := p4.Parts[3]
-			fixed.Narrow[int32](v129 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v130 := int32(v129 >> 30)
-			v131 := p3.Parts[3]
-			fixed.Narrow[int32](v131 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v132 := int32(v131 >> 30)
-			v133 := p3.Parts[1]
-			fixed.Narrow[int32](v133 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v134 := int32(v133 >> 30)
-			v135 := p4.Parts[1]
-			fixed.Narrow[int32](v135 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v136 := int32(v135 >> 30)
-			fixed.Narrow[int32](int64(v134) - int64(v136)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v137 := v134 - v136
-			v138 := p4.Parts[4]
-			fixed.Narrow[int32](v138 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v139 := int32(v138 >> 30)
-			v140 := p3.Parts[4]
-			fixed.Narrow[int32](v140 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v141 := int32(v140 >> 30)
-			v142 := p3.Parts[2]
-			fixed.Narrow[int32](v142 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v143 := int32(v142 >> 30)
-			v144 := p4.Parts[2]
-			fixed.Narrow[int32](v144 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v145 := int32(v144 >> 30)
-			fixed.Narrow[int32](int64(v143) - int64(v145)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v146 := v143 - v145
-			v147 := p4.Parts[5]
-			fixed.Narrow[int32](v147 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v148 := int32(v147 >> 30)
-			v149 := p3.Parts[5]
-			fixed.Narrow[int32](v149 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v150 := int32(v149 >> 30)
-			v151 := int32(0)
-			v152 := max(v49, v151)
-			v153 := step.CloseRate
-			v154 := int64(v152) * int64(v153)
-			v155 := int64(v9) * int64(v128)
-			v156 := int64(v11) * int64(v137)
-			v157 := v155 + v156
-			v158 := int64(v14) * int64(v146)
-			v159 := v157 + v158
-			v160 := v159 + v17
-			v161 := v154 + v160
-			v162 := int64(v20) * int64(v130)
-			v163 := int64(v23) * int64(v139)
-			v164 := v162 + v163
-			v165 := int64(v27) * int64(v148)
-			v166 := v164 + v165
-			v167 := v161 + v166
-			v168 := int64(v32) * int64(v132)
-			v169 := int64(v35) * int64(v141)
-			v170 := v168 + v169
-			v171 := int64(v39) * int64(v150)
-			v172 := v170 + v171
-			v173 := v167 + v172
-			fixed.Narrow[int32](v173 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v174 := int32(v173 >> 24)
-			v175 := p2[44]
-			v176 := int64(v174) * int64(v175)
-			v177 := v176 + v17
-			fixed.Narrow[int32](v177 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v178 := int32(v177 >> 24)
-			v179 := p2[80]
-			fixed.Narrow[int32](int64(v179) - int64(v178)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v180 := v179 - v178
-			v181 := max(v180, v151)
-			v182 := int32(268435456)
-			v183 := min(v181, v182)
-			p2[80] = v183
-			fixed.Narrow[int32](int64(v183) - int64(v179)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v184 := v183 - v179
-			v185 := max(v72, v151)
-			v186 := int64(v153) * int64(v185)
-			v187 := v160 + v186
-			v188 := int64(v50) * int64(v130)
-			v189 := int64(v52) * int64(v139)
-			v190 := v188 + v189
-			v191 := int64(v55) * int64(v148)
-			v192 := v190 + v191
-			v193 := v187 + v192
-			v194 := int64(v59) * int64(v132)
-			v195 := int64(v61) * int64(v141)
-			v196 := v194 + v195
-			v197 := int64(v64) * int64(v150)
-			v198 := v196 + v197
-			v199 := v193 + v198
-			fixed.Narrow[int32](v199 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v200 := int32(v199 >> 24)
-			v201 := p2[52]
-			v202 := int64(v200) * int64(v201)
-			v203 := v202 + v17
-			v204 := p2[45]
-			v205 := int64(v184) * int64(v204)
-			v206 := v203 + v205
-			fixed.Narrow[int32](v206 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v207 := int32(v206 >> 24)
-			v208 := p2[81]
-			fixed.Narrow[int32](int64(v208) - int64(v207)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v209 := v208 - v207
-			v210 := max(v209, v151)
-			v211 := min(v210, v182)
-			p2[81] = v211
-			fixed.Narrow[int32](int64(v211) - int64(v208)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v212 := v211 - v208
-			fixed.Narrow[int32](int64(v183) + int64(v211)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v213 := v183 + v211
-			v214 := max(v95, v151)
-			v215 := int64(v153) * int64(v214)
-			v216 := v160 + v215
-			v217 := int64(v73) * int64(v130)
-			v218 := int64(v75) * int64(v139)
-			v219 := v217 + v218
-			v220 := int64(v78) * int64(v148)
-			v221 := v219 + v220
-			v222 := v216 + v221
-			v223 := int64(v82) * int64(v132)
-			v224 := int64(v84) * int64(v141)
-			v225 := v223 + v224
-			v226 := int64(v87) * int64(v150)
-			v227 := v225 + v226
-			v228 := v222 + v227
-			fixed.Narrow[int32](v228 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v229 := int32(v228 >> 24)
-			v230 := p2[61]
-			v231 := int64(v229) * int64(v230)
-			v232 := v231 + v17
-			v233 := p2[53]
-			v234 := int64(v184) * int64(v233)
-			v235 := v232 + v234
-			v236 := p2[54]
-			v237 := int64(v212) * int64(v236)
-			v238 := v235 + v237
-			fixed.Narrow[int32](v238 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v239 := int32(v238 >> 24)
-			v240 := p2[82]
-			fixed.Narrow[int32](int64(v240) - int64(v239)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v241 := v240 - v239
-			v242 := max(v241, v151)
-			v243 := min(v242, v182)
-			p2[82] = v243
-			fixed.Narrow[int32](int64(v243) - int64(v240)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v244 := v243 - v240
-			fixed.Narrow[int32](int64(v213) + int64(v243)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v245 := v213 + v243
-			v246 := max(v118, v151)
-			v247 := int64(v153) * int64(v246)
-			v248 := v160 + v247
-			v249 := int64(v96) * int64(v130)
-			v250 := int64(v98) * int64(v139)
-			v251 := v249 + v250
-			v252 := int64(v101) * int64(v148)
-			v253 := v251 + v252
-			v254 := v248 + v253
-			v255 := int64(v105) * int64(v132)
-			v256 := int64(v107) * int64(v141)
-			v257 := v255 + v256
-			v258 := int64(v110) * int64(v150)
-			v259 := v257 + v258
-			v260 := v254 + v259
-			fixed.Narrow[int32](v260 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v261 := int32(v260 >> 24)
-			v262 := p2[71]
-			v263 := int64(v261) * int64(v262)
-			v264 := v263 + v17
-			v265 := p2[62]
-			v266 := int64(v184) * int64(v265)
-			v267 := v264 + v266
-			v268 := p2[63]
-			v269 := int64(v212) * int64(v268)
-			v270 := v267 + v269
-			v271 := p2[64]
-			v272 := int64(v244) * int64(v271)
-			v273 := v270 + v272
-			fixed.Narrow[int32](v273 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v274 := int32(v273 >> 24)
-			v275 := p2[83]
-			fixed.Narrow[int32](int64(v275) - int64(v274)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v276 := v275 - v274
-			v277 := max(v276, v151)
-			v278 := min(v277, v182)
-			p2[83] = v278
-			fixed.Narrow[int32](int64(v278) - int64(v275)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v279 := v278 - v275
-			fixed.Narrow[int32](int64(v245) + int64(v278)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v280 := v245 + v278
-			fixed.Narrow[int32](int64(v184) + int64(v212)) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v281 := v184 + v212
-			fixed.Narrow[int32](int64(v244) + int64(v281)) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v282 := v244 + v281
-			fixed.Narrow[int32](int64(v279) + int64(v282)) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v283 := v279 + v282
-			v284 := int64(v9) * int64(v283)
-			fixed.Narrow[int32]((v284 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v285 := int32((v284 + 1<<23) >> 24)
-			v286 := p2[33]
-			v287 := int64(v286) * int64(v285)
-			v288 := v126 - v287
-			v289 := p2[34]
-			v290 := int64(v289) * int64(v285)
-			v291 := v124 + v290
-			v292 := int64(v11) * int64(v283)
-			fixed.Narrow[int32]((v292 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v293 := int32((v292 + 1<<23) >> 24)
-			v294 := int64(v286) * int64(v293)
-			v295 := v135 - v294
-			v296 := int64(v289) * int64(v293)
-			v297 := v133 + v296
-			v298 := int64(v14) * int64(v283)
-			fixed.Narrow[int32]((v298 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v299 := int32((v298 + 1<<23) >> 24)
-			v300 := int64(v286) * int64(v299)
-			v301 := v144 - v300
-			v302 := int64(v289) * int64(v299)
-			v303 := v142 + v302
-			v304 := int64(v20) * int64(v184)
-			v305 := int64(v50) * int64(v212)
-			v306 := v304 + v305
-			v307 := int64(v73) * int64(v244)
-			v308 := v306 + v307
-			v309 := int64(v96) * int64(v279)
-			v310 := v308 + v309
-			fixed.Narrow[int32]((v310 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v311 := int32((v310 + 1<<23) >> 24)
-			v312 := int64(v286) * int64(v311)
-			v313 := v129 + v312
-			v314 := int64(v23) * int64(v184)
-			v315 := int64(v52) * int64(v212)
-			v316 := v314 + v315
-			v317 := int64(v75) * int64(v244)
-			v318 := v316 + v317
-			v319 := int64(v98) * int64(v279)
-			v320 := v318 + v319
-			fixed.Narrow[int32]((v320 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v321 := int32((v320 + 1<<23) >> 24)
-			v322 := int64(v286) * int64(v321)
-			v323 := v138 + v322
-			v324 := int64(v27) * int64(v184)
-			v325 := int64(v55) * int64(v212)
-			v326 := v324 + v325
-			v327 := int64(v78) * int64(v244)
-			v328 := v326 + v327
-			v329 := int64(v101) * int64(v279)
-			v330 := v328 + v329
-			fixed.Narrow[int32]((v330 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v331 := int32((v330 + 1<<23) >> 24)
-			v332 := int64(v286) * int64(v331)
-			v333 := v147 + v332
-			v334 := int64(v32) * int64(v184)
-			v335 := int64(v59) * int64(v212)
-			v336 := v334 + v335
-			v337 := int64(v82) * int64(v244)
-			v338 := v336 + v337
-			v339 := int64(v105) * int64(v279)
-			v340 := v338 + v339
-			fixed.Narrow[int32]((v340 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v341 := int32((v340 + 1<<23) >> 24)
-			v342 := int64(v289) * int64(v341)
-			v343 := v131 + v342
-			v344 := int64(v35) * int64(v184)
-			v345 := int64(v61) * int64(v212)
-			v346 := v344 + v345
-			v347 := int64(v84) * int64(v244)
-			v348 := v346 + v347
-			v349 := int64(v107) * int64(v279)
-			v350 := v348 + v349
-			fixed.Narrow[int32]((v350 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v351 := int32((v350 + 1<<23) >> 24)
-			v352 := int64(v289) * int64(v351)
-			v353 := v140 + v352
-			v354 := int64(v39) * int64(v184)
-			v355 := int64(v64) * int64(v212)
-			v356 := v354 + v355
-			v357 := int64(v87) * int64(v244)
-			v358 := v356 + v357
-			v359 := int64(v110) * int64(v279)
-			v360 := v358 + v359
-			fixed.Narrow[int32]((v360 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-			v361 := int32((v360 + 1<<23) >> 24)
-			v362 := int64(v289) * int64(v361)
-			v363 := v149 + v362
-			fixed.Narrow[int32](v291 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v364 := int32(v291 >> 30)
-			fixed.Narrow[int32](v288 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v365 := int32(v288 >> 30)
-			fixed.Narrow[int32](int64(v364) - int64(v365)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v366 := v364 - v365
-			fixed.Narrow[int32](v313 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v367 := int32(v313 >> 30)
-			fixed.Narrow[int32](v343 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v368 := int32(v343 >> 30)
-			fixed.Narrow[int32](v297 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v369 := int32(v297 >> 30)
-			fixed.Narrow[int32](v295 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v370 := int32(v295 >> 30)
-			fixed.Narrow[int32](int64(v369) - int64(v370)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v371 := v369 - v370
-			fixed.Narrow[int32](v323 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v372 := int32(v323 >> 30)
-			fixed.Narrow[int32](v353 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v373 := int32(v353 >> 30)
-			fixed.Narrow[int32](v303 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v374 := int32(v303 >> 30)
-			fixed.Narrow[int32](v301 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v375 := int32(v301 >> 30)
-			fixed.Narrow[int32](int64(v374) - int64(v375)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v376 := v374 - v375
-			fixed.Narrow[int32](v333 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v377 := int32(v333 >> 30)
-			fixed.Narrow[int32](v363 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v378 := int32(v363 >> 30)
-			v379 := int32(196608000)
-			v380 := min(v280, v379)
-			v381 := p2[17]
-			v382 := int64(v380) * int64(v381)
-			fixed.Narrow[int32]((v382 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v383 := int32((v382 + 1<<15) >> 16)
-			v384 := min(v383, v182)
-			v385 := p2[27]
-			v386 := int64(v366) * int64(v385)
-			v387 := p2[28]
-			v388 := int64(v371) * int64(v387)
-			v389 := v386 + v388
-			v390 := p2[29]
-			v391 := int64(v376) * int64(v390)
-			v392 := v389 + v391
-			v393 := v392 + v17
-			v394 := p2[4]
-			v395 := int64(v367) * int64(v394)
-			v396 := p2[5]
-			v397 := int64(v372) * int64(v396)
-			v398 := v395 + v397
-			v399 := p2[6]
-			v400 := int64(v377) * int64(v399)
-			v401 := v398 + v400
-			v402 := v393 + v401
-			v403 := p2[7]
-			v404 := int64(v368) * int64(v403)
-			v405 := p2[8]
-			v406 := int64(v373) * int64(v405)
-			v407 := v404 + v406
-			v408 := p2[9]
-			v409 := int64(v378) * int64(v408)
-			v410 := v407 + v409
-			v411 := v402 + v410
-			fixed.Narrow[int32](v411 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v412 := int32(v411 >> 24)
-			v413 := p2[16]
-			v414 := int64(v412) * int64(v413)
-			fixed.Narrow[int32]((v414 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v415 := int32((v414 + 1<<23) >> 24)
-			v416 := p2[73]
-			fixed.Narrow[int32](int64(v416) - int64(v415)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v417 := v416 - v415
-			v418 := int32(-1073741823)
-			v419 := max(v417, v418)
-			v420 := int32(1073741823)
-			v421 := min(v419, v420)
-			v422 := p2[30]
-			v423 := int64(v366) * int64(v422)
-			v424 := p2[31]
-			v425 := int64(v371) * int64(v424)
-			v426 := v423 + v425
-			v427 := p2[32]
-			v428 := int64(v376) * int64(v427)
-			v429 := v426 + v428
-			v430 := v429 + v17
-			v431 := p2[10]
-			v432 := int64(v367) * int64(v431)
-			v433 := p2[11]
-			v434 := int64(v372) * int64(v433)
-			v435 := v432 + v434
-			v436 := p2[12]
-			v437 := int64(v377) * int64(v436)
-			v438 := v435 + v437
-			v439 := v430 + v438
-			v440 := p2[13]
-			v441 := int64(v368) * int64(v440)
-			v442 := p2[14]
-			v443 := int64(v373) * int64(v442)
-			v444 := v441 + v443
-			v445 := p2[15]
-			v446 := int64(v378) * int64(v445)
-			v447 := v444 + v446
-			v448 := v439 + v447
-			fixed.Narrow[int32](v448 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v449 := int32(v448 >> 24)
-			v450 := int64(v413) * int64(v449)
-			fixed.Narrow[int32]((v450 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v451 := int32((v450 + 1<<23) >> 24)
-			v452 := p2[74]
-			fixed.Narrow[int32](int64(v452) - int64(v451)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v453 := v452 - v451
-			v454 := max(v453, v418)
-			v455 := min(v454, v420)
-			fixed.Narrow[int32](max(int64(v421), -int64(v421))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v456 := max(v421, -v421)
-			fixed.Narrow[int32](max(int64(v455), -int64(v455))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v457 := max(v455, -v455)
-			v458 := max(v456, v457)
-			v459 := max(v384, v458)
-			laneWithin(v459, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v460 := int32(bits.Len32(uint32(v459)))
-			v461 := int32(30)
-			fixed.Narrow[int32](int64(v461) - int64(v460)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v462 := v461 - v460
-			laneWithin(v462, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v463 := v421 << uint32(v462)
-			laneWithin(v462, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v464 := v455 << uint32(v462)
-			laneWithin(v462, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v465 := v384 << uint32(v462)
-			v466 := int64(v463) * int64(v463)
-			v467 := int64(v464) * int64(v464)
-			v468 := v466 + v467
-			fixed.Narrow[int32](v468 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v469 := int32(v468 >> 32)
-			v470 := int64(v465) * int64(v465)
-			fixed.Narrow[int32](v470 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v471 := int32(v470 >> 32)
-			v472 := int32(67108864)
-			v473 := max(v469, v472)
-			v474 := int32(128602058)
-			v475 := int64(v473) * int64(v474)
-			fixed.Narrow[int32](v475 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v476 := int32(v475 >> 28)
-			v477 := int32(459620556)
-			fixed.Narrow[int32](int64(v476) - int64(v477)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v478 := v476 - v477
-			v479 := int64(v473) * int64(v478)
-			fixed.Narrow[int32](v479 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v480 := int32(v479 >> 28)
-			v481 := int32(602567805)
-			fixed.Narrow[int32](int64(v480) + int64(v481)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v482 := v480 + v481
-			v483 := int64(v473) * int64(v482)
-			fixed.Narrow[int32](v483 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v484 := int32(v483 >> 28)
-			v485 := int64(v482) * int64(v484)
-			fixed.Narrow[int32](v485 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v486 := int32(v485 >> 28)
-			v487 := int32(805306368)
-			fixed.Narrow[int32](int64(v487) - int64(v486)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v488 := v487 - v486
-			v489 := int64(v482) * int64(v488)
-			fixed.Narrow[int32](v489 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v490 := int32(v489 >> 29)
-			v491 := int64(v473) * int64(v490)
-			fixed.Narrow[int32](v491 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v492 := int32(v491 >> 28)
-			v493 := int64(v490) * int64(v492)
-			fixed.Narrow[int32](v493 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v494 := int32(v493 >> 28)
-			fixed.Narrow[int32](int64(v487) - int64(v494)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v495 := v487 - v494
-			v496 := int64(v490) * int64(v495)
-			fixed.Narrow[int32](v496 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v497 := int32(v496 >> 29)
-			v498 := int64(v465) * int64(v497)
-			fixed.Narrow[int32](v498 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v499 := int32(v498 >> 29)
-			v500 := v469 > v471
-			v501 := int32(536870912)
-			v502 := v501
-			if v500 {
-				v502 = v499
-			}
-			v503 := int64(v421) * int64(v502)
-			fixed.Narrow[int32]((v503 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v504 := int32((v503 + 1<<28) >> 29)
-			v505 := int64(v455) * int64(v502)
-			fixed.Narrow[int32]((v505 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v506 := int32((v505 + 1<<28) >> 29)
-			fixed.Narrow[int32](int64(v504) - int64(v416)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v507 := v504 - v416
-			p2[73] = v504
-			fixed.Narrow[int32](int64(v506) - int64(v452)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v508 := v506 - v452
-			p2[74] = v506
-			v509 := p2[20]
-			v510 := int64(v367) * int64(v509)
-			v511 := p2[21]
-			v512 := int64(v372) * int64(v511)
-			v513 := v510 + v512
-			v514 := p2[22]
-			v515 := int64(v377) * int64(v514)
-			v516 := v513 + v515
-			v517 := v516 + v17
-			v518 := p2[23]
-			v519 := int64(v368) * int64(v518)
-			v520 := p2[24]
-			v521 := int64(v373) * int64(v520)
-			v522 := v519 + v521
-			v523 := p2[25]
-			v524 := int64(v378) * int64(v523)
-			v525 := v522 + v524
-			v526 := v517 + v525
-			fixed.Narrow[int32](v526 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v527 := int32(v526 >> 24)
-			v528 := p2[26]
-			v529 := int64(v527) * int64(v528)
-			v530 := p2[18]
-			v531 := int64(v507) * int64(v530)
-			v532 := v529 + v531
-			v533 := p2[19]
-			v534 := int64(v508) * int64(v533)
-			v535 := v532 + v534
-			fixed.Narrow[int32]((v535 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v536 := int32((v535 + 1<<23) >> 24)
-			v537 := p2[75]
-			fixed.Narrow[int32](int64(v537) - int64(v536)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v538 := v537 - v536
-			fixed.Narrow[int32](int64(v151) - int64(v384)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v539 := v151 - v384
-			v540 := max(v538, v539)
-			v541 := min(v384, v540)
-			p2[75] = v541
-			fixed.Narrow[int32](int64(v541) - int64(v537)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v542 := v541 - v537
-			v543 := int64(v385) * int64(v507)
-			v544 := int64(v422) * int64(v508)
-			v545 := v543 + v544
-			fixed.Narrow[int32]((v545 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v546 := int32((v545 + 1<<23) >> 24)
-			v547 := int64(v286) * int64(v546)
-			v548 := v288 - v547
-			v549 := int64(v289) * int64(v546)
-			v550 := v291 + v549
-			v551 := int64(v387) * int64(v507)
-			v552 := int64(v424) * int64(v508)
-			v553 := v551 + v552
-			fixed.Narrow[int32]((v553 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v554 := int32((v553 + 1<<23) >> 24)
-			v555 := int64(v286) * int64(v554)
-			v556 := v295 - v555
-			v557 := int64(v289) * int64(v554)
-			v558 := v297 + v557
-			v559 := int64(v390) * int64(v507)
-			v560 := int64(v427) * int64(v508)
-			v561 := v559 + v560
-			fixed.Narrow[int32]((v561 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v562 := int32((v561 + 1<<23) >> 24)
-			v563 := int64(v286) * int64(v562)
-			v564 := v301 - v563
-			v565 := int64(v289) * int64(v562)
-			v566 := v303 + v565
-			v567 := int64(v394) * int64(v507)
-			v568 := int64(v431) * int64(v508)
-			v569 := v567 + v568
-			v570 := int64(v509) * int64(v542)
-			v571 := v569 + v570
-			fixed.Narrow[int32]((v571 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v572 := int32((v571 + 1<<23) >> 24)
-			v573 := int64(v286) * int64(v572)
-			v574 := v313 + v573
-			v575 := int64(v396) * int64(v507)
-			v576 := int64(v433) * int64(v508)
-			v577 := v575 + v576
-			v578 := int64(v511) * int64(v542)
-			v579 := v577 + v578
-			fixed.Narrow[int32]((v579 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v580 := int32((v579 + 1<<23) >> 24)
-			v581 := int64(v286) * int64(v580)
-			v582 := v323 + v581
-			v583 := int64(v399) * int64(v507)
-			v584 := int64(v436) * int64(v508)
-			v585 := v583 + v584
-			v586 := int64(v514) * int64(v542)
-			v587 := v585 + v586
-			fixed.Narrow[int32]((v587 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v588 := int32((v587 + 1<<23) >> 24)
-			v589 := int64(v286) * int64(v588)
-			v590 := v333 + v589
-			v591 := int64(v403) * int64(v507)
-			v592 := int64(v440) * int64(v508)
-			v593 := v591 + v592
-			v594 := int64(v518) * int64(v542)
-			v595 := v593 + v594
-			fixed.Narrow[int32]((v595 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v596 := int32((v595 + 1<<23) >> 24)
-			v597 := int64(v289) * int64(v596)
-			v598 := v343 + v597
-			v599 := int64(v405) * int64(v507)
-			v600 := int64(v442) * int64(v508)
-			v601 := v599 + v600
-			v602 := int64(v520) * int64(v542)
-			v603 := v601 + v602
-			fixed.Narrow[int32]((v603 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v604 := int32((v603 + 1<<23) >> 24)
-			v605 := int64(v289) * int64(v604)
-			v606 := v353 + v605
-			v607 := int64(v408) * int64(v507)
-			v608 := int64(v445) * int64(v508)
-			v609 := v607 + v608
-			v610 := int64(v523) * int64(v542)
-			v611 := v609 + v610
-			fixed.Narrow[int32]((v611 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-			v612 := int32((v611 + 1<<23) >> 24)
-			v613 := int64(v289) * int64(v612)
-			v614 := v363 + v613
-			p4.Parts[0] = v548
-			p4.Parts[1] = v556
-			p4.Parts[2] = v564
-			p4.Parts[3] = v574
-			p4.Parts[4] = v582
-			p4.Parts[5] = v590
-			p3.Parts[0] = v550
-			p3.Parts[1] = v558
-			p3.Parts[2] = v566
-			p3.Parts[3] = v598
-			p3.Parts[4] = v606
-			p3.Parts[5] = v614
+		for lane := range min(lanes[at].Count, 8) {
+			relax4Lane(&batches[at].words[lane], &velocities[lanes[at].BodyA[lane]], &velocities[lanes[at].BodyB[lane]], &travels[lanes[at].BodyB[lane]], &travels[lanes[at].BodyA[lane]], step)
 		}
 	}
+}
+
+func relax4Lane(p0 *[84]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *record.Travel, p4 *record.Travel, p5 *record.Step) {
+	v0 := int32(p3.Parts[0])
+	v1 := int32(p4.Parts[0])
+	fixed.Narrow[int32](int64(v0) - int64(v1)) // motionOf < (*contact).solveRigidly < (*contact).relax
+	v2 := v0 - v1
+	v3 := int32(p3.Parts[1])
+	v4 := int32(p4.Parts[1])
+	fixed.Narrow[int32](int64(v3) - int64(v4)) // motionOf < (*contact).solveRigidly < (*contact).relax
+	v5 := v3 - v4
+	v6 := int32(p3.Parts[2])
+	v7 := int32(p4.Parts[2])
+	fixed.Narrow[int32](int64(v6) - int64(v7)) // motionOf < (*contact).solveRigidly < (*contact).relax
+	v8 := v6 - v7
+	v9 := p0[35]
+	v10 := int64(v2) * int64(v9)
+	v11 := p0[36]
+	v12 := int64(v5) * int64(v11)
+	v13 := v10 + v12
+	v14 := p0[37]
+	v15 := int64(v8) * int64(v14)
+	v16 := v13 + v15
+	v17 := int64(8388608)
+	v18 := v16 + v17
+	v19 := int32(p4.Parts[3])
+	v20 := p0[38]
+	v21 := int64(v19) * int64(v20)
+	v22 := int32(p4.Parts[4])
+	v23 := p0[39]
+	v24 := int64(v22) * int64(v23)
+	v25 := v21 + v24
+	v26 := int32(p4.Parts[5])
+	v27 := p0[40]
+	v28 := int64(v26) * int64(v27)
+	v29 := v25 + v28
+	v30 := v18 + v29
+	v31 := int32(p3.Parts[3])
+	v32 := p0[41]
+	v33 := int64(v31) * int64(v32)
+	v34 := int32(p3.Parts[4])
+	v35 := p0[42]
+	v36 := int64(v34) * int64(v35)
+	v37 := v33 + v36
+	v38 := int32(p3.Parts[5])
+	v39 := p0[43]
+	v40 := int64(v38) * int64(v39)
+	v41 := v37 + v40
+	v42 := v30 + v41
+	fixed.Narrow[int32](v42 >> 24) // row.speed < (*contact).solveRigidly < (*contact).relax
+	v43 := int32(v42 >> 24)
+	v44 := p0[0]
+	fixed.Narrow[int32](int64(v44) + int64(v43)) // (*contact).solveRigidly < (*contact).relax
+	v45 := v44 + v43
+	v46 := int32(p5.MinGap)
+	v47 := max(v45, v46)
+	v48 := int32(p5.MaxGap)
+	v49 := min(v48, v47)
+	p0[76] = v49
+	v50 := p0[46]
+	v51 := int64(v19) * int64(v50)
+	v52 := p0[47]
+	v53 := int64(v22) * int64(v52)
+	v54 := v51 + v53
+	v55 := p0[48]
+	v56 := int64(v26) * int64(v55)
+	v57 := v54 + v56
+	v58 := v18 + v57
+	v59 := p0[49]
+	v60 := int64(v31) * int64(v59)
+	v61 := p0[50]
+	v62 := int64(v34) * int64(v61)
+	v63 := v60 + v62
+	v64 := p0[51]
+	v65 := int64(v38) * int64(v64)
+	v66 := v63 + v65
+	v67 := v58 + v66
+	fixed.Narrow[int32](v67 >> 24) // row.speed < (*contact).solveRigidly < (*contact).relax
+	v68 := int32(v67 >> 24)
+	v69 := p0[1]
+	fixed.Narrow[int32](int64(v69) + int64(v68)) // (*contact).solveRigidly < (*contact).relax
+	v70 := v69 + v68
+	v71 := max(v46, v70)
+	v72 := min(v48, v71)
+	p0[77] = v72
+	v73 := p0[55]
+	v74 := int64(v19) * int64(v73)
+	v75 := p0[56]
+	v76 := int64(v22) * int64(v75)
+	v77 := v74 + v76
+	v78 := p0[57]
+	v79 := int64(v26) * int64(v78)
+	v80 := v77 + v79
+	v81 := v18 + v80
+	v82 := p0[58]
+	v83 := int64(v31) * int64(v82)
+	v84 := p0[59]
+	v85 := int64(v34) * int64(v84)
+	v86 := v83 + v85
+	v87 := p0[60]
+	v88 := int64(v38) * int64(v87)
+	v89 := v86 + v88
+	v90 := v81 + v89
+	fixed.Narrow[int32](v90 >> 24) // row.speed < (*contact).solveRigidly < (*contact).relax
+	v91 := int32(v90 >> 24)
+	v92 := p0[2]
+	fixed.Narrow[int32](int64(v92) + int64(v91)) // (*contact).solveRigidly < (*contact).relax
+	v93 := v92 + v91
+	v94 := max(v46, v93)
+	v95 := min(v48, v94)
+	p0[78] = v95
+	v96 := p0[65]
+	v97 := int64(v19) * int64(v96)
+	v98 := p0[66]
+	v99 := int64(v22) * int64(v98)
+	v100 := v97 + v99
+	v101 := p0[67]
+	v102 := int64(v26) * int64(v101)
+	v103 := v100 + v102
+	v104 := v18 + v103
+	v105 := p0[68]
+	v106 := int64(v31) * int64(v105)
+	v107 := p0[69]
+	v108 := int64(v34) * int64(v107)
+	v109 := v106 + v108
+	v110 := p0[70]
+	v111 := int64(v38) * int64(v110)
+	v112 := v109 + v111
+	v113 := v104 + v112
+	fixed.Narrow[int32](v113 >> 24) // row.speed < (*contact).solveRigidly < (*contact).relax
+	v114 := int32(v113 >> 24)
+	v115 := p0[3]
+	fixed.Narrow[int32](int64(v115) + int64(v114)) // (*contact).solveRigidly < (*contact).relax
+	v116 := v115 + v114
+	v117 := max(v46, v116)
+	v118 := min(v48, v117)
+	p0[79] = v118
+	v119 := min(v49, v72)
+	v120 := min(v95, v119)
+	v121 := min(v118, v120)
+	v122 := p0[72]
+	v123 := min(v121, v122)
+	p0[72] = v123
+	v124 := p2.Parts[0]
+	fixed.Narrow[int32](v124 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v125 := int32(v124 >> 30)
+	v126 := p1.Parts[0]
+	fixed.Narrow[int32](v126 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v127 := int32(v126 >> 30)
+	fixed.Narrow[int32](int64(v125) - int64(v127)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v128 := v125 - v127
+	v129 := p1.Parts[3]
+	fixed.Narrow[int32](v129 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v130 := int32(v129 >> 30)
+	v131 := p2.Parts[3]
+	fixed.Narrow[int32](v131 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v132 := int32(v131 >> 30)
+	v133 := p2.Parts[1]
+	fixed.Narrow[int32](v133 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v134 := int32(v133 >> 30)
+	v135 := p1.Parts[1]
+	fixed.Narrow[int32](v135 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v136 := int32(v135 >> 30)
+	fixed.Narrow[int32](int64(v134) - int64(v136)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v137 := v134 - v136
+	v138 := p1.Parts[4]
+	fixed.Narrow[int32](v138 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v139 := int32(v138 >> 30)
+	v140 := p2.Parts[4]
+	fixed.Narrow[int32](v140 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v141 := int32(v140 >> 30)
+	v142 := p2.Parts[2]
+	fixed.Narrow[int32](v142 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v143 := int32(v142 >> 30)
+	v144 := p1.Parts[2]
+	fixed.Narrow[int32](v144 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v145 := int32(v144 >> 30)
+	fixed.Narrow[int32](int64(v143) - int64(v145)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v146 := v143 - v145
+	v147 := p1.Parts[5]
+	fixed.Narrow[int32](v147 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v148 := int32(v147 >> 30)
+	v149 := p2.Parts[5]
+	fixed.Narrow[int32](v149 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v150 := int32(v149 >> 30)
+	v151 := int32(0)
+	v152 := max(v49, v151)
+	v153 := p5.CloseRate
+	v154 := int64(v152) * int64(v153)
+	v155 := int64(v9) * int64(v128)
+	v156 := int64(v11) * int64(v137)
+	v157 := v155 + v156
+	v158 := int64(v14) * int64(v146)
+	v159 := v157 + v158
+	v160 := v159 + v17
+	v161 := v154 + v160
+	v162 := int64(v20) * int64(v130)
+	v163 := int64(v23) * int64(v139)
+	v164 := v162 + v163
+	v165 := int64(v27) * int64(v148)
+	v166 := v164 + v165
+	v167 := v161 + v166
+	v168 := int64(v32) * int64(v132)
+	v169 := int64(v35) * int64(v141)
+	v170 := v168 + v169
+	v171 := int64(v39) * int64(v150)
+	v172 := v170 + v171
+	v173 := v167 + v172
+	fixed.Narrow[int32](v173 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v174 := int32(v173 >> 24)
+	v175 := p0[44]
+	v176 := int64(v174) * int64(v175)
+	v177 := v176 + v17
+	fixed.Narrow[int32](v177 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v178 := int32(v177 >> 24)
+	v179 := p0[80]
+	fixed.Narrow[int32](int64(v179) - int64(v178)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v180 := v179 - v178
+	v181 := max(v180, v151)
+	v182 := int32(268435456)
+	v183 := min(v181, v182)
+	p0[80] = v183
+	fixed.Narrow[int32](int64(v183) - int64(v179)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v184 := v183 - v179
+	v185 := max(v72, v151)
+	v186 := int64(v153) * int64(v185)
+	v187 := v160 + v186
+	v188 := int64(v50) * int64(v130)
+	v189 := int64(v52) * int64(v139)
+	v190 := v188 + v189
+	v191 := int64(v55) * int64(v148)
+	v192 := v190 + v191
+	v193 := v187 + v192
+	v194 := int64(v59) * int64(v132)
+	v195 := int64(v61) * int64(v141)
+	v196 := v194 + v195
+	v197 := int64(v64) * int64(v150)
+	v198 := v196 + v197
+	v199 := v193 + v198
+	fixed.Narrow[int32](v199 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v200 := int32(v199 >> 24)
+	v201 := p0[52]
+	v202 := int64(v200) * int64(v201)
+	v203 := v202 + v17
+	v204 := p0[45]
+	v205 := int64(v184) * int64(v204)
+	v206 := v203 + v205
+	fixed.Narrow[int32](v206 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v207 := int32(v206 >> 24)
+	v208 := p0[81]
+	fixed.Narrow[int32](int64(v208) - int64(v207)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v209 := v208 - v207
+	v210 := max(v209, v151)
+	v211 := min(v210, v182)
+	p0[81] = v211
+	fixed.Narrow[int32](int64(v211) - int64(v208)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v212 := v211 - v208
+	fixed.Narrow[int32](int64(v183) + int64(v211)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v213 := v183 + v211
+	v214 := max(v95, v151)
+	v215 := int64(v153) * int64(v214)
+	v216 := v160 + v215
+	v217 := int64(v73) * int64(v130)
+	v218 := int64(v75) * int64(v139)
+	v219 := v217 + v218
+	v220 := int64(v78) * int64(v148)
+	v221 := v219 + v220
+	v222 := v216 + v221
+	v223 := int64(v82) * int64(v132)
+	v224 := int64(v84) * int64(v141)
+	v225 := v223 + v224
+	v226 := int64(v87) * int64(v150)
+	v227 := v225 + v226
+	v228 := v222 + v227
+	fixed.Narrow[int32](v228 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v229 := int32(v228 >> 24)
+	v230 := p0[61]
+	v231 := int64(v229) * int64(v230)
+	v232 := v231 + v17
+	v233 := p0[53]
+	v234 := int64(v184) * int64(v233)
+	v235 := v232 + v234
+	v236 := p0[54]
+	v237 := int64(v212) * int64(v236)
+	v238 := v235 + v237
+	fixed.Narrow[int32](v238 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v239 := int32(v238 >> 24)
+	v240 := p0[82]
+	fixed.Narrow[int32](int64(v240) - int64(v239)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v241 := v240 - v239
+	v242 := max(v241, v151)
+	v243 := min(v242, v182)
+	p0[82] = v243
+	fixed.Narrow[int32](int64(v243) - int64(v240)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v244 := v243 - v240
+	fixed.Narrow[int32](int64(v213) + int64(v243)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v245 := v213 + v243
+	v246 := max(v118, v151)
+	v247 := int64(v153) * int64(v246)
+	v248 := v160 + v247
+	v249 := int64(v96) * int64(v130)
+	v250 := int64(v98) * int64(v139)
+	v251 := v249 + v250
+	v252 := int64(v101) * int64(v148)
+	v253 := v251 + v252
+	v254 := v248 + v253
+	v255 := int64(v105) * int64(v132)
+	v256 := int64(v107) * int64(v141)
+	v257 := v255 + v256
+	v258 := int64(v110) * int64(v150)
+	v259 := v257 + v258
+	v260 := v254 + v259
+	fixed.Narrow[int32](v260 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v261 := int32(v260 >> 24)
+	v262 := p0[71]
+	v263 := int64(v261) * int64(v262)
+	v264 := v263 + v17
+	v265 := p0[62]
+	v266 := int64(v184) * int64(v265)
+	v267 := v264 + v266
+	v268 := p0[63]
+	v269 := int64(v212) * int64(v268)
+	v270 := v267 + v269
+	v271 := p0[64]
+	v272 := int64(v244) * int64(v271)
+	v273 := v270 + v272
+	fixed.Narrow[int32](v273 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v274 := int32(v273 >> 24)
+	v275 := p0[83]
+	fixed.Narrow[int32](int64(v275) - int64(v274)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v276 := v275 - v274
+	v277 := max(v276, v151)
+	v278 := min(v277, v182)
+	p0[83] = v278
+	fixed.Narrow[int32](int64(v278) - int64(v275)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v279 := v278 - v275
+	fixed.Narrow[int32](int64(v245) + int64(v278)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v280 := v245 + v278
+	fixed.Narrow[int32](int64(v184) + int64(v212)) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v281 := v184 + v212
+	fixed.Narrow[int32](int64(v244) + int64(v281)) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v282 := v244 + v281
+	fixed.Narrow[int32](int64(v279) + int64(v282)) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v283 := v279 + v282
+	v284 := int64(v9) * int64(v283)
+	fixed.Narrow[int32]((v284 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v285 := int32((v284 + 1<<23) >> 24)
+	v286 := p0[33]
+	v287 := int64(v286) * int64(v285)
+	v288 := v126 - v287
+	v289 := p0[34]
+	v290 := int64(v289) * int64(v285)
+	v291 := v124 + v290
+	v292 := int64(v11) * int64(v283)
+	fixed.Narrow[int32]((v292 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v293 := int32((v292 + 1<<23) >> 24)
+	v294 := int64(v286) * int64(v293)
+	v295 := v135 - v294
+	v296 := int64(v289) * int64(v293)
+	v297 := v133 + v296
+	v298 := int64(v14) * int64(v283)
+	fixed.Narrow[int32]((v298 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v299 := int32((v298 + 1<<23) >> 24)
+	v300 := int64(v286) * int64(v299)
+	v301 := v144 - v300
+	v302 := int64(v289) * int64(v299)
+	v303 := v142 + v302
+	v304 := int64(v20) * int64(v184)
+	v305 := int64(v50) * int64(v212)
+	v306 := v304 + v305
+	v307 := int64(v73) * int64(v244)
+	v308 := v306 + v307
+	v309 := int64(v96) * int64(v279)
+	v310 := v308 + v309
+	fixed.Narrow[int32]((v310 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v311 := int32((v310 + 1<<23) >> 24)
+	v312 := int64(v286) * int64(v311)
+	v313 := v129 + v312
+	v314 := int64(v23) * int64(v184)
+	v315 := int64(v52) * int64(v212)
+	v316 := v314 + v315
+	v317 := int64(v75) * int64(v244)
+	v318 := v316 + v317
+	v319 := int64(v98) * int64(v279)
+	v320 := v318 + v319
+	fixed.Narrow[int32]((v320 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v321 := int32((v320 + 1<<23) >> 24)
+	v322 := int64(v286) * int64(v321)
+	v323 := v138 + v322
+	v324 := int64(v27) * int64(v184)
+	v325 := int64(v55) * int64(v212)
+	v326 := v324 + v325
+	v327 := int64(v78) * int64(v244)
+	v328 := v326 + v327
+	v329 := int64(v101) * int64(v279)
+	v330 := v328 + v329
+	fixed.Narrow[int32]((v330 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v331 := int32((v330 + 1<<23) >> 24)
+	v332 := int64(v286) * int64(v331)
+	v333 := v147 + v332
+	v334 := int64(v32) * int64(v184)
+	v335 := int64(v59) * int64(v212)
+	v336 := v334 + v335
+	v337 := int64(v82) * int64(v244)
+	v338 := v336 + v337
+	v339 := int64(v105) * int64(v279)
+	v340 := v338 + v339
+	fixed.Narrow[int32]((v340 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v341 := int32((v340 + 1<<23) >> 24)
+	v342 := int64(v289) * int64(v341)
+	v343 := v131 + v342
+	v344 := int64(v35) * int64(v184)
+	v345 := int64(v61) * int64(v212)
+	v346 := v344 + v345
+	v347 := int64(v84) * int64(v244)
+	v348 := v346 + v347
+	v349 := int64(v107) * int64(v279)
+	v350 := v348 + v349
+	fixed.Narrow[int32]((v350 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v351 := int32((v350 + 1<<23) >> 24)
+	v352 := int64(v289) * int64(v351)
+	v353 := v140 + v352
+	v354 := int64(v39) * int64(v184)
+	v355 := int64(v64) * int64(v212)
+	v356 := v354 + v355
+	v357 := int64(v87) * int64(v244)
+	v358 := v356 + v357
+	v359 := int64(v110) * int64(v279)
+	v360 := v358 + v359
+	fixed.Narrow[int32]((v360 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	v361 := int32((v360 + 1<<23) >> 24)
+	v362 := int64(v289) * int64(v361)
+	v363 := v149 + v362
+	fixed.Narrow[int32](v291 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v364 := int32(v291 >> 30)
+	fixed.Narrow[int32](v288 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v365 := int32(v288 >> 30)
+	fixed.Narrow[int32](int64(v364) - int64(v365)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v366 := v364 - v365
+	fixed.Narrow[int32](v313 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v367 := int32(v313 >> 30)
+	fixed.Narrow[int32](v343 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v368 := int32(v343 >> 30)
+	fixed.Narrow[int32](v297 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v369 := int32(v297 >> 30)
+	fixed.Narrow[int32](v295 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v370 := int32(v295 >> 30)
+	fixed.Narrow[int32](int64(v369) - int64(v370)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v371 := v369 - v370
+	fixed.Narrow[int32](v323 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v372 := int32(v323 >> 30)
+	fixed.Narrow[int32](v353 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v373 := int32(v353 >> 30)
+	fixed.Narrow[int32](v303 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v374 := int32(v303 >> 30)
+	fixed.Narrow[int32](v301 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v375 := int32(v301 >> 30)
+	fixed.Narrow[int32](int64(v374) - int64(v375)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v376 := v374 - v375
+	fixed.Narrow[int32](v333 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v377 := int32(v333 >> 30)
+	fixed.Narrow[int32](v363 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v378 := int32(v363 >> 30)
+	v379 := int32(196608000)
+	v380 := min(v280, v379)
+	v381 := p0[17]
+	v382 := int64(v380) * int64(v381)
+	fixed.Narrow[int32]((v382 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v383 := int32((v382 + 1<<15) >> 16)
+	v384 := min(v383, v182)
+	v385 := p0[27]
+	v386 := int64(v366) * int64(v385)
+	v387 := p0[28]
+	v388 := int64(v371) * int64(v387)
+	v389 := v386 + v388
+	v390 := p0[29]
+	v391 := int64(v376) * int64(v390)
+	v392 := v389 + v391
+	v393 := v392 + v17
+	v394 := p0[4]
+	v395 := int64(v367) * int64(v394)
+	v396 := p0[5]
+	v397 := int64(v372) * int64(v396)
+	v398 := v395 + v397
+	v399 := p0[6]
+	v400 := int64(v377) * int64(v399)
+	v401 := v398 + v400
+	v402 := v393 + v401
+	v403 := p0[7]
+	v404 := int64(v368) * int64(v403)
+	v405 := p0[8]
+	v406 := int64(v373) * int64(v405)
+	v407 := v404 + v406
+	v408 := p0[9]
+	v409 := int64(v378) * int64(v408)
+	v410 := v407 + v409
+	v411 := v402 + v410
+	fixed.Narrow[int32](v411 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v412 := int32(v411 >> 24)
+	v413 := p0[16]
+	v414 := int64(v412) * int64(v413)
+	fixed.Narrow[int32]((v414 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v415 := int32((v414 + 1<<23) >> 24)
+	v416 := p0[73]
+	fixed.Narrow[int32](int64(v416) - int64(v415)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v417 := v416 - v415
+	v418 := int32(-1073741823)
+	v419 := max(v417, v418)
+	v420 := int32(1073741823)
+	v421 := min(v419, v420)
+	v422 := p0[30]
+	v423 := int64(v366) * int64(v422)
+	v424 := p0[31]
+	v425 := int64(v371) * int64(v424)
+	v426 := v423 + v425
+	v427 := p0[32]
+	v428 := int64(v376) * int64(v427)
+	v429 := v426 + v428
+	v430 := v429 + v17
+	v431 := p0[10]
+	v432 := int64(v367) * int64(v431)
+	v433 := p0[11]
+	v434 := int64(v372) * int64(v433)
+	v435 := v432 + v434
+	v436 := p0[12]
+	v437 := int64(v377) * int64(v436)
+	v438 := v435 + v437
+	v439 := v430 + v438
+	v440 := p0[13]
+	v441 := int64(v368) * int64(v440)
+	v442 := p0[14]
+	v443 := int64(v373) * int64(v442)
+	v444 := v441 + v443
+	v445 := p0[15]
+	v446 := int64(v378) * int64(v445)
+	v447 := v444 + v446
+	v448 := v439 + v447
+	fixed.Narrow[int32](v448 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v449 := int32(v448 >> 24)
+	v450 := int64(v413) * int64(v449)
+	fixed.Narrow[int32]((v450 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v451 := int32((v450 + 1<<23) >> 24)
+	v452 := p0[74]
+	fixed.Narrow[int32](int64(v452) - int64(v451)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v453 := v452 - v451
+	v454 := max(v453, v418)
+	v455 := min(v454, v420)
+	fixed.Narrow[int32](max(int64(v421), -int64(v421))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v456 := max(v421, -v421)
+	fixed.Narrow[int32](max(int64(v455), -int64(v455))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v457 := max(v455, -v455)
+	v458 := max(v456, v457)
+	v459 := max(v384, v458)
+	laneWithin(v459, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v460 := int32(bits.Len32(uint32(v459)))
+	v461 := int32(30)
+	fixed.Narrow[int32](int64(v461) - int64(v460)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v462 := v461 - v460
+	laneWithin(v462, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v463 := v421 << uint32(v462)
+	laneWithin(v462, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v464 := v455 << uint32(v462)
+	laneWithin(v462, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v465 := v384 << uint32(v462)
+	v466 := int64(v463) * int64(v463)
+	v467 := int64(v464) * int64(v464)
+	v468 := v466 + v467
+	fixed.Narrow[int32](v468 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v469 := int32(v468 >> 32)
+	v470 := int64(v465) * int64(v465)
+	fixed.Narrow[int32](v470 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v471 := int32(v470 >> 32)
+	v472 := int32(67108864)
+	v473 := max(v469, v472)
+	v474 := int32(128602058)
+	v475 := int64(v473) * int64(v474)
+	fixed.Narrow[int32](v475 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v476 := int32(v475 >> 28)
+	v477 := int32(459620556)
+	fixed.Narrow[int32](int64(v476) - int64(v477)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v478 := v476 - v477
+	v479 := int64(v473) * int64(v478)
+	fixed.Narrow[int32](v479 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v480 := int32(v479 >> 28)
+	v481 := int32(602567805)
+	fixed.Narrow[int32](int64(v480) + int64(v481)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v482 := v480 + v481
+	v483 := int64(v473) * int64(v482)
+	fixed.Narrow[int32](v483 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v484 := int32(v483 >> 28)
+	v485 := int64(v482) * int64(v484)
+	fixed.Narrow[int32](v485 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v486 := int32(v485 >> 28)
+	v487 := int32(805306368)
+	fixed.Narrow[int32](int64(v487) - int64(v486)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v488 := v487 - v486
+	v489 := int64(v482) * int64(v488)
+	fixed.Narrow[int32](v489 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v490 := int32(v489 >> 29)
+	v491 := int64(v473) * int64(v490)
+	fixed.Narrow[int32](v491 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v492 := int32(v491 >> 28)
+	v493 := int64(v490) * int64(v492)
+	fixed.Narrow[int32](v493 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v494 := int32(v493 >> 28)
+	fixed.Narrow[int32](int64(v487) - int64(v494)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v495 := v487 - v494
+	v496 := int64(v490) * int64(v495)
+	fixed.Narrow[int32](v496 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v497 := int32(v496 >> 29)
+	v498 := int64(v465) * int64(v497)
+	fixed.Narrow[int32](v498 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v499 := int32(v498 >> 29)
+	v500 := v469 > v471
+	v501 := int32(536870912)
+	v502 := v501
+	if v500 {
+		v502 = v499
+	}
+	v503 := int64(v421) * int64(v502)
+	fixed.Narrow[int32]((v503 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v504 := int32((v503 + 1<<28) >> 29)
+	v505 := int64(v455) * int64(v502)
+	fixed.Narrow[int32]((v505 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v506 := int32((v505 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v504) - int64(v416)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v507 := v504 - v416
+	p0[73] = v504
+	fixed.Narrow[int32](int64(v506) - int64(v452)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v508 := v506 - v452
+	p0[74] = v506
+	v509 := p0[20]
+	v510 := int64(v367) * int64(v509)
+	v511 := p0[21]
+	v512 := int64(v372) * int64(v511)
+	v513 := v510 + v512
+	v514 := p0[22]
+	v515 := int64(v377) * int64(v514)
+	v516 := v513 + v515
+	v517 := v516 + v17
+	v518 := p0[23]
+	v519 := int64(v368) * int64(v518)
+	v520 := p0[24]
+	v521 := int64(v373) * int64(v520)
+	v522 := v519 + v521
+	v523 := p0[25]
+	v524 := int64(v378) * int64(v523)
+	v525 := v522 + v524
+	v526 := v517 + v525
+	fixed.Narrow[int32](v526 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v527 := int32(v526 >> 24)
+	v528 := p0[26]
+	v529 := int64(v527) * int64(v528)
+	v530 := p0[18]
+	v531 := int64(v507) * int64(v530)
+	v532 := v529 + v531
+	v533 := p0[19]
+	v534 := int64(v508) * int64(v533)
+	v535 := v532 + v534
+	fixed.Narrow[int32]((v535 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v536 := int32((v535 + 1<<23) >> 24)
+	v537 := p0[75]
+	fixed.Narrow[int32](int64(v537) - int64(v536)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v538 := v537 - v536
+	fixed.Narrow[int32](int64(v151) - int64(v384)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v539 := v151 - v384
+	v540 := max(v538, v539)
+	v541 := min(v384, v540)
+	p0[75] = v541
+	fixed.Narrow[int32](int64(v541) - int64(v537)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v542 := v541 - v537
+	v543 := int64(v385) * int64(v507)
+	v544 := int64(v422) * int64(v508)
+	v545 := v543 + v544
+	fixed.Narrow[int32]((v545 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v546 := int32((v545 + 1<<23) >> 24)
+	v547 := int64(v286) * int64(v546)
+	v548 := v288 - v547
+	v549 := int64(v289) * int64(v546)
+	v550 := v291 + v549
+	v551 := int64(v387) * int64(v507)
+	v552 := int64(v424) * int64(v508)
+	v553 := v551 + v552
+	fixed.Narrow[int32]((v553 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v554 := int32((v553 + 1<<23) >> 24)
+	v555 := int64(v286) * int64(v554)
+	v556 := v295 - v555
+	v557 := int64(v289) * int64(v554)
+	v558 := v297 + v557
+	v559 := int64(v390) * int64(v507)
+	v560 := int64(v427) * int64(v508)
+	v561 := v559 + v560
+	fixed.Narrow[int32]((v561 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v562 := int32((v561 + 1<<23) >> 24)
+	v563 := int64(v286) * int64(v562)
+	v564 := v301 - v563
+	v565 := int64(v289) * int64(v562)
+	v566 := v303 + v565
+	v567 := int64(v394) * int64(v507)
+	v568 := int64(v431) * int64(v508)
+	v569 := v567 + v568
+	v570 := int64(v509) * int64(v542)
+	v571 := v569 + v570
+	fixed.Narrow[int32]((v571 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v572 := int32((v571 + 1<<23) >> 24)
+	v573 := int64(v286) * int64(v572)
+	v574 := v313 + v573
+	v575 := int64(v396) * int64(v507)
+	v576 := int64(v433) * int64(v508)
+	v577 := v575 + v576
+	v578 := int64(v511) * int64(v542)
+	v579 := v577 + v578
+	fixed.Narrow[int32]((v579 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v580 := int32((v579 + 1<<23) >> 24)
+	v581 := int64(v286) * int64(v580)
+	v582 := v323 + v581
+	v583 := int64(v399) * int64(v507)
+	v584 := int64(v436) * int64(v508)
+	v585 := v583 + v584
+	v586 := int64(v514) * int64(v542)
+	v587 := v585 + v586
+	fixed.Narrow[int32]((v587 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v588 := int32((v587 + 1<<23) >> 24)
+	v589 := int64(v286) * int64(v588)
+	v590 := v333 + v589
+	v591 := int64(v403) * int64(v507)
+	v592 := int64(v440) * int64(v508)
+	v593 := v591 + v592
+	v594 := int64(v518) * int64(v542)
+	v595 := v593 + v594
+	fixed.Narrow[int32]((v595 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v596 := int32((v595 + 1<<23) >> 24)
+	v597 := int64(v289) * int64(v596)
+	v598 := v343 + v597
+	v599 := int64(v405) * int64(v507)
+	v600 := int64(v442) * int64(v508)
+	v601 := v599 + v600
+	v602 := int64(v520) * int64(v542)
+	v603 := v601 + v602
+	fixed.Narrow[int32]((v603 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v604 := int32((v603 + 1<<23) >> 24)
+	v605 := int64(v289) * int64(v604)
+	v606 := v353 + v605
+	v607 := int64(v408) * int64(v507)
+	v608 := int64(v445) * int64(v508)
+	v609 := v607 + v608
+	v610 := int64(v523) * int64(v542)
+	v611 := v609 + v610
+	fixed.Narrow[int32]((v611 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v612 := int32((v611 + 1<<23) >> 24)
+	v613 := int64(v289) * int64(v612)
+	v614 := v363 + v613
+	p1.Parts[0] = v548
+	p1.Parts[1] = v556
+	p1.Parts[2] = v564
+	p1.Parts[3] = v574
+	p1.Parts[4] = v582
+	p1.Parts[5] = v590
+	p2.Parts[0] = v550
+	p2.Parts[1] = v558
+	p2.Parts[2] = v566
+	p2.Parts[3] = v598
+	p2.Parts[4] = v606
+	p2.Parts[5] = v614
 }
 
 func bounce4Portable(batches []contactBatch4, lanes []record.Lanes, rebounds []record.Rebound, velocities []record.Velocity, travels []record.Travel, step *record.Step) {
 	for at := range lanes {
-		indices := &lanes[at]
-		for lane := range min(indices.Count, 8) {
-			p0 := &travels[indices.BodyB[lane]]
-			v0 := int32(p0.Parts[0])
-			p1 := &travels[indices.BodyA[lane]]
-			v1 := int32(p1.Parts[0])
-			fixed.Narrow[int32](int64(v0) - int64(v1)) // motionOf < (*contact).solveRigidly < (*contact).bounce
-			v2 := v0 - v1
-			v3 := int32(p0.Parts[1])
-			v4 := int32(p1.Parts[1])
-			fixed.Narrow[int32](int64(v3) - int64(v4)) // motionOf < (*contact).solveRigidly < (*contact).bounce
-			v5 := v3 - v4
-			v6 := int32(p0.Parts[2])
-			v7 := int32(p1.Parts[2])
-			fixed.Narrow[int32](int64(v6) - int64(v7)) // motionOf < (*contact).solveRigidly < (*contact).bounce
-			v8 := v6 - v7
-			p2 := &batches[at].words[lane]
-			v9 := p2[35]
-			v10 := int64(v2) * int64(v9)
-			v11 := p2[36]
-			v12 := int64(v5) * int64(v11)
-			v13 := v10 + v12
-			v14 := p2[37]
-			v15 := int64(v8) * int64(v14)
-			v16 := v13 + v15
-			v17 := int64(8388608)
-			v18 := v16 + v17
-			v19 := int32(p1.Parts[3])
-			v20 := p2[38]
-			v21 := int64(v19) * int64(v20)
-			v22 := int32(p1.Parts[4])
-			v23 := p2[39]
-			v24 := int64(v22) * int64(v23)
-			v25 := v21 + v24
-			v26 := int32(p1.Parts[5])
-			v27 := p2[40]
-			v28 := int64(v26) * int64(v27)
-			v29 := v25 + v28
-			v30 := v18 + v29
-			v31 := int32(p0.Parts[3])
-			v32 := p2[41]
-			v33 := int64(v31) * int64(v32)
-			v34 := int32(p0.Parts[4])
-			v35 := p2[42]
-			v36 := int64(v34) * int64(v35)
-			v37 := v33 + v36
-			v38 := int32(p0.Parts[5])
-			v39 := p2[43]
-			v40 := int64(v38) * int64(v39)
-			v41 := v37 + v40
-			v42 := v30 + v41
-			fixed.Narrow[int32](v42 >> 24) // row.speed < (*contact).solveRigidly < (*contact).bounce
-			v43 := int32(v42 >> 24)
-			v44 := p2[0]
-			fixed.Narrow[int32](int64(v44) + int64(v43)) // (*contact).solveRigidly < (*contact).bounce
-			v45 := v44 + v43
-			v46 := int32(step.MinGap)
-			v47 := max(v45, v46)
-			v48 := int32(step.MaxGap)
-			v49 := min(v48, v47)
-			p2[76] = v49
-			v50 := p2[46]
-			v51 := int64(v19) * int64(v50)
-			v52 := p2[47]
-			v53 := int64(v22) * int64(v52)
-			v54 := v51 + v53
-			v55 := p2[48]
-			v56 := int64(v26) * int64(v55)
-			v57 := v54 + v56
-			v58 := v18 + v57
-			v59 := p2[49]
-			v60 := int64(v31) * int64(v59)
-			v61 := p2[50]
-			v62 := int64(v34) * int64(v61)
-			v63 := v60 + v62
-			v64 := p2[51]
-			v65 := int64(v38) * int64(v64)
-			v66 := v63 + v65
-			v67 := v58 + v66
-			fixed.Narrow[int32](v67 >> 24) // row.speed < (*contact).solveRigidly < (*contact).bounce
-			v68 := int32(v67 >> 24)
-			v69 := p2[1]
-			fixed.Narrow[int32](int64(v69) + int64(v68)) // (*contact).solveRigidly < (*contact).bounce
-			v70 := v69 + v68
-			v71 := max(v46, v70)
-			v72 := min(v48, v71)
-			p2[77] = v72
-			v73 := p2[55]
-			v74 := int64(v19) * int64(v73)
-			v75 := p2[56]
-			v76 := int64(v22) * int64(v75)
-			v77 := v74 + v76
-			v78 := p2[57]
-			v79 := int64(v26) * int64(v78)
-			v80 := v77 + v79
-			v81 := v18 + v80
-			v82 := p2[58]
-			v83 := int64(v31) * int64(v82)
-			v84 := p2[59]
-			v85 := int64(v34) * int64(v84)
-			v86 := v83 + v85
-			v87 := p2[60]
-			v88 := int64(v38) * int64(v87)
-			v89 := v86 + v88
-			v90 := v81 + v89
-			fixed.Narrow[int32](v90 >> 24) // row.speed < (*contact).solveRigidly < (*contact).bounce
-			v91 := int32(v90 >> 24)
-			v92 := p2[2]
-			fixed.Narrow[int32](int64(v92) + int64(v91)) // (*contact).solveRigidly < (*contact).bounce
-			v93 := v92 + v91
-			v94 := max(v46, v93)
-			v95 := min(v48, v94)
-			p2[78] = v95
-			v96 := p2[65]
-			v97 := int64(v19) * int64(v96)
-			v98 := p2[66]
-			v99 := int64(v22) * int64(v98)
-			v100 := v97 + v99
-			v101 := p2[67]
-			v102 := int64(v26) * int64(v101)
-			v103 := v100 + v102
-			v104 := v18 + v103
-			v105 := p2[68]
-			v106 := int64(v31) * int64(v105)
-			v107 := p2[69]
-			v108 := int64(v34) * int64(v107)
-			v109 := v106 + v108
-			v110 := p2[70]
-			v111 := int64(v38) * int64(v110)
-			v112 := v109 + v111
-			v113 := v104 + v112
-			fixed.Narrow[int32](v113 >> 24) // row.speed < (*contact).solveRigidly < (*contact).bounce
-			v114 := int32(v113 >> 24)
-			v115 := p2[3]
-			fixed.Narrow[int32](int64(v115) + int64(v114)) // (*contact).solveRigidly < (*contact).bounce
-			v116 := v115 + v114
-			v117 := max(v46, v116)
-			v118 := min(v48, v117)
-			p2[79] = v118
-			v119 := min(v49, v72)
-			v120 := min(v95, v119)
-			v121 := min(v118, v120)
-			v122 := p2[72]
-			v123 := min(v121, v122)
-			p2[72] = v123
-			p3 := &velocities[indices.BodyB[lane]]
-			v124 := p3.Parts[0]
-			fixed.Narrow[int32](v124 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v125 := int32(v124 >> 30)
-			p4 := &velocities[indices.BodyA[lane]]
-			v126 := p4.Parts[0]
-			fixed.Narrow[int32](v126 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v127 := int32(v126 >> 30)
-			fixed.Narrow[int32](int64(v125) - int64(v127)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v128 := v125 - v127
-			v129 := p4.Parts[3]
-			fixed.Narrow[int32](v129 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v130 := int32(v129 >> 30)
-			v131 := p3.Parts[3]
-			fixed.Narrow[int32](v131 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v132 := int32(v131 >> 30)
-			v133 := p3.Parts[1]
-			fixed.Narrow[int32](v133 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v134 := int32(v133 >> 30)
-			v135 := p4.Parts[1]
-			fixed.Narrow[int32](v135 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v136 := int32(v135 >> 30)
-			fixed.Narrow[int32](int64(v134) - int64(v136)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v137 := v134 - v136
-			v138 := p4.Parts[4]
-			fixed.Narrow[int32](v138 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v139 := int32(v138 >> 30)
-			v140 := p3.Parts[4]
-			fixed.Narrow[int32](v140 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v141 := int32(v140 >> 30)
-			v142 := p3.Parts[2]
-			fixed.Narrow[int32](v142 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v143 := int32(v142 >> 30)
-			v144 := p4.Parts[2]
-			fixed.Narrow[int32](v144 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v145 := int32(v144 >> 30)
-			fixed.Narrow[int32](int64(v143) - int64(v145)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v146 := v143 - v145
-			v147 := p4.Parts[5]
-			fixed.Narrow[int32](v147 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v148 := int32(v147 >> 30)
-			v149 := p3.Parts[5]
-			fixed.Narrow[int32](v149 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v150 := int32(v149 >> 30)
-			p5 := &rebounds[indices.Manifold[lane]]
-			v151 := int32(p5.Speed[0])
-			v152 := v151 >> 6
-			v153 := int32(step.TouchGap)
-			fixed.Narrow[int32](int64(v153) + int64(v152)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v154 := v153 + v152
-			v155 := v154 > v49
-			v156 := int32(0)
-			v157 := v151 > v156
-			v158 := v155 && v157
-			fixed.Narrow[int32](int64(v156) - int64(v151)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v159 := v156 - v151
-			v160 := max(v49, v156)
-			v161 := v160
-			if v158 {
-				v161 = v159
-			}
-			v162 := int32(16777216)
-			v163 := step.CloseRate
-			v164 := v163
-			if v158 {
-				v164 = v162
-			}
-			v165 := int64(v161) * int64(v164)
-			v166 := int64(v9) * int64(v128)
-			v167 := int64(v11) * int64(v137)
-			v168 := v166 + v167
-			v169 := int64(v14) * int64(v146)
-			v170 := v168 + v169
-			v171 := v170 + v17
-			v172 := v165 + v171
-			v173 := int64(v20) * int64(v130)
-			v174 := int64(v23) * int64(v139)
-			v175 := v173 + v174
-			v176 := int64(v27) * int64(v148)
-			v177 := v175 + v176
-			v178 := v172 + v177
-			v179 := int64(v32) * int64(v132)
-			v180 := int64(v35) * int64(v141)
-			v181 := v179 + v180
-			v182 := int64(v39) * int64(v150)
-			v183 := v181 + v182
-			v184 := v178 + v183
-			fixed.Narrow[int32](v184 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v185 := int32(v184 >> 24)
-			v186 := p2[44]
-			v187 := int64(v185) * int64(v186)
-			v188 := v187 + v17
-			fixed.Narrow[int32](v188 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v189 := int32(v188 >> 24)
-			v190 := p2[80]
-			fixed.Narrow[int32](int64(v190) - int64(v189)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v191 := v190 - v189
-			v192 := max(v191, v156)
-			v193 := int32(268435456)
-			v194 := min(v192, v193)
-			p2[80] = v194
-			fixed.Narrow[int32](int64(v194) - int64(v190)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v195 := v194 - v190
-			v196 := int32(p5.Speed[1])
-			v197 := v196 >> 6
-			fixed.Narrow[int32](int64(v153) + int64(v197)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v198 := v153 + v197
-			v199 := v198 > v72
-			v200 := v196 > v156
-			v201 := v199 && v200
-			fixed.Narrow[int32](int64(v156) - int64(v196)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v202 := v156 - v196
-			v203 := max(v72, v156)
-			v204 := v203
-			if v201 {
-				v204 = v202
-			}
-			v205 := v163
-			if v201 {
-				v205 = v162
-			}
-			v206 := int64(v204) * int64(v205)
-			v207 := v171 + v206
-			v208 := int64(v50) * int64(v130)
-			v209 := int64(v52) * int64(v139)
-			v210 := v208 + v209
-			v211 := int64(v55) * int64(v148)
-			v212 := v210 + v211
-			v213 := v207 + v212
-			v214 := int64(v59) * int64(v132)
-			v215 := int64(v61) * int64(v141)
-			v216 := v214 + v215
-			v217 := int64(v64) * int64(v150)
-			v218 := v216 + v217
-			v219 := v213 + v218
-			fixed.Narrow[int32](v219 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v220 := int32(v219 >> 24)
-			v221 := p2[52]
-			v222 := int64(v220) * int64(v221)
-			v223 := v222 + v17
-			v224 := p2[45]
-			v225 := int64(v195) * int64(v224)
-			v226 := v223 + v225
-			fixed.Narrow[int32](v226 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v227 := int32(v226 >> 24)
-			v228 := p2[81]
-			fixed.Narrow[int32](int64(v228) - int64(v227)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v229 := v228 - v227
-			v230 := max(v229, v156)
-			v231 := min(v230, v193)
-			p2[81] = v231
-			fixed.Narrow[int32](int64(v231) - int64(v228)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v232 := v231 - v228
-			fixed.Narrow[int32](int64(v194) + int64(v231)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v233 := v194 + v231
-			v234 := int32(p5.Speed[2])
-			v235 := v234 >> 6
-			fixed.Narrow[int32](int64(v153) + int64(v235)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v236 := v153 + v235
-			v237 := v236 > v95
-			v238 := v234 > v156
-			v239 := v237 && v238
-			fixed.Narrow[int32](int64(v156) - int64(v234)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v240 := v156 - v234
-			v241 := max(v95, v156)
-			v242 := v241
-			if v239 {
-				v242 = v240
-			}
-			v243 := v163
-			if v239 {
-				v243 = v162
-			}
-			v244 := int64(v242) * int64(v243)
-			v245 := v171 + v244
-			v246 := int64(v73) * int64(v130)
-			v247 := int64(v75) * int64(v139)
-			v248 := v246 + v247
-			v249 := int64(v78) * int64(v148)
-			v250 := v248 + v249
-			v251 := v245 + v250
-			v252 := int64(v82) * int64(v132)
-			v253 := int64(v84) * int64(v141)
-			v254 := v252 + v253
-			v255 := int64(v87) * int64(v150)
-			v256 := v254 + v255
-			v257 := v251 + v256
-			fixed.Narrow[int32](v257 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v258 := int32(v257 >> 24)
-			v259 := p2[61]
-			v260 := int64(v258) * int64(v259)
-			v261 := v260 + v17
-			v262 := p2[53]
-			v263 := int64(v195) * int64(v262)
-			v264 := v261 + v263
-			v265 := p2[54]
-			v266 := int64(v232) * int64(v265)
-			v267 := v264 + v266
-			fixed.Narrow[int32](v267 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v268 := int32(v267 >> 24)
-			v269 := p2[82]
-			fixed.Narrow[int32](int64(v269) - int64(v268)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v270 := v269 - v268
-			v271 := max(v270, v156)
-			v272 := min(v271, v193)
-			p2[82] = v272
-			fixed.Narrow[int32](int64(v272) - int64(v269)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v273 := v272 - v269
-			fixed.Narrow[int32](int64(v233) + int64(v272)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v274 := v233 + v272
-			v275 := int32(p5.Speed[3])
-			v276 := v275 >> 6
-			fixed.Narrow[int32](int64(v153) + int64(v276)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v277 := v153 + v276
-			v278 := v277 > v118
-			v279 := v275 > v156
-			v280 := v278 && v279
-			fixed.Narrow[int32](int64(v156) - int64(v275)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v281 := v156 - v275
-			v282 := max(v118, v156)
-			v283 := v282
-			if v280 {
-				v283 = v281
-			}
-			v284 := v163
-			if v280 {
-				v284 = v162
-			}
-			v285 := int64(v283) * int64(v284)
-			v286 := v171 + v285
-			v287 := int64(v96) * int64(v130)
-			v288 := int64(v98) * int64(v139)
-			v289 := v287 + v288
-			v290 := int64(v101) * int64(v148)
-			v291 := v289 + v290
-			v292 := v286 + v291
-			v293 := int64(v105) * int64(v132)
-			v294 := int64(v107) * int64(v141)
-			v295 := v293 + v294
-			v296 := int64(v110) * int64(v150)
-			v297 := v295 + v296
-			v298 := v292 + v297
-			fixed.Narrow[int32](v298 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v299 := int32(v298 >> 24)
-			v300 := p2[71]
-			v301 := int64(v299) * int64(v300)
-			v302 := v301 + v17
-			v303 := p2[62]
-			v304 := int64(v195) * int64(v303)
-			v305 := v302 + v304
-			v306 := p2[63]
-			v307 := int64(v232) * int64(v306)
-			v308 := v305 + v307
-			v309 := p2[64]
-			v310 := int64(v273) * int64(v309)
-			v311 := v308 + v310
-			fixed.Narrow[int32](v311 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v312 := int32(v311 >> 24)
-			v313 := p2[83]
-			fixed.Narrow[int32](int64(v313) - int64(v312)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v314 := v313 - v312
-			v315 := max(v314, v156)
-			v316 := min(v315, v193)
-			p2[83] = v316
-			fixed.Narrow[int32](int64(v316) - int64(v313)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v317 := v316 - v313
-			fixed.Narrow[int32](int64(v274) + int64(v316)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v318 := v274 + v316
-			fixed.Narrow[int32](int64(v195) + int64(v232)) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v319 := v195 + v232
-			fixed.Narrow[int32](int64(v273) + int64(v319)) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v320 := v273 + v319
-			fixed.Narrow[int32](int64(v317) + int64(v320)) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v321 := v317 + v320
-			v322 := int64(v9) * int64(v321)
-			fixed.Narrow[int32]((v322 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v323 := int32((v322 + 1<<23) >> 24)
-			v324 := p2[33]
-			v325 := int64(v324) * int64(v323)
-			v326 := v126 - v325
-			v327 := p2[34]
-			v328 := int64(v327) * int64(v323)
-			v329 := v124 + v328
-			v330 := int64(v11) * int64(v321)
-			fixed.Narrow[int32]((v330 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v331 := int32((v330 + 1<<23) >> 24)
-			v332 := int64(v324) * int64(v331)
-			v333 := v135 - v332
-			v334 := int64(v327) * int64(v331)
-			v335 := v133 + v334
-			v336 := int64(v14) * int64(v321)
-			fixed.Narrow[int32]((v336 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v337 := int32((v336 + 1<<23) >> 24)
-			v338 := int64(v324) * int64(v337)
-			v339 := v144 - v338
-			v340 := int64(v327) * int64(v337)
-			v341 := v142 + v340
-			v342 := int64(v20) * int64(v195)
-			v343 := int64(v50) * int64(v232)
-			v344 := v342 + v343
-			v345 := int64(v73) * int64(v273)
-			v346 := v344 + v345
-			v347 := int64(v96) * int64(v317)
-			v348 := v346 + v347
-			fixed.Narrow[int32]((v348 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v349 := int32((v348 + 1<<23) >> 24)
-			v350 := int64(v324) * int64(v349)
-			v351 := v129 + v350
-			v352 := int64(v23) * int64(v195)
-			v353 := int64(v52) * int64(v232)
-			v354 := v352 + v353
-			v355 := int64(v75) * int64(v273)
-			v356 := v354 + v355
-			v357 := int64(v98) * int64(v317)
-			v358 := v356 + v357
-			fixed.Narrow[int32]((v358 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v359 := int32((v358 + 1<<23) >> 24)
-			v360 := int64(v324) * int64(v359)
-			v361 := v138 + v360
-			v362 := int64(v27) * int64(v195)
-			v363 := int64(v55) * int64(v232)
-			v364 := v362 + v363
-			v365 := int64(v78) * int64(v273)
-			v366 := v364 + v365
-			v367 := int64(v101) * int64(v317)
-			v368 := v366 + v367
-			fixed.Narrow[int32]((v368 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v369 := int32((v368 + 1<<23) >> 24)
-			v370 := int64(v324) * int64(v369)
-			v371 := v147 + v370
-			v372 := int64(v32) * int64(v195)
-			v373 := int64(v59) * int64(v232)
-			v374 := v372 + v373
-			v375 := int64(v82) * int64(v273)
-			v376 := v374 + v375
-			v377 := int64(v105) * int64(v317)
-			v378 := v376 + v377
-			fixed.Narrow[int32]((v378 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v379 := int32((v378 + 1<<23) >> 24)
-			v380 := int64(v327) * int64(v379)
-			v381 := v131 + v380
-			v382 := int64(v35) * int64(v195)
-			v383 := int64(v61) * int64(v232)
-			v384 := v382 + v383
-			v385 := int64(v84) * int64(v273)
-			v386 := v384 + v385
-			v387 := int64(v107) * int64(v317)
-			v388 := v386 + v387
-			fixed.Narrow[int32]((v388 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v389 := int32((v388 + 1<<23) >> 24)
-			v390 := int64(v327) * int64(v389)
-			v391 := v140 + v390
-			v392 := int64(v39) * int64(v195)
-			v393 := int64(v64) * int64(v232)
-			v394 := v392 + v393
-			v395 := int64(v87) * int64(v273)
-			v396 := v394 + v395
-			v397 := int64(v110) * int64(v317)
-			v398 := v396 + v397
-			fixed.Narrow[int32]((v398 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-			v399 := int32((v398 + 1<<23) >> 24)
-			v400 := int64(v327) * int64(v399)
-			v401 := v149 + v400
-			fixed.Narrow[int32](v329 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v402 := int32(v329 >> 30)
-			fixed.Narrow[int32](v326 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v403 := int32(v326 >> 30)
-			fixed.Narrow[int32](int64(v402) - int64(v403)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v404 := v402 - v403
-			fixed.Narrow[int32](v351 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v405 := int32(v351 >> 30)
-			fixed.Narrow[int32](v381 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v406 := int32(v381 >> 30)
-			fixed.Narrow[int32](v335 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v407 := int32(v335 >> 30)
-			fixed.Narrow[int32](v333 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v408 := int32(v333 >> 30)
-			fixed.Narrow[int32](int64(v407) - int64(v408)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v409 := v407 - v408
-			fixed.Narrow[int32](v361 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v410 := int32(v361 >> 30)
-			fixed.Narrow[int32](v391 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v411 := int32(v391 >> 30)
-			fixed.Narrow[int32](v341 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v412 := int32(v341 >> 30)
-			fixed.Narrow[int32](v339 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v413 := int32(v339 >> 30)
-			fixed.Narrow[int32](int64(v412) - int64(v413)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v414 := v412 - v413
-			fixed.Narrow[int32](v371 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v415 := int32(v371 >> 30)
-			fixed.Narrow[int32](v401 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v416 := int32(v401 >> 30)
-			v417 := int32(196608000)
-			v418 := min(v318, v417)
-			v419 := p2[17]
-			v420 := int64(v418) * int64(v419)
-			fixed.Narrow[int32]((v420 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v421 := int32((v420 + 1<<15) >> 16)
-			v422 := min(v421, v193)
-			v423 := p2[27]
-			v424 := int64(v404) * int64(v423)
-			v425 := p2[28]
-			v426 := int64(v409) * int64(v425)
-			v427 := v424 + v426
-			v428 := p2[29]
-			v429 := int64(v414) * int64(v428)
-			v430 := v427 + v429
-			v431 := v430 + v17
-			v432 := p2[4]
-			v433 := int64(v405) * int64(v432)
-			v434 := p2[5]
-			v435 := int64(v410) * int64(v434)
-			v436 := v433 + v435
-			v437 := p2[6]
-			v438 := int64(v415) * int64(v437)
-			v439 := v436 + v438
-			v440 := v431 + v439
-			v441 := p2[7]
-			v442 := int64(v406) * int64(v441)
-			v443 := p2[8]
-			v444 := int64(v411) * int64(v443)
-			v445 := v442 + v444
-			v446 := p2[9]
-			v447 := int64(v416) * int64(v446)
-			v448 := v445 + v447
-			v449 := v440 + v448
-			fixed.Narrow[int32](v449 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v450 := int32(v449 >> 24)
-			v451 := p2[16]
-			v452 := int64(v450) * int64(v451)
-			fixed.Narrow[int32]((v452 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v453 := int32((v452 + 1<<23) >> 24)
-			v454 := p2[73]
-			fixed.Narrow[int32](int64(v454) - int64(v453)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v455 := v454 - v453
-			v456 := int32(-1073741823)
-			v457 := max(v455, v456)
-			v458 := int32(1073741823)
-			v459 := min(v457, v458)
-			v460 := p2[30]
-			v461 := int64(v404) * int64(v460)
-			v462 := p2[31]
-			v463 := int64(v409) * int64(v462)
-			v464 := v461 + v463
-			v465 := p2[32]
-			v466 := int64(v414) * int64(v465)
-			v467 := v464 + v466
-			v468 := v467 + v17
-			v469 := p2[10]
-			v470 := int64(v405) * int64(v469)
-			v471 := p2[11]
-			v472 := int64(v410) * int64(v471)
-			v473 := v470 + v472
-			v474 := p2[12]
-			v475 := int64(v415) * int64(v474)
-			v476 := v473 + v475
-			v477 := v468 + v476
-			v478 := p2[13]
-			v479 := int64(v406) * int64(v478)
-			v480 := p2[14]
-			v481 := int64(v411) * int64(v480)
-			v482 := v479 + v481
-			v483 := p2[15]
-			v484 := int64(v416) * int64(v483)
-			v485 := v482 + v484
-			v486 := v477 + v485
-			fixed.Narrow[int32](v486 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v487 := int32(v486 >> 24)
-			v488 := int64(v451) * int64(v487)
-			fixed.Narrow[int32]((v488 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v489 := int32((v488 + 1<<23) >> 24)
-			v490 := p2[74]
-			fixed.Narrow[int32](int64(v490) - int64(v489)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v491 := v490 - v489
-			v492 := max(v491, v456)
-			v493 := min(v492, v458)
-			fixed.Narrow[int32](max(int64(v459), -int64(v459))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v494 := max(v459, -v459)
-			fixed.Narrow[int32](max(int64(v493), -int64(v493))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v495 := max(v493, -v493)
-			v496 := max(v494, v495)
-			v497 := max(v422, v496)
-			laneWithin(v497, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v498 := int32(bits.Len32(uint32(v497)))
-			v499 := int32(30)
-			fixed.Narrow[int32](int64(v499) - int64(v498)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v500 := v499 - v498
-			laneWithin(v500, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v501 := v459 << uint32(v500)
-			laneWithin(v500, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v502 := v493 << uint32(v500)
-			laneWithin(v500, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v503 := v422 << uint32(v500)
-			v504 := int64(v501) * int64(v501)
-			v505 := int64(v502) * int64(v502)
-			v506 := v504 + v505
-			fixed.Narrow[int32](v506 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v507 := int32(v506 >> 32)
-			v508 := int64(v503) * int64(v503)
-			fixed.Narrow[int32](v508 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v509 := int32(v508 >> 32)
-			v510 := int32(67108864)
-			v511 := max(v507, v510)
-			v512 := int32(128602058)
-			v513 := int64(v511) * int64(v512)
-			fixed.Narrow[int32](v513 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v514 := int32(v513 >> 28)
-			v515 := int32(459620556)
-			fixed.Narrow[int32](int64(v514) - int64(v515)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v516 := v514 - v515
-			v517 := int64(v511) * int64(v516)
-			fixed.Narrow[int32](v517 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v518 := int32(v517 >> 28)
-			v519 := int32(602567805)
-			fixed.Narrow[int32](int64(v518) + int64(v519)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v520 := v518 + v519
-			v521 := int64(v511) * int64(v520)
-			fixed.Narrow[int32](v521 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v522 := int32(v521 >> 28)
-			v523 := int64(v520) * int64(v522)
-			fixed.Narrow[int32](v523 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v524 := int32(v523 >> 28)
-			v525 := int32(805306368)
-			fixed.Narrow[int32](int64(v525) - int64(v524)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v526 := v525 - v524
-			v527 := int64(v520) * int64(v526)
-			fixed.Narrow[int32](v527 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v528 := int32(v527 >> 29)
-			v529 := int64(v511) * int64(v528)
-			fixed.Narrow[int32](v529 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v530 := int32(v529 >> 28)
-			v531 := int64(v528) * int64(v530)
-			fixed.Narrow[int32](v531 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v532 := int32(v531 >> 28)
-			fixed.Narrow[int32](int64(v525) - int64(v532)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v533 := v525 - v532
-			v534 := int64(v528) * int64(v533)
-			fixed.Narrow[int32](v534 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v535 := int32(v534 >> 29)
-			v536 := int64(v503) * int64(v535)
-			fixed.Narrow[int32](v536 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v537 := int32(v536 >> 29)
-			v538 := v507 > v509
-			v539 := int32(536870912)
-			v540 := v539
-			if v538 {
-				v540 = v537
-			}
-			v541 := int64(v459) * int64(v540)
-			fixed.Narrow[int32]((v541 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v542 := int32((v541 + 1<<28) >> 29)
-			v543 := int64(v493) * int64(v540)
-			fixed.Narrow[int32]((v543 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v544 := int32((v543 + 1<<28) >> 29)
-			fixed.Narrow[int32](int64(v542) - int64(v454)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v545 := v542 - v454
-			p2[73] = v542
-			fixed.Narrow[int32](int64(v544) - int64(v490)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v546 := v544 - v490
-			p2[74] = v544
-			v547 := p2[20]
-			v548 := int64(v405) * int64(v547)
-			v549 := p2[21]
-			v550 := int64(v410) * int64(v549)
-			v551 := v548 + v550
-			v552 := p2[22]
-			v553 := int64(v415) * int64(v552)
-			v554 := v551 + v553
-			v555 := v554 + v17
-			v556 := p2[23]
-			v557 := int64(v406) * int64(v556)
-			v558 := p2[24]
-			v559 := int64(v411) * int64(v558)
-			v560 := v557 + v559
-			v561 := p2[25]
-			v562 := int64(v416) * int64(v561)
-			v563 := v560 + v562
-			v564 := v555 + v563
-			fixed.Narrow[int32](v564 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v565 := int32(v564 >> 24)
-			v566 := p2[26]
-			v567 := int64(v565) * int64(v566)
-			v568 := p2[18]
-			v569 := int64(v545) * int64(v568)
-			v570 := v567 + v569
-			v571 := p2[19]
-			v572 := int64(v546) * int64(v571)
-			v573 := v570 + v572
-			fixed.Narrow[int32]((v573 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v574 := int32((v573 + 1<<23) >> 24)
-			v575 := p2[75]
-			fixed.Narrow[int32](int64(v575) - int64(v574)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v576 := v575 - v574
-			fixed.Narrow[int32](int64(v156) - int64(v422)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v577 := v156 - v422
-			v578 := max(v576, v577)
-			v579 := min(v422, v578)
-			p2[75] = v579
-			fixed.Narrow[int32](int64(v579) - int64(v575)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v580 := v579 - v575
-			v581 := int64(v423) * int64(v545)
-			v582 := int64(v460) * int64(v546)
-			v583 := v581 + v582
-			fixed.Narrow[int32]((v583 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v584 := int32((v583 + 1<<23) >> 24)
-			v585 := int64(v324) * int64(v584)
-			v586 := v326 - v585
-			v587 := int64(v327) * int64(v584)
-			v588 := v329 + v587
-			v589 := int64(v425) * int64(v545)
-			v590 := int64(v462) * int64(v546)
-			v591 := v589 + v590
-			fixed.Narrow[int32]((v591 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v592 := int32((v591 + 1<<23) >> 24)
-			v593 := int64(v324) * int64(v592)
-			v594 := v333 - v593
-			v595 := int64(v327) * int64(v592)
-			v596 := v335 + v595
-			v597 := int64(v428) * int64(v545)
-			v598 := int64(v465) * int64(v546)
-			v599 := v597 + v598
-			fixed.Narrow[int32]((v599 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v600 := int32((v599 + 1<<23) >> 24)
-			v601 := int64(v324) * int64(v600)
-			v602 := v339 - v601
-			v603 := int64(v327) * int64(v600)
-			v604 := v341 + v603
-			v605 := int64(v432) * int64(v545)
-			v606 := int64(v469) * int64(v546)
-			v607 := v605 + v606
-			v608 := int64(v547) * int64(v580)
-			v609 := v607 + v608
-			fixed.Narrow[int32]((v609 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v610 := int32((v609 + 1<<23) >> 24)
-			v611 := int64(v324) * int64(v610)
-			v612 := v351 + v611
-			v613 := int64(v434) * int64(v545)
-			v614 := int64(v471) * int64(v546)
-			v615 := v613 + v614
-			v616 := int64(v549) * int64(v580)
-			v617 := v615 + v616
-			fixed.Narrow[int32]((v617 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v618 := int32((v617 + 1<<23) >> 24)
-			v619 := int64(v324) * int64(v618)
-			v620 := v361 + v619
-			v621 := int64(v437) * int64(v545)
-			v622 := int64(v474) * int64(v546)
-			v623 := v621 + v622
-			v624 := int64(v552) * int64(v580)
-			v625 := v623 + v624
-			fixed.Narrow[int32]((v625 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v626 := int32((v625 + 1<<23) >> 24)
-			v627 := int64(v324) * int64(v626)
-			v628 := v371 + v627
-			v629 := int64(v441) * int64(v545)
-			v630 := int64(v478) * int64(v546)
-			v631 := v629 + v630
-			v632 := int64(v556) * int64(v580)
-			v633 := v631 + v632
-			fixed.Narrow[int32]((v633 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v634 := int32((v633 + 1<<23) >> 24)
-			v635 := int64(v327) * int64(v634)
-			v636 := v381 + v635
-			v637 := int64(v443) * int64(v545)
-			v638 := int64(v480) * int64(v546)
-			v639 := v637 + v638
-			v640 := int64(v558) * int64(v580)
-			v641 := v639 + v640
-			fixed.Narrow[int32]((v641 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v642 := int32((v641 + 1<<23) >> 24)
-			v643 := int64(v327) * int64(v642)
-			v644 := v391 + v643
-			v645 := int64(v446) * int64(v545)
-			v646 := int64(v483) * int64(v546)
-			v647 := v645 + v646
-			v648 := int64(v561) * int64(v580)
-			v649 := v647 + v648
-			fixed.Narrow[int32]((v649 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-			v650 := int32((v649 + 1<<23) >> 24)
-			v651 := int64(v327) * int64(v650)
-			v652 := v401 + v651
-			p4.Parts[0] = v586
-			p4.Parts[1] = v594
-			p4.Parts[2] = v602
-			p4.Parts[3] = v612
-			p4.Parts[4] = v620
-			p4.Parts[5] = v628
-			p3.Parts[0] = v588
-			p3.Parts[1] = v596
-			p3.Parts[2] = v604
-			p3.Parts[3] = v636
-			p3.Parts[4] = v644
-			p3.Parts[5] = v652
+		for lane := range min(lanes[at].Count, 8) {
+			bounce4Lane(&batches[at].words[lane], &velocities[lanes[at].BodyA[lane]], &velocities[lanes[at].BodyB[lane]], &travels[lanes[at].BodyB[lane]], &travels[lanes[at].BodyA[lane]], step, &rebounds[lanes[at].Manifold[lane]])
 		}
 	}
 }
 
+func bounce4Lane(p0 *[84]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *record.Travel, p4 *record.Travel, p5 *record.Step, p6 *record.Rebound) {
+	v0 := int32(p3.Parts[0])
+	v1 := int32(p4.Parts[0])
+	fixed.Narrow[int32](int64(v0) - int64(v1)) // motionOf < (*contact).solveRigidly < (*contact).bounce
+	v2 := v0 - v1
+	v3 := int32(p3.Parts[1])
+	v4 := int32(p4.Parts[1])
+	fixed.Narrow[int32](int64(v3) - int64(v4)) // motionOf < (*contact).solveRigidly < (*contact).bounce
+	v5 := v3 - v4
+	v6 := int32(p3.Parts[2])
+	v7 := int32(p4.Parts[2])
+	fixed.Narrow[int32](int64(v6) - int64(v7)) // motionOf < (*contact).solveRigidly < (*contact).bounce
+	v8 := v6 - v7
+	v9 := p0[35]
+	v10 := int64(v2) * int64(v9)
+	v11 := p0[36]
+	v12 := int64(v5) * int64(v11)
+	v13 := v10 + v12
+	v14 := p0[37]
+	v15 := int64(v8) * int64(v14)
+	v16 := v13 + v15
+	v17 := int64(8388608)
+	v18 := v16 + v17
+	v19 := int32(p4.Parts[3])
+	v20 := p0[38]
+	v21 := int64(v19) * int64(v20)
+	v22 := int32(p4.Parts[4])
+	v23 := p0[39]
+	v24 := int64(v22) * int64(v23)
+	v25 := v21 + v24
+	v26 := int32(p4.Parts[5])
+	v27 := p0[40]
+	v28 := int64(v26) * int64(v27)
+	v29 := v25 + v28
+	v30 := v18 + v29
+	v31 := int32(p3.Parts[3])
+	v32 := p0[41]
+	v33 := int64(v31) * int64(v32)
+	v34 := int32(p3.Parts[4])
+	v35 := p0[42]
+	v36 := int64(v34) * int64(v35)
+	v37 := v33 + v36
+	v38 := int32(p3.Parts[5])
+	v39 := p0[43]
+	v40 := int64(v38) * int64(v39)
+	v41 := v37 + v40
+	v42 := v30 + v41
+	fixed.Narrow[int32](v42 >> 24) // row.speed < (*contact).solveRigidly < (*contact).bounce
+	v43 := int32(v42 >> 24)
+	v44 := p0[0]
+	fixed.Narrow[int32](int64(v44) + int64(v43)) // (*contact).solveRigidly < (*contact).bounce
+	v45 := v44 + v43
+	v46 := int32(p5.MinGap)
+	v47 := max(v45, v46)
+	v48 := int32(p5.MaxGap)
+	v49 := min(v48, v47)
+	p0[76] = v49
+	v50 := p0[46]
+	v51 := int64(v19) * int64(v50)
+	v52 := p0[47]
+	v53 := int64(v22) * int64(v52)
+	v54 := v51 + v53
+	v55 := p0[48]
+	v56 := int64(v26) * int64(v55)
+	v57 := v54 + v56
+	v58 := v18 + v57
+	v59 := p0[49]
+	v60 := int64(v31) * int64(v59)
+	v61 := p0[50]
+	v62 := int64(v34) * int64(v61)
+	v63 := v60 + v62
+	v64 := p0[51]
+	v65 := int64(v38) * int64(v64)
+	v66 := v63 + v65
+	v67 := v58 + v66
+	fixed.Narrow[int32](v67 >> 24) // row.speed < (*contact).solveRigidly < (*contact).bounce
+	v68 := int32(v67 >> 24)
+	v69 := p0[1]
+	fixed.Narrow[int32](int64(v69) + int64(v68)) // (*contact).solveRigidly < (*contact).bounce
+	v70 := v69 + v68
+	v71 := max(v46, v70)
+	v72 := min(v48, v71)
+	p0[77] = v72
+	v73 := p0[55]
+	v74 := int64(v19) * int64(v73)
+	v75 := p0[56]
+	v76 := int64(v22) * int64(v75)
+	v77 := v74 + v76
+	v78 := p0[57]
+	v79 := int64(v26) * int64(v78)
+	v80 := v77 + v79
+	v81 := v18 + v80
+	v82 := p0[58]
+	v83 := int64(v31) * int64(v82)
+	v84 := p0[59]
+	v85 := int64(v34) * int64(v84)
+	v86 := v83 + v85
+	v87 := p0[60]
+	v88 := int64(v38) * int64(v87)
+	v89 := v86 + v88
+	v90 := v81 + v89
+	fixed.Narrow[int32](v90 >> 24) // row.speed < (*contact).solveRigidly < (*contact).bounce
+	v91 := int32(v90 >> 24)
+	v92 := p0[2]
+	fixed.Narrow[int32](int64(v92) + int64(v91)) // (*contact).solveRigidly < (*contact).bounce
+	v93 := v92 + v91
+	v94 := max(v46, v93)
+	v95 := min(v48, v94)
+	p0[78] = v95
+	v96 := p0[65]
+	v97 := int64(v19) * int64(v96)
+	v98 := p0[66]
+	v99 := int64(v22) * int64(v98)
+	v100 := v97 + v99
+	v101 := p0[67]
+	v102 := int64(v26) * int64(v101)
+	v103 := v100 + v102
+	v104 := v18 + v103
+	v105 := p0[68]
+	v106 := int64(v31) * int64(v105)
+	v107 := p0[69]
+	v108 := int64(v34) * int64(v107)
+	v109 := v106 + v108
+	v110 := p0[70]
+	v111 := int64(v38) * int64(v110)
+	v112 := v109 + v111
+	v113 := v104 + v112
+	fixed.Narrow[int32](v113 >> 24) // row.speed < (*contact).solveRigidly < (*contact).bounce
+	v114 := int32(v113 >> 24)
+	v115 := p0[3]
+	fixed.Narrow[int32](int64(v115) + int64(v114)) // (*contact).solveRigidly < (*contact).bounce
+	v116 := v115 + v114
+	v117 := max(v46, v116)
+	v118 := min(v48, v117)
+	p0[79] = v118
+	v119 := min(v49, v72)
+	v120 := min(v95, v119)
+	v121 := min(v118, v120)
+	v122 := p0[72]
+	v123 := min(v121, v122)
+	p0[72] = v123
+	v124 := p2.Parts[0]
+	fixed.Narrow[int32](v124 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v125 := int32(v124 >> 30)
+	v126 := p1.Parts[0]
+	fixed.Narrow[int32](v126 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v127 := int32(v126 >> 30)
+	fixed.Narrow[int32](int64(v125) - int64(v127)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v128 := v125 - v127
+	v129 := p1.Parts[3]
+	fixed.Narrow[int32](v129 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v130 := int32(v129 >> 30)
+	v131 := p2.Parts[3]
+	fixed.Narrow[int32](v131 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v132 := int32(v131 >> 30)
+	v133 := p2.Parts[1]
+	fixed.Narrow[int32](v133 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v134 := int32(v133 >> 30)
+	v135 := p1.Parts[1]
+	fixed.Narrow[int32](v135 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v136 := int32(v135 >> 30)
+	fixed.Narrow[int32](int64(v134) - int64(v136)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v137 := v134 - v136
+	v138 := p1.Parts[4]
+	fixed.Narrow[int32](v138 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v139 := int32(v138 >> 30)
+	v140 := p2.Parts[4]
+	fixed.Narrow[int32](v140 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v141 := int32(v140 >> 30)
+	v142 := p2.Parts[2]
+	fixed.Narrow[int32](v142 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v143 := int32(v142 >> 30)
+	v144 := p1.Parts[2]
+	fixed.Narrow[int32](v144 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v145 := int32(v144 >> 30)
+	fixed.Narrow[int32](int64(v143) - int64(v145)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v146 := v143 - v145
+	v147 := p1.Parts[5]
+	fixed.Narrow[int32](v147 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v148 := int32(v147 >> 30)
+	v149 := p2.Parts[5]
+	fixed.Narrow[int32](v149 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v150 := int32(v149 >> 30)
+	v151 := int32(p6.Speed[0])
+	v152 := v151 >> 6
+	v153 := int32(p5.TouchGap)
+	fixed.Narrow[int32](int64(v153) + int64(v152)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v154 := v153 + v152
+	v155 := v154 > v49
+	v156 := int32(0)
+	v157 := v151 > v156
+	v158 := v155 && v157
+	fixed.Narrow[int32](int64(v156) - int64(v151)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v159 := v156 - v151
+	v160 := max(v49, v156)
+	v161 := v160
+	if v158 {
+		v161 = v159
+	}
+	v162 := int32(16777216)
+	v163 := p5.CloseRate
+	v164 := v163
+	if v158 {
+		v164 = v162
+	}
+	v165 := int64(v161) * int64(v164)
+	v166 := int64(v9) * int64(v128)
+	v167 := int64(v11) * int64(v137)
+	v168 := v166 + v167
+	v169 := int64(v14) * int64(v146)
+	v170 := v168 + v169
+	v171 := v170 + v17
+	v172 := v165 + v171
+	v173 := int64(v20) * int64(v130)
+	v174 := int64(v23) * int64(v139)
+	v175 := v173 + v174
+	v176 := int64(v27) * int64(v148)
+	v177 := v175 + v176
+	v178 := v172 + v177
+	v179 := int64(v32) * int64(v132)
+	v180 := int64(v35) * int64(v141)
+	v181 := v179 + v180
+	v182 := int64(v39) * int64(v150)
+	v183 := v181 + v182
+	v184 := v178 + v183
+	fixed.Narrow[int32](v184 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v185 := int32(v184 >> 24)
+	v186 := p0[44]
+	v187 := int64(v185) * int64(v186)
+	v188 := v187 + v17
+	fixed.Narrow[int32](v188 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v189 := int32(v188 >> 24)
+	v190 := p0[80]
+	fixed.Narrow[int32](int64(v190) - int64(v189)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v191 := v190 - v189
+	v192 := max(v191, v156)
+	v193 := int32(268435456)
+	v194 := min(v192, v193)
+	p0[80] = v194
+	fixed.Narrow[int32](int64(v194) - int64(v190)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v195 := v194 - v190
+	v196 := int32(p6.Speed[1])
+	v197 := v196 >> 6
+	fixed.Narrow[int32](int64(v153) + int64(v197)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v198 := v153 + v197
+	v199 := v198 > v72
+	v200 := v196 > v156
+	v201 := v199 && v200
+	fixed.Narrow[int32](int64(v156) - int64(v196)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v202 := v156 - v196
+	v203 := max(v72, v156)
+	v204 := v203
+	if v201 {
+		v204 = v202
+	}
+	v205 := v163
+	if v201 {
+		v205 = v162
+	}
+	v206 := int64(v204) * int64(v205)
+	v207 := v171 + v206
+	v208 := int64(v50) * int64(v130)
+	v209 := int64(v52) * int64(v139)
+	v210 := v208 + v209
+	v211 := int64(v55) * int64(v148)
+	v212 := v210 + v211
+	v213 := v207 + v212
+	v214 := int64(v59) * int64(v132)
+	v215 := int64(v61) * int64(v141)
+	v216 := v214 + v215
+	v217 := int64(v64) * int64(v150)
+	v218 := v216 + v217
+	v219 := v213 + v218
+	fixed.Narrow[int32](v219 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v220 := int32(v219 >> 24)
+	v221 := p0[52]
+	v222 := int64(v220) * int64(v221)
+	v223 := v222 + v17
+	v224 := p0[45]
+	v225 := int64(v195) * int64(v224)
+	v226 := v223 + v225
+	fixed.Narrow[int32](v226 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v227 := int32(v226 >> 24)
+	v228 := p0[81]
+	fixed.Narrow[int32](int64(v228) - int64(v227)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v229 := v228 - v227
+	v230 := max(v229, v156)
+	v231 := min(v230, v193)
+	p0[81] = v231
+	fixed.Narrow[int32](int64(v231) - int64(v228)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v232 := v231 - v228
+	fixed.Narrow[int32](int64(v194) + int64(v231)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v233 := v194 + v231
+	v234 := int32(p6.Speed[2])
+	v235 := v234 >> 6
+	fixed.Narrow[int32](int64(v153) + int64(v235)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v236 := v153 + v235
+	v237 := v236 > v95
+	v238 := v234 > v156
+	v239 := v237 && v238
+	fixed.Narrow[int32](int64(v156) - int64(v234)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v240 := v156 - v234
+	v241 := max(v95, v156)
+	v242 := v241
+	if v239 {
+		v242 = v240
+	}
+	v243 := v163
+	if v239 {
+		v243 = v162
+	}
+	v244 := int64(v242) * int64(v243)
+	v245 := v171 + v244
+	v246 := int64(v73) * int64(v130)
+	v247 := int64(v75) * int64(v139)
+	v248 := v246 + v247
+	v249 := int64(v78) * int64(v148)
+	v250 := v248 + v249
+	v251 := v245 + v250
+	v252 := int64(v82) * int64(v132)
+	v253 := int64(v84) * int64(v141)
+	v254 := v252 + v253
+	v255 := int64(v87) * int64(v150)
+	v256 := v254 + v255
+	v257 := v251 + v256
+	fixed.Narrow[int32](v257 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v258 := int32(v257 >> 24)
+	v259 := p0[61]
+	v260 := int64(v258) * int64(v259)
+	v261 := v260 + v17
+	v262 := p0[53]
+	v263 := int64(v195) * int64(v262)
+	v264 := v261 + v263
+	v265 := p0[54]
+	v266 := int64(v232) * int64(v265)
+	v267 := v264 + v266
+	fixed.Narrow[int32](v267 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v268 := int32(v267 >> 24)
+	v269 := p0[82]
+	fixed.Narrow[int32](int64(v269) - int64(v268)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v270 := v269 - v268
+	v271 := max(v270, v156)
+	v272 := min(v271, v193)
+	p0[82] = v272
+	fixed.Narrow[int32](int64(v272) - int64(v269)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v273 := v272 - v269
+	fixed.Narrow[int32](int64(v233) + int64(v272)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v274 := v233 + v272
+	v275 := int32(p6.Speed[3])
+	v276 := v275 >> 6
+	fixed.Narrow[int32](int64(v153) + int64(v276)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v277 := v153 + v276
+	v278 := v277 > v118
+	v279 := v275 > v156
+	v280 := v278 && v279
+	fixed.Narrow[int32](int64(v156) - int64(v275)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v281 := v156 - v275
+	v282 := max(v118, v156)
+	v283 := v282
+	if v280 {
+		v283 = v281
+	}
+	v284 := v163
+	if v280 {
+		v284 = v162
+	}
+	v285 := int64(v283) * int64(v284)
+	v286 := v171 + v285
+	v287 := int64(v96) * int64(v130)
+	v288 := int64(v98) * int64(v139)
+	v289 := v287 + v288
+	v290 := int64(v101) * int64(v148)
+	v291 := v289 + v290
+	v292 := v286 + v291
+	v293 := int64(v105) * int64(v132)
+	v294 := int64(v107) * int64(v141)
+	v295 := v293 + v294
+	v296 := int64(v110) * int64(v150)
+	v297 := v295 + v296
+	v298 := v292 + v297
+	fixed.Narrow[int32](v298 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v299 := int32(v298 >> 24)
+	v300 := p0[71]
+	v301 := int64(v299) * int64(v300)
+	v302 := v301 + v17
+	v303 := p0[62]
+	v304 := int64(v195) * int64(v303)
+	v305 := v302 + v304
+	v306 := p0[63]
+	v307 := int64(v232) * int64(v306)
+	v308 := v305 + v307
+	v309 := p0[64]
+	v310 := int64(v273) * int64(v309)
+	v311 := v308 + v310
+	fixed.Narrow[int32](v311 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v312 := int32(v311 >> 24)
+	v313 := p0[83]
+	fixed.Narrow[int32](int64(v313) - int64(v312)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v314 := v313 - v312
+	v315 := max(v314, v156)
+	v316 := min(v315, v193)
+	p0[83] = v316
+	fixed.Narrow[int32](int64(v316) - int64(v313)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v317 := v316 - v313
+	fixed.Narrow[int32](int64(v274) + int64(v316)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v318 := v274 + v316
+	fixed.Narrow[int32](int64(v195) + int64(v232)) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v319 := v195 + v232
+	fixed.Narrow[int32](int64(v273) + int64(v319)) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v320 := v273 + v319
+	fixed.Narrow[int32](int64(v317) + int64(v320)) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v321 := v317 + v320
+	v322 := int64(v9) * int64(v321)
+	fixed.Narrow[int32]((v322 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v323 := int32((v322 + 1<<23) >> 24)
+	v324 := p0[33]
+	v325 := int64(v324) * int64(v323)
+	v326 := v126 - v325
+	v327 := p0[34]
+	v328 := int64(v327) * int64(v323)
+	v329 := v124 + v328
+	v330 := int64(v11) * int64(v321)
+	fixed.Narrow[int32]((v330 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v331 := int32((v330 + 1<<23) >> 24)
+	v332 := int64(v324) * int64(v331)
+	v333 := v135 - v332
+	v334 := int64(v327) * int64(v331)
+	v335 := v133 + v334
+	v336 := int64(v14) * int64(v321)
+	fixed.Narrow[int32]((v336 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v337 := int32((v336 + 1<<23) >> 24)
+	v338 := int64(v324) * int64(v337)
+	v339 := v144 - v338
+	v340 := int64(v327) * int64(v337)
+	v341 := v142 + v340
+	v342 := int64(v20) * int64(v195)
+	v343 := int64(v50) * int64(v232)
+	v344 := v342 + v343
+	v345 := int64(v73) * int64(v273)
+	v346 := v344 + v345
+	v347 := int64(v96) * int64(v317)
+	v348 := v346 + v347
+	fixed.Narrow[int32]((v348 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v349 := int32((v348 + 1<<23) >> 24)
+	v350 := int64(v324) * int64(v349)
+	v351 := v129 + v350
+	v352 := int64(v23) * int64(v195)
+	v353 := int64(v52) * int64(v232)
+	v354 := v352 + v353
+	v355 := int64(v75) * int64(v273)
+	v356 := v354 + v355
+	v357 := int64(v98) * int64(v317)
+	v358 := v356 + v357
+	fixed.Narrow[int32]((v358 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v359 := int32((v358 + 1<<23) >> 24)
+	v360 := int64(v324) * int64(v359)
+	v361 := v138 + v360
+	v362 := int64(v27) * int64(v195)
+	v363 := int64(v55) * int64(v232)
+	v364 := v362 + v363
+	v365 := int64(v78) * int64(v273)
+	v366 := v364 + v365
+	v367 := int64(v101) * int64(v317)
+	v368 := v366 + v367
+	fixed.Narrow[int32]((v368 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v369 := int32((v368 + 1<<23) >> 24)
+	v370 := int64(v324) * int64(v369)
+	v371 := v147 + v370
+	v372 := int64(v32) * int64(v195)
+	v373 := int64(v59) * int64(v232)
+	v374 := v372 + v373
+	v375 := int64(v82) * int64(v273)
+	v376 := v374 + v375
+	v377 := int64(v105) * int64(v317)
+	v378 := v376 + v377
+	fixed.Narrow[int32]((v378 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v379 := int32((v378 + 1<<23) >> 24)
+	v380 := int64(v327) * int64(v379)
+	v381 := v131 + v380
+	v382 := int64(v35) * int64(v195)
+	v383 := int64(v61) * int64(v232)
+	v384 := v382 + v383
+	v385 := int64(v84) * int64(v273)
+	v386 := v384 + v385
+	v387 := int64(v107) * int64(v317)
+	v388 := v386 + v387
+	fixed.Narrow[int32]((v388 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v389 := int32((v388 + 1<<23) >> 24)
+	v390 := int64(v327) * int64(v389)
+	v391 := v140 + v390
+	v392 := int64(v39) * int64(v195)
+	v393 := int64(v64) * int64(v232)
+	v394 := v392 + v393
+	v395 := int64(v87) * int64(v273)
+	v396 := v394 + v395
+	v397 := int64(v110) * int64(v317)
+	v398 := v396 + v397
+	fixed.Narrow[int32]((v398 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	v399 := int32((v398 + 1<<23) >> 24)
+	v400 := int64(v327) * int64(v399)
+	v401 := v149 + v400
+	fixed.Narrow[int32](v329 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v402 := int32(v329 >> 30)
+	fixed.Narrow[int32](v326 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v403 := int32(v326 >> 30)
+	fixed.Narrow[int32](int64(v402) - int64(v403)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v404 := v402 - v403
+	fixed.Narrow[int32](v351 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v405 := int32(v351 >> 30)
+	fixed.Narrow[int32](v381 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v406 := int32(v381 >> 30)
+	fixed.Narrow[int32](v335 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v407 := int32(v335 >> 30)
+	fixed.Narrow[int32](v333 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v408 := int32(v333 >> 30)
+	fixed.Narrow[int32](int64(v407) - int64(v408)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v409 := v407 - v408
+	fixed.Narrow[int32](v361 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v410 := int32(v361 >> 30)
+	fixed.Narrow[int32](v391 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v411 := int32(v391 >> 30)
+	fixed.Narrow[int32](v341 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v412 := int32(v341 >> 30)
+	fixed.Narrow[int32](v339 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v413 := int32(v339 >> 30)
+	fixed.Narrow[int32](int64(v412) - int64(v413)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v414 := v412 - v413
+	fixed.Narrow[int32](v371 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v415 := int32(v371 >> 30)
+	fixed.Narrow[int32](v401 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v416 := int32(v401 >> 30)
+	v417 := int32(196608000)
+	v418 := min(v318, v417)
+	v419 := p0[17]
+	v420 := int64(v418) * int64(v419)
+	fixed.Narrow[int32]((v420 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v421 := int32((v420 + 1<<15) >> 16)
+	v422 := min(v421, v193)
+	v423 := p0[27]
+	v424 := int64(v404) * int64(v423)
+	v425 := p0[28]
+	v426 := int64(v409) * int64(v425)
+	v427 := v424 + v426
+	v428 := p0[29]
+	v429 := int64(v414) * int64(v428)
+	v430 := v427 + v429
+	v431 := v430 + v17
+	v432 := p0[4]
+	v433 := int64(v405) * int64(v432)
+	v434 := p0[5]
+	v435 := int64(v410) * int64(v434)
+	v436 := v433 + v435
+	v437 := p0[6]
+	v438 := int64(v415) * int64(v437)
+	v439 := v436 + v438
+	v440 := v431 + v439
+	v441 := p0[7]
+	v442 := int64(v406) * int64(v441)
+	v443 := p0[8]
+	v444 := int64(v411) * int64(v443)
+	v445 := v442 + v444
+	v446 := p0[9]
+	v447 := int64(v416) * int64(v446)
+	v448 := v445 + v447
+	v449 := v440 + v448
+	fixed.Narrow[int32](v449 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v450 := int32(v449 >> 24)
+	v451 := p0[16]
+	v452 := int64(v450) * int64(v451)
+	fixed.Narrow[int32]((v452 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v453 := int32((v452 + 1<<23) >> 24)
+	v454 := p0[73]
+	fixed.Narrow[int32](int64(v454) - int64(v453)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v455 := v454 - v453
+	v456 := int32(-1073741823)
+	v457 := max(v455, v456)
+	v458 := int32(1073741823)
+	v459 := min(v457, v458)
+	v460 := p0[30]
+	v461 := int64(v404) * int64(v460)
+	v462 := p0[31]
+	v463 := int64(v409) * int64(v462)
+	v464 := v461 + v463
+	v465 := p0[32]
+	v466 := int64(v414) * int64(v465)
+	v467 := v464 + v466
+	v468 := v467 + v17
+	v469 := p0[10]
+	v470 := int64(v405) * int64(v469)
+	v471 := p0[11]
+	v472 := int64(v410) * int64(v471)
+	v473 := v470 + v472
+	v474 := p0[12]
+	v475 := int64(v415) * int64(v474)
+	v476 := v473 + v475
+	v477 := v468 + v476
+	v478 := p0[13]
+	v479 := int64(v406) * int64(v478)
+	v480 := p0[14]
+	v481 := int64(v411) * int64(v480)
+	v482 := v479 + v481
+	v483 := p0[15]
+	v484 := int64(v416) * int64(v483)
+	v485 := v482 + v484
+	v486 := v477 + v485
+	fixed.Narrow[int32](v486 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v487 := int32(v486 >> 24)
+	v488 := int64(v451) * int64(v487)
+	fixed.Narrow[int32]((v488 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v489 := int32((v488 + 1<<23) >> 24)
+	v490 := p0[74]
+	fixed.Narrow[int32](int64(v490) - int64(v489)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v491 := v490 - v489
+	v492 := max(v491, v456)
+	v493 := min(v492, v458)
+	fixed.Narrow[int32](max(int64(v459), -int64(v459))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v494 := max(v459, -v459)
+	fixed.Narrow[int32](max(int64(v493), -int64(v493))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v495 := max(v493, -v493)
+	v496 := max(v494, v495)
+	v497 := max(v422, v496)
+	laneWithin(v497, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v498 := int32(bits.Len32(uint32(v497)))
+	v499 := int32(30)
+	fixed.Narrow[int32](int64(v499) - int64(v498)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v500 := v499 - v498
+	laneWithin(v500, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v501 := v459 << uint32(v500)
+	laneWithin(v500, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v502 := v493 << uint32(v500)
+	laneWithin(v500, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v503 := v422 << uint32(v500)
+	v504 := int64(v501) * int64(v501)
+	v505 := int64(v502) * int64(v502)
+	v506 := v504 + v505
+	fixed.Narrow[int32](v506 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v507 := int32(v506 >> 32)
+	v508 := int64(v503) * int64(v503)
+	fixed.Narrow[int32](v508 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v509 := int32(v508 >> 32)
+	v510 := int32(67108864)
+	v511 := max(v507, v510)
+	v512 := int32(128602058)
+	v513 := int64(v511) * int64(v512)
+	fixed.Narrow[int32](v513 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v514 := int32(v513 >> 28)
+	v515 := int32(459620556)
+	fixed.Narrow[int32](int64(v514) - int64(v515)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v516 := v514 - v515
+	v517 := int64(v511) * int64(v516)
+	fixed.Narrow[int32](v517 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v518 := int32(v517 >> 28)
+	v519 := int32(602567805)
+	fixed.Narrow[int32](int64(v518) + int64(v519)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v520 := v518 + v519
+	v521 := int64(v511) * int64(v520)
+	fixed.Narrow[int32](v521 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v522 := int32(v521 >> 28)
+	v523 := int64(v520) * int64(v522)
+	fixed.Narrow[int32](v523 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v524 := int32(v523 >> 28)
+	v525 := int32(805306368)
+	fixed.Narrow[int32](int64(v525) - int64(v524)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v526 := v525 - v524
+	v527 := int64(v520) * int64(v526)
+	fixed.Narrow[int32](v527 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v528 := int32(v527 >> 29)
+	v529 := int64(v511) * int64(v528)
+	fixed.Narrow[int32](v529 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v530 := int32(v529 >> 28)
+	v531 := int64(v528) * int64(v530)
+	fixed.Narrow[int32](v531 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v532 := int32(v531 >> 28)
+	fixed.Narrow[int32](int64(v525) - int64(v532)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v533 := v525 - v532
+	v534 := int64(v528) * int64(v533)
+	fixed.Narrow[int32](v534 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v535 := int32(v534 >> 29)
+	v536 := int64(v503) * int64(v535)
+	fixed.Narrow[int32](v536 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v537 := int32(v536 >> 29)
+	v538 := v507 > v509
+	v539 := int32(536870912)
+	v540 := v539
+	if v538 {
+		v540 = v537
+	}
+	v541 := int64(v459) * int64(v540)
+	fixed.Narrow[int32]((v541 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v542 := int32((v541 + 1<<28) >> 29)
+	v543 := int64(v493) * int64(v540)
+	fixed.Narrow[int32]((v543 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v544 := int32((v543 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v542) - int64(v454)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v545 := v542 - v454
+	p0[73] = v542
+	fixed.Narrow[int32](int64(v544) - int64(v490)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v546 := v544 - v490
+	p0[74] = v544
+	v547 := p0[20]
+	v548 := int64(v405) * int64(v547)
+	v549 := p0[21]
+	v550 := int64(v410) * int64(v549)
+	v551 := v548 + v550
+	v552 := p0[22]
+	v553 := int64(v415) * int64(v552)
+	v554 := v551 + v553
+	v555 := v554 + v17
+	v556 := p0[23]
+	v557 := int64(v406) * int64(v556)
+	v558 := p0[24]
+	v559 := int64(v411) * int64(v558)
+	v560 := v557 + v559
+	v561 := p0[25]
+	v562 := int64(v416) * int64(v561)
+	v563 := v560 + v562
+	v564 := v555 + v563
+	fixed.Narrow[int32](v564 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v565 := int32(v564 >> 24)
+	v566 := p0[26]
+	v567 := int64(v565) * int64(v566)
+	v568 := p0[18]
+	v569 := int64(v545) * int64(v568)
+	v570 := v567 + v569
+	v571 := p0[19]
+	v572 := int64(v546) * int64(v571)
+	v573 := v570 + v572
+	fixed.Narrow[int32]((v573 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v574 := int32((v573 + 1<<23) >> 24)
+	v575 := p0[75]
+	fixed.Narrow[int32](int64(v575) - int64(v574)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v576 := v575 - v574
+	fixed.Narrow[int32](int64(v156) - int64(v422)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v577 := v156 - v422
+	v578 := max(v576, v577)
+	v579 := min(v422, v578)
+	p0[75] = v579
+	fixed.Narrow[int32](int64(v579) - int64(v575)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v580 := v579 - v575
+	v581 := int64(v423) * int64(v545)
+	v582 := int64(v460) * int64(v546)
+	v583 := v581 + v582
+	fixed.Narrow[int32]((v583 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v584 := int32((v583 + 1<<23) >> 24)
+	v585 := int64(v324) * int64(v584)
+	v586 := v326 - v585
+	v587 := int64(v327) * int64(v584)
+	v588 := v329 + v587
+	v589 := int64(v425) * int64(v545)
+	v590 := int64(v462) * int64(v546)
+	v591 := v589 + v590
+	fixed.Narrow[int32]((v591 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v592 := int32((v591 + 1<<23) >> 24)
+	v593 := int64(v324) * int64(v592)
+	v594 := v333 - v593
+	v595 := int64(v327) * int64(v592)
+	v596 := v335 + v595
+	v597 := int64(v428) * int64(v545)
+	v598 := int64(v465) * int64(v546)
+	v599 := v597 + v598
+	fixed.Narrow[int32]((v599 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v600 := int32((v599 + 1<<23) >> 24)
+	v601 := int64(v324) * int64(v600)
+	v602 := v339 - v601
+	v603 := int64(v327) * int64(v600)
+	v604 := v341 + v603
+	v605 := int64(v432) * int64(v545)
+	v606 := int64(v469) * int64(v546)
+	v607 := v605 + v606
+	v608 := int64(v547) * int64(v580)
+	v609 := v607 + v608
+	fixed.Narrow[int32]((v609 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v610 := int32((v609 + 1<<23) >> 24)
+	v611 := int64(v324) * int64(v610)
+	v612 := v351 + v611
+	v613 := int64(v434) * int64(v545)
+	v614 := int64(v471) * int64(v546)
+	v615 := v613 + v614
+	v616 := int64(v549) * int64(v580)
+	v617 := v615 + v616
+	fixed.Narrow[int32]((v617 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v618 := int32((v617 + 1<<23) >> 24)
+	v619 := int64(v324) * int64(v618)
+	v620 := v361 + v619
+	v621 := int64(v437) * int64(v545)
+	v622 := int64(v474) * int64(v546)
+	v623 := v621 + v622
+	v624 := int64(v552) * int64(v580)
+	v625 := v623 + v624
+	fixed.Narrow[int32]((v625 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v626 := int32((v625 + 1<<23) >> 24)
+	v627 := int64(v324) * int64(v626)
+	v628 := v371 + v627
+	v629 := int64(v441) * int64(v545)
+	v630 := int64(v478) * int64(v546)
+	v631 := v629 + v630
+	v632 := int64(v556) * int64(v580)
+	v633 := v631 + v632
+	fixed.Narrow[int32]((v633 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v634 := int32((v633 + 1<<23) >> 24)
+	v635 := int64(v327) * int64(v634)
+	v636 := v381 + v635
+	v637 := int64(v443) * int64(v545)
+	v638 := int64(v480) * int64(v546)
+	v639 := v637 + v638
+	v640 := int64(v558) * int64(v580)
+	v641 := v639 + v640
+	fixed.Narrow[int32]((v641 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v642 := int32((v641 + 1<<23) >> 24)
+	v643 := int64(v327) * int64(v642)
+	v644 := v391 + v643
+	v645 := int64(v446) * int64(v545)
+	v646 := int64(v483) * int64(v546)
+	v647 := v645 + v646
+	v648 := int64(v561) * int64(v580)
+	v649 := v647 + v648
+	fixed.Narrow[int32]((v649 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v650 := int32((v649 + 1<<23) >> 24)
+	v651 := int64(v327) * int64(v650)
+	v652 := v401 + v651
+	p1.Parts[0] = v586
+	p1.Parts[1] = v594
+	p1.Parts[2] = v602
+	p1.Parts[3] = v612
+	p1.Parts[4] = v620
+	p1.Parts[5] = v628
+	p2.Parts[0] = v588
+	p2.Parts[1] = v596
+	p2.Parts[2] = v604
+	p2.Parts[3] = v636
+	p2.Parts[4] = v644
+	p2.Parts[5] = v652
+}
+
 func keep4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome) {
 	for at := range lanes {
-		indices := &lanes[at]
-		for lane := range min(indices.Count, 8) {
-			p0 := &batches[at].words[lane]
-			v0 := p0[72]
-			p1 := &outcomes[indices.Manifold[lane]]
-			p1.Nearest = fixed.Q(v0)
-			v1 := p0[76]
-			v2 := p0[77]
-			v3 := min(v1, v2)
-			v4 := p0[78]
-			v5 := min(v4, v3)
-			v6 := p0[79]
-			v7 := min(v6, v5)
-			p1.Gap = fixed.Q(v7)
-			v8 := p0[80]
-			v9 := int32(-67108864)
-			v10 := max(v8, v9)
-			v11 := int32(67108864)
-			v12 := min(v10, v11)
-			p2 := &manifolds[indices.Manifold[lane]]
-			p2.Points[0].Impulse = fixed.Q(v12)
-			v13 := p0[81]
-			v14 := max(v13, v9)
-			v15 := min(v14, v11)
-			p2.Points[1].Impulse = fixed.Q(v15)
-			v16 := p0[82]
-			v17 := max(v16, v9)
-			v18 := min(v17, v11)
-			p2.Points[2].Impulse = fixed.Q(v18)
-			v19 := p0[83]
-			v20 := max(v19, v9)
-			v21 := min(v20, v11)
-			p2.Points[3].Impulse = fixed.Q(v21)
-			v22 := p0[73]
-			v23 := max(v22, v9)
-			v24 := min(v23, v11)
-			v25 := p0[27]
-			v26 := int64(v25) * int64(v24)
-			v27 := p0[74]
-			v28 := max(v27, v9)
-			v29 := min(v28, v11)
-			v30 := p0[30]
-			v31 := int64(v30) * int64(v29)
-			v32 := v26 + v31
-			fixed.Narrow[int32]((v32 + 1<<23) >> 24) // (*contact).keep
-			v33 := int32((v32 + 1<<23) >> 24)
-			p2.Drag.X = fixed.Q(v33)
-			v34 := p0[28]
-			v35 := int64(v24) * int64(v34)
-			v36 := p0[31]
-			v37 := int64(v29) * int64(v36)
-			v38 := v35 + v37
-			fixed.Narrow[int32]((v38 + 1<<23) >> 24) // (*contact).keep
-			v39 := int32((v38 + 1<<23) >> 24)
-			p2.Drag.Y = fixed.Q(v39)
-			v40 := p0[29]
-			v41 := int64(v24) * int64(v40)
-			v42 := p0[32]
-			v43 := int64(v29) * int64(v42)
-			v44 := v41 + v43
-			fixed.Narrow[int32]((v44 + 1<<23) >> 24) // (*contact).keep
-			v45 := int32((v44 + 1<<23) >> 24)
-			p2.Drag.Z = fixed.Q(v45)
-			v46 := p0[75]
-			v47 := max(v46, v9)
-			v48 := min(v47, v11)
-			p2.Twist = fixed.Q(v48)
+		for lane := range min(lanes[at].Count, 8) {
+			keep4Lane(&batches[at].words[lane], &outcomes[lanes[at].Manifold[lane]], &manifolds[lanes[at].Manifold[lane]])
 		}
 	}
+}
+
+func keep4Lane(p0 *[84]int32, p1 *record.Outcome, p2 *record.Manifold) {
+	v0 := p0[72]
+	p1.Nearest = fixed.Q(v0)
+	v1 := p0[76]
+	v2 := p0[77]
+	v3 := min(v1, v2)
+	v4 := p0[78]
+	v5 := min(v4, v3)
+	v6 := p0[79]
+	v7 := min(v6, v5)
+	p1.Gap = fixed.Q(v7)
+	v8 := p0[80]
+	v9 := int32(-67108864)
+	v10 := max(v8, v9)
+	v11 := int32(67108864)
+	v12 := min(v10, v11)
+	p2.Points[0].Impulse = fixed.Q(v12)
+	v13 := p0[81]
+	v14 := max(v13, v9)
+	v15 := min(v14, v11)
+	p2.Points[1].Impulse = fixed.Q(v15)
+	v16 := p0[82]
+	v17 := max(v16, v9)
+	v18 := min(v17, v11)
+	p2.Points[2].Impulse = fixed.Q(v18)
+	v19 := p0[83]
+	v20 := max(v19, v9)
+	v21 := min(v20, v11)
+	p2.Points[3].Impulse = fixed.Q(v21)
+	v22 := p0[73]
+	v23 := max(v22, v9)
+	v24 := min(v23, v11)
+	v25 := p0[27]
+	v26 := int64(v25) * int64(v24)
+	v27 := p0[74]
+	v28 := max(v27, v9)
+	v29 := min(v28, v11)
+	v30 := p0[30]
+	v31 := int64(v30) * int64(v29)
+	v32 := v26 + v31
+	fixed.Narrow[int32]((v32 + 1<<23) >> 24) // (*contact).keep
+	v33 := int32((v32 + 1<<23) >> 24)
+	p2.Drag.X = fixed.Q(v33)
+	v34 := p0[28]
+	v35 := int64(v24) * int64(v34)
+	v36 := p0[31]
+	v37 := int64(v29) * int64(v36)
+	v38 := v35 + v37
+	fixed.Narrow[int32]((v38 + 1<<23) >> 24) // (*contact).keep
+	v39 := int32((v38 + 1<<23) >> 24)
+	p2.Drag.Y = fixed.Q(v39)
+	v40 := p0[29]
+	v41 := int64(v24) * int64(v40)
+	v42 := p0[32]
+	v43 := int64(v29) * int64(v42)
+	v44 := v41 + v43
+	fixed.Narrow[int32]((v44 + 1<<23) >> 24) // (*contact).keep
+	v45 := int32((v44 + 1<<23) >> 24)
+	p2.Drag.Z = fixed.Q(v45)
+	v46 := p0[75]
+	v47 := max(v46, v9)
+	v48 := min(v47, v11)
+	p2.Twist = fixed.Q(v48)
 }
 
 // laneWithin returns x, which the kernel's description promises is in [0, most].
