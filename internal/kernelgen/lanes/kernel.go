@@ -11,7 +11,7 @@ import (
 // must not overlap in memory.
 //
 // Batches run in order. Within one, every load sees memory as it was before the batch's stores, and
-// lanes may share a record only if they leave it unchanged.
+// a record may be reached twice, by two lanes or two index arrays, only if it is left unchanged.
 type Kernel struct {
 	described ir.Kernel
 	builder   *ir.Builder
@@ -53,7 +53,13 @@ func (k *Kernel) Uniforms(name string, element reflect.Type) *Uniforms {
 	return &Uniforms{k.declare(ir.Param{Name: name, Role: ir.Uniforms, Type: element})}
 }
 
+// reserved are the names that generated code uses beside a kernel's parameters.
+var reserved = []string{"kind", "at", "lane", "index", "from", "to", "backend", "fixed"}
+
 func (k *Kernel) declare(p ir.Param) memory {
+	if slices.Contains(reserved, p.Name) {
+		ir.Fail("the parameter name %s is reserved", p.Name)
+	}
 	if slices.ContainsFunc(k.described.Params, func(q *ir.Param) bool { return q.Name == p.Name }) {
 		ir.Fail("the parameter %s is declared twice", p.Name)
 	}

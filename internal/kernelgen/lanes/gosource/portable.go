@@ -2,6 +2,7 @@ package gosource
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/carom/carom/internal/kernelgen/lanes/ir"
 )
@@ -22,7 +23,8 @@ func Portable(p *ir.Package, checked bool) []byte {
 	return f.finish(p.Name, "caromcheck")
 }
 
-// portable writes one kernel as a loop over batches and lanes.
+// portable writes one kernel as a loop around a function for one lane. In a function of its own,
+// fields are at fixed offsets from plain pointers, which Go compiles far better.
 type portable struct {
 	*file
 	kernel  *ir.Kernel
@@ -33,9 +35,16 @@ type portable struct {
 
 func (p *portable) write() {
 	k := p.kernel
+	var params, args []string
+	for i, source := range k.Sources() {
+		p.bases[source] = fmt.Sprint("p", i)
+		element, address := p.pointer(source)
+		params, args = append(params, p.bases[source]+" *"+element), append(args, address)
+	}
 	p.line("func %sPortable(%s) {", k.Name, p.parameters(k))
-	p.line("for at := range %s {\nindices := &%[1]s[at]", k.Lanes.Name)
-	p.line("for lane := range min(indices.Count, %d) {", ir.Width)
+	p.line("for at := range %s {\nfor lane := range min(%[1]s[at].Count, %d) {", k.Lanes.Name, ir.Width)
+	p.line("%sLane(%s)\n}\n}\n}\n", k.Name, strings.Join(args, ", "))
+	p.line("func %sLane(%s) {", k.Name, strings.Join(params, ", "))
 	for _, n := range k.Nodes {
 		switch n.Op {
 		case ir.Const, ir.Load: // wait for the first use
@@ -45,7 +54,19 @@ func (p *portable) write() {
 			p.name(n)
 		}
 	}
-	p.line("}\n}\n}\n")
+	p.line("}\n")
+}
+
+// pointer returns the type and the address of what one lane sees of a source.
+func (p *portable) pointer(source ir.Source) (element, address string) {
+	switch param := source.Param; param.Role {
+	case ir.Batches:
+		return fmt.Sprintf("[%d]int32", param.Batch.Words), "&" + param.Name + "[at].words[lane]"
+	case ir.Records:
+		return p.typeName(param.Type), fmt.Sprintf("&%s[%s[at].%s[lane]]", param.Name, p.kernel.Lanes.Name, source.Index.Path)
+	default:
+		return p.typeName(param.Type), param.Name
+	}
 }
 
 func (p *portable) store(n *ir.Node) {
@@ -150,24 +171,9 @@ func (p *portable) expression(n *ir.Node, args []string) string {
 	return fmt.Sprintf(unaryForms[n.Op], args[0])
 }
 
-// place returns the expression for a field, declaring a pointer to its lane or record on first use.
 func (p *portable) place(place ir.Place) string {
-	param := place.Param
-	if param.Role == ir.Uniforms {
-		return param.Name + "." + place.Field.Path
+	if batch := place.Param.Batch; batch != nil {
+		return fmt.Sprintf("%s[%d]", p.bases[place.Source], batch.Word[place.Field.Path])
 	}
-	base, declared := p.bases[place.Source]
-	if !declared {
-		base = fmt.Sprint("p", len(p.bases))
-		p.bases[place.Source] = base
-		if param.Role == ir.Batches {
-			p.line("%s := &%s[at].words[lane]", base, param.Name)
-		} else {
-			p.line("%s := &%s[indices.%s[lane]]", base, param.Name, place.Index.Path)
-		}
-	}
-	if param.Role == ir.Batches {
-		return fmt.Sprintf("%s[%d]", base, param.Batch.Word[place.Field.Path])
-	}
-	return base + "." + place.Field.Path
+	return p.bases[place.Source] + "." + place.Field.Path
 }

@@ -61,7 +61,7 @@ type inventor struct {
 }
 
 func invent(seed int) Program {
-	v := inventor{Rand: rand.New(rand.NewPCG(uint64(seed), 0)), Program: Program{prefetch: seed%3 == 0}}
+	v := inventor{Rand: rand.New(rand.NewPCG(uint64(seed), 0)), Program: Program{prefetch: seed%2 == 1}}
 	writable := batchPlaces()
 	for _, param := range recordParams[:5] {
 		for _, second := range []bool{false, true} {
