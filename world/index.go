@@ -40,7 +40,8 @@ const (
 // whereabouts is all that the scan of pairs reads about a body.
 type whereabouts struct {
 	centre geom.Vec3
-	turned uint32
+	turned uint32 // the motion's Turned, plus lean
+	lean   fixed.Q
 
 	// These are zero between steps.
 	ahead     geom.Vec3 // the expected displacement in this tick
@@ -160,7 +161,11 @@ func count(condition bool) int { return int(flag(condition, 1)) }
 // place works out where a body's shapes are from its motion.
 func (w *World) place(slot uint32) {
 	m := &w.motions.Rows[slot]
-	w.whereabouts[slot].turned = m.Turned
+	at := &w.whereabouts[slot]
+	if at.lean = 0; m.Held != m.Rotation {
+		at.lean = m.lean(w.bodies.Rows[slot].SpineReach)
+	}
+	at.turned = m.Turned + uint32(at.lean)
 	w.placeAt(slot, point(m.Centre), m.Rotation)
 }
 

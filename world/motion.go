@@ -18,6 +18,24 @@ func (m *motion) pose(b *bodyRecord) geom.Transform {
 func (m *motion) setPose(b *bodyRecord, pose geom.Transform) {
 	principal := pose.Mul(b.Frame)
 	m.Centre, m.Rotation = principal.Position.Wide(), principal.Rotation
+	m.Held = m.Rotation
+}
+
+// lean bounds how far a point at a distance from the centre is from where Held would put it.
+func (m *motion) lean(distance fixed.Q) fixed.Q {
+	apart := func(a, b fixed.Unit) int64 { return max(int64(a)-int64(b), int64(b)-int64(a)) }
+	q, h := &m.Rotation, &m.Held
+	x, y, z, w := apart(q.X, h.X), apart(q.Y, h.Y), apart(q.Z, h.Z), apart(q.W, h.W)
+	twiceLength := min(x+y+z+w+max(x, y, z, w), 2<<30) // at least twice that of the quaternions' difference, or a diameter
+	return fixed.Q((twiceLength*int64(distance) + 1<<30 - 1) >> 30)
+}
+
+// catchUp moves Held to Rotation if it has fallen behind.
+func (m *motion) catchUp(b *bodyRecord) {
+	if m.Held != m.Rotation && (b.SpineReach == 0 || m.lean(b.Reach) > tolerance(b.Size)/5) {
+		m.Turned += uint32(m.lean(b.SpineReach))
+		m.Held = m.Rotation
+	}
 }
 
 // spin returns the angular velocity in world axes.

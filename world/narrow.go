@@ -92,12 +92,12 @@ func (w *World) measure(p *pair, a, b *whereabouts) {
 	var m collide.Manifold
 	m.Collide(&pa.geometry, &pa.frame, &pb.geometry, &pb.frame, margin(size))
 
-	p.Offset, p.Turned, p.Slack = b.centre.Sub(a.centre), a.turned+b.turned, tolerance(size)
+	p.Offset, p.Turned, p.Slack = b.centre.Sub(a.centre), a.turned+b.turned-2*uint32(a.lean+b.lean), tolerance(size)
 	if m.Count == 0 {
 		p.Slack = max(m.Separation-margin(size)/2, 0)
 	}
 	p.Clearance = clearance(size, m.Separation)
-	p.Flags.put(isWatched, p.Clearance-p.Slack <= slowLimit(sa.Size)+slowLimit(sb.Size))
+	p.Flags.put(isWatched, p.Clearance-max(p.Slack, 2*(a.lean+b.lean)) <= slowLimit(sa.Size)+slowLimit(sb.Size))
 	frames := [2]*geom.Frame{&pa.frame, &pb.frame}
 	if m.Separation > collide.Touching && p.outruns(p.Slack, a, b) && w.foresee(p, &m, size) {
 		p.Slack, frames = 0, [2]*geom.Frame{&w.foreseen[0], &w.foreseen[1]}

@@ -53,7 +53,6 @@ func (a actor) aim(moved *solver.Rates) (precession geom.WideVec3) {
 	m.Centre, a.turn = a.from.Add(moved.Linear), moved.Angular
 	a.flags.put(atEdge, longest(m.Centre) > body.MaxPosition.Wide() && stopAtEdge(&m.Centre, a.from))
 	m.Rotation, precession = a.b.turned(a.facing, a.turn, tumbleSteps(a.turn))
-	m.Turned += uint32(a.arc())
 	return precession
 }
 

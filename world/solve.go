@@ -54,7 +54,12 @@ func (w *World) addToSolver(slot uint32) uint32 {
 	if s := &w.shapes.Rows[b.FirstShape]; !s.Flags.has(isCentred) || s.Geometry.Kind == geom.SphereKind {
 		turned, axes = m.Rotation.Basis(), &turned
 	}
-	at.solver = w.solver.AddBody(&m.Centre, axes, &b.Radii, &b.InverseGyration, &m.Rates, &w.movers[at.mover].gain)
+	held := axes
+	if m.Held != m.Rotation {
+		lagging := m.Held.Basis()
+		held = &lagging
+	}
+	at.solver = w.solver.AddBody(&m.Centre, axes, held, &b.Radii, &b.InverseGyration, &m.Rates, &w.movers[at.mover].gain)
 	return at.solver
 }
 

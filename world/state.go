@@ -102,9 +102,10 @@ type motion struct {
 	Centre   geom.WideVec3
 	Rates    solver.Rates
 	Rotation geom.Quat
-	Turned   uint32 // a wrapping total, in raw metres, of how far turning may have moved an anchor
-	Still    uint32 // ticks spent slow enough to sleep
-	HitsLeft uint32 // until a bullet's flight ends, if not zero
+	Held     geom.Quat // catches up with Rotation only when they are a little apart, so that trembling does not count as turning
+	Turned   uint32    // a wrapping total, in raw metres, of how far the steps of Held may have moved an anchor
+	Still    uint32    // ticks spent slow enough to sleep
+	HitsLeft uint32    // until a bullet's flight ends, if not zero
 	Flags    flags
 }
 

@@ -140,6 +140,7 @@ func (w *World) settle() {
 		if v.flags.has(atEdge) {
 			m.Rates = solver.Rates{}
 		}
+		m.catchUp(&w.bodies.Rows[v.body])
 		w.place(v.body)
 		if !m.Flags.has(isFlying) {
 			for shape := range w.shapesOf(v.body) {
@@ -154,7 +155,7 @@ func (w *World) settle() {
 func (w *World) endTick() {
 	for i := 1; i < len(w.movers); i++ {
 		at := &w.whereabouts[w.movers[i].body]
-		*at = whereabouts{centre: at.centre, turned: at.turned}
+		*at = whereabouts{centre: at.centre, turned: at.turned, lean: at.lean}
 	}
 	for _, slot := range w.guests {
 		w.whereabouts[slot].solver = 0

@@ -51,7 +51,7 @@ func (w *World) checkMotion(slot uint32) error {
 		return nil
 	case !inRange(m.Centre, (body.MaxPosition + body.MaxReach).Wide()):
 		return errors.New("its position is out of range")
-	case m.Rotation != m.Rotation.Normalised():
+	case m.Rotation != m.Rotation.Normalised() || m.Held != m.Held.Normalised():
 		return errors.New("its rotation is not of length 1")
 	case !inRange(rates.Linear, maxChange) || !inRange(rates.Angular, maxChange) || !inRange(load.Linear, 2*maxChange) ||
 		!inRange(load.Angular, 2*maxChange) || shorten(&rates.Linear, (body.MaxSpeed+1).Wide()) || shorten(&rates.Angular, (b.SpinLimit+1).Wide()):

@@ -15,7 +15,8 @@ type patch struct {
 	step     loader
 	shares   [2]lanes.Narrow
 	axes     [3]vector    // the normal and two tangents, with 30 fraction bits
-	local    [2][3]vector // the same, seen from each body
+	local    [2][3]vector // the same, in each body's held axes
+	normals  [2]vector    // the normal in each body's true axes
 }
 
 func (c *contact) prepare() {
@@ -52,10 +53,10 @@ func (p *patch) orient() {
 	}
 	p.axes = complete(n, first)
 	for side, frame := range p.frames {
-		seen := func(v vector) vector {
-			return eachAxis(func(i int) lanes.Narrow { return loadVector(frame, axisPath("Axes", i)).dot(v).Round(30) })
+		seen := func(axes string, v vector) vector {
+			return eachAxis(func(i int) lanes.Narrow { return loadVector(frame, axisPath(axes, i)).dot(v).Round(30) })
 		}
-		p.local[side] = complete(seen(n), seen(first))
+		p.local[side], p.normals[side] = complete(seen("HeldAxes", n), seen("HeldAxes", first)), seen("Axes", n)
 	}
 }
 
@@ -88,7 +89,7 @@ func (p *patch) gaps() []lanes.Narrow {
 	}
 	gaps := make([]lanes.Narrow, p.points)
 	for point := range gaps {
-		separation := base.Add(p.local[1][0].dot(p.anchor(point, 1))).Sub(p.local[0][0].dot(p.anchor(point, 0)))
+		separation := base.Add(p.normals[1].dot(p.anchor(point, 1))).Sub(p.normals[0].dot(p.anchor(point, 0)))
 		coarse, most := separation.Floor(30), p.step.Load("MaxSeparation")
 		fine := coarse.Abs().Greater(most).Select(clamp(coarse, most.Neg(), most).Shl(6), separation.RoundWrapping(24))
 		gaps[point] = fine.Mul(p.step.Load("GapPerMetre")).Round(22)

@@ -45,10 +45,10 @@ type bodyState struct {
 }
 
 // AddBody adds a body whose rates would change by gain over the tick if nothing touched it, and returns its index.
-func (s *Solver) AddBody(centre *geom.WideVec3, axes *geom.Basis, radii *geom.WideVec3, inverse *[3]int32, rates, gain *Rates) uint32 {
+func (s *Solver) AddBody(centre *geom.WideVec3, axes, held *geom.Basis, radii *geom.WideVec3, inverse *[3]int32, rates, gain *Rates) uint32 {
 	i := len(s.bodies)
 	s.bodies, s.velocities, s.travels = grown(s.bodies), grown(s.velocities), grown(s.travels)
-	s.frames = append(s.frames, record.Frame{Centre: *centre, Axes: *axes, InverseGyration: *inverse})
+	s.frames = append(s.frames, record.Frame{Centre: *centre, Axes: *axes, HeldAxes: *held, InverseGyration: *inverse})
 	b := &s.bodies[i]
 	scale(&b.start, rates, radii)
 	scale(&b.gain, gain, radii)
@@ -64,7 +64,7 @@ func (s *Solver) AddBody(centre *geom.WideVec3, axes *geom.Basis, radii *geom.Wi
 
 func (s *Solver) addWorld() {
 	axes := geom.Unrotated().Basis()
-	s.AddBody(&geom.WideVec3{}, &axes, &geom.WideVec3{}, &[3]int32{}, &Rates{}, &Rates{})
+	s.AddBody(&geom.WideVec3{}, &axes, &axes, &geom.WideVec3{}, &[3]int32{}, &Rates{}, &Rates{})
 }
 
 func grown[T any](s []T) []T {

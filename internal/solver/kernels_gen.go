@@ -48,8 +48,8 @@ func prepare1(kind backend.Kind, batches []contactBatch1, lanes []record.Lanes, 
 			_ = &frames[index]
 		}
 	}
-	for from := 0; from < len(lanes); from += 97 {
-		to := min(from+97, len(lanes))
+	for from := 0; from < len(lanes); from += 90 {
+		to := min(from+90, len(lanes))
 		prepare1Chunk(kind, batches[from:to], lanes[from:to], manifolds, frames, velocities, step)
 	}
 }
@@ -193,8 +193,8 @@ func prepare4(kind backend.Kind, batches []contactBatch4, lanes []record.Lanes, 
 			_ = &frames[index]
 		}
 	}
-	for from := 0; from < len(lanes); from += 41 {
-		to := min(from+41, len(lanes))
+	for from := 0; from < len(lanes); from += 40 {
+		to := min(from+40, len(lanes))
 		prepare4Chunk(kind, batches[from:to], lanes[from:to], manifolds, frames, velocities, step)
 	}
 }

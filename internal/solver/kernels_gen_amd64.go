@@ -263,7 +263,7 @@ var (
 	_ [0]byte   = [unsafe.Offsetof(record.Point{}.AnchorA)]byte{}
 	_ [12]byte  = [unsafe.Offsetof(record.Point{}.AnchorB)]byte{}
 	_ [24]byte  = [unsafe.Offsetof(record.Point{}.Impulse)]byte{}
-	_ [80]byte  = [unsafe.Sizeof(record.Frame{})]byte{}
+	_ [112]byte = [unsafe.Sizeof(record.Frame{})]byte{}
 	_ [0]byte   = [unsafe.Offsetof(record.Frame{}.Centre)]byte{}
 	_ [24]byte  = [unsafe.Sizeof(geom.WideVec3{})]byte{}
 	_ [0]byte   = [unsafe.Offsetof(geom.WideVec3{}.X)]byte{}
@@ -274,7 +274,8 @@ var (
 	_ [0]byte   = [unsafe.Offsetof(geom.Basis{}.X)]byte{}
 	_ [12]byte  = [unsafe.Offsetof(geom.Basis{}.Y)]byte{}
 	_ [24]byte  = [unsafe.Offsetof(geom.Basis{}.Z)]byte{}
-	_ [60]byte  = [unsafe.Offsetof(record.Frame{}.InverseGyration)]byte{}
+	_ [60]byte  = [unsafe.Offsetof(record.Frame{}.HeldAxes)]byte{}
+	_ [96]byte  = [unsafe.Offsetof(record.Frame{}.InverseGyration)]byte{}
 	_ [64]byte  = [unsafe.Sizeof(record.Velocity{})]byte{}
 	_ [0]byte   = [unsafe.Offsetof(record.Velocity{}.Parts)]byte{}
 	_ [36]byte  = [unsafe.Sizeof(record.Step{})]byte{}

@@ -101,32 +101,32 @@ func prepare1Lane(p0 *record.Manifold, p1 *[40]int32, p2 *record.Velocity, p3 *r
 	v52 := v50 - v51
 	fixed.Narrow[int32]((v52 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
 	v53 := int32((v52 + 1<<29) >> 30)
-	v54 := int32(p4.Axes.X.X)
+	v54 := int32(p4.HeldAxes.X.X)
 	v55 := int64(v28) * int64(v54)
-	v56 := int32(p4.Axes.X.Y)
+	v56 := int32(p4.HeldAxes.X.Y)
 	v57 := int64(v2) * int64(v56)
 	v58 := v55 + v57
-	v59 := int32(p4.Axes.X.Z)
+	v59 := int32(p4.HeldAxes.X.Z)
 	v60 := int64(v38) * int64(v59)
 	v61 := v58 + v60
 	fixed.Narrow[int32]((v61 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
 	v62 := int32((v61 + 1<<29) >> 30)
-	v63 := int32(p4.Axes.Y.X)
+	v63 := int32(p4.HeldAxes.Y.X)
 	v64 := int64(v28) * int64(v63)
-	v65 := int32(p4.Axes.Y.Y)
+	v65 := int32(p4.HeldAxes.Y.Y)
 	v66 := int64(v2) * int64(v65)
 	v67 := v64 + v66
-	v68 := int32(p4.Axes.Y.Z)
+	v68 := int32(p4.HeldAxes.Y.Z)
 	v69 := int64(v38) * int64(v68)
 	v70 := v67 + v69
 	fixed.Narrow[int32]((v70 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
 	v71 := int32((v70 + 1<<29) >> 30)
-	v72 := int32(p4.Axes.Z.X)
+	v72 := int32(p4.HeldAxes.Z.X)
 	v73 := int64(v28) * int64(v72)
-	v74 := int32(p4.Axes.Z.Y)
+	v74 := int32(p4.HeldAxes.Z.Y)
 	v75 := int64(v2) * int64(v74)
 	v76 := v73 + v75
-	v77 := int32(p4.Axes.Z.Z)
+	v77 := int32(p4.HeldAxes.Z.Z)
 	v78 := int64(v38) * int64(v77)
 	v79 := v76 + v78
 	fixed.Narrow[int32]((v79 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
@@ -167,669 +167,729 @@ func prepare1Lane(p0 *record.Manifold, p1 *[40]int32, p2 *record.Velocity, p3 *r
 	v109 := v107 - v108
 	fixed.Narrow[int32]((v109 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
 	v110 := int32((v109 + 1<<29) >> 30)
-	v111 := int32(p5.Axes.X.X)
+	v111 := int32(p4.Axes.X.X)
 	v112 := int64(v28) * int64(v111)
-	v113 := int32(p5.Axes.X.Y)
+	v113 := int32(p4.Axes.X.Y)
 	v114 := int64(v2) * int64(v113)
 	v115 := v112 + v114
-	v116 := int32(p5.Axes.X.Z)
+	v116 := int32(p4.Axes.X.Z)
 	v117 := int64(v38) * int64(v116)
 	v118 := v115 + v117
 	fixed.Narrow[int32]((v118 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
 	v119 := int32((v118 + 1<<29) >> 30)
-	v120 := int32(p5.Axes.Y.X)
+	v120 := int32(p4.Axes.Y.X)
 	v121 := int64(v28) * int64(v120)
-	v122 := int32(p5.Axes.Y.Y)
+	v122 := int32(p4.Axes.Y.Y)
 	v123 := int64(v2) * int64(v122)
 	v124 := v121 + v123
-	v125 := int32(p5.Axes.Y.Z)
+	v125 := int32(p4.Axes.Y.Z)
 	v126 := int64(v38) * int64(v125)
 	v127 := v124 + v126
 	fixed.Narrow[int32]((v127 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
 	v128 := int32((v127 + 1<<29) >> 30)
-	v129 := int32(p5.Axes.Z.X)
+	v129 := int32(p4.Axes.Z.X)
 	v130 := int64(v28) * int64(v129)
-	v131 := int32(p5.Axes.Z.Y)
+	v131 := int32(p4.Axes.Z.Y)
 	v132 := int64(v2) * int64(v131)
 	v133 := v130 + v132
-	v134 := int32(p5.Axes.Z.Z)
+	v134 := int32(p4.Axes.Z.Z)
 	v135 := int64(v38) * int64(v134)
 	v136 := v133 + v135
 	fixed.Narrow[int32]((v136 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
 	v137 := int32((v136 + 1<<29) >> 30)
-	v138 := int64(v33) * int64(v111)
-	v139 := int64(v37) * int64(v113)
-	v140 := v138 + v139
-	v141 := int64(v41) * int64(v116)
-	v142 := v140 + v141
-	fixed.Narrow[int32]((v142 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-	v143 := int32((v142 + 1<<29) >> 30)
-	v144 := int64(v33) * int64(v120)
-	v145 := int64(v37) * int64(v122)
-	v146 := v144 + v145
-	v147 := int64(v41) * int64(v125)
-	v148 := v146 + v147
-	fixed.Narrow[int32]((v148 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-	v149 := int32((v148 + 1<<29) >> 30)
-	v150 := int64(v33) * int64(v129)
-	v151 := int64(v37) * int64(v131)
-	v152 := v150 + v151
-	v153 := int64(v41) * int64(v134)
-	v154 := v152 + v153
+	v138 := int32(p5.HeldAxes.X.X)
+	v139 := int64(v28) * int64(v138)
+	v140 := int32(p5.HeldAxes.X.Y)
+	v141 := int64(v2) * int64(v140)
+	v142 := v139 + v141
+	v143 := int32(p5.HeldAxes.X.Z)
+	v144 := int64(v38) * int64(v143)
+	v145 := v142 + v144
+	fixed.Narrow[int32]((v145 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v146 := int32((v145 + 1<<29) >> 30)
+	v147 := int32(p5.HeldAxes.Y.X)
+	v148 := int64(v28) * int64(v147)
+	v149 := int32(p5.HeldAxes.Y.Y)
+	v150 := int64(v2) * int64(v149)
+	v151 := v148 + v150
+	v152 := int32(p5.HeldAxes.Y.Z)
+	v153 := int64(v38) * int64(v152)
+	v154 := v151 + v153
 	fixed.Narrow[int32]((v154 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
 	v155 := int32((v154 + 1<<29) >> 30)
-	v156 := int64(v128) * int64(v155)
-	v157 := int64(v137) * int64(v149)
-	v158 := v156 - v157
-	fixed.Narrow[int32]((v158 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-	v159 := int32((v158 + 1<<29) >> 30)
-	v160 := int64(v137) * int64(v143)
-	v161 := int64(v119) * int64(v155)
-	v162 := v160 - v161
-	fixed.Narrow[int32]((v162 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-	v163 := int32((v162 + 1<<29) >> 30)
-	v164 := int64(v119) * int64(v149)
-	v165 := int64(v128) * int64(v143)
-	v166 := v164 - v165
-	fixed.Narrow[int32]((v166 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-	v167 := int32((v166 + 1<<29) >> 30)
-	v168 := int32(p0.RadiusA)
-	v169 := int32(p0.RadiusB)
-	fixed.Narrow[int32](int64(v168) + int64(v169)) // (*patch).gaps < (*contact).prepare
-	v170 := v168 + v169
-	v171 := int32(-1073741824)
-	v172 := int64(v170) * int64(v171)
-	v173 := int64(p5.Centre.X)
-	v174 := int64(p4.Centre.X)
-	v175 := v173 - v174
-	fixed.Narrow[int32](v175 >> 16) // (*patch).gaps < (*contact).prepare
-	v176 := int32(v175 >> 16)
-	v177 := int64(v28) * int64(v176)
-	v178 := v172 + v177
-	v179 := int32(v175 >> 0)
-	v180 := int32(65535)
-	v181 := v179 & v180
-	v182 := v28 >> 16
-	v183 := int64(v181) * int64(v182)
-	v184 := v178 + v183
-	v185 := int64(p5.Centre.Y)
-	v186 := int64(p4.Centre.Y)
-	v187 := v185 - v186
-	fixed.Narrow[int32](v187 >> 16) // (*patch).gaps < (*contact).prepare
-	v188 := int32(v187 >> 16)
-	v189 := int64(v2) * int64(v188)
-	v190 := v184 + v189
-	v191 := int32(v187 >> 0)
-	v192 := v191 & v180
-	v193 := v2 >> 16
-	v194 := int64(v192) * int64(v193)
-	v195 := v190 + v194
-	v196 := int64(p5.Centre.Z)
-	v197 := int64(p4.Centre.Z)
-	v198 := v196 - v197
-	fixed.Narrow[int32](v198 >> 16) // (*patch).gaps < (*contact).prepare
-	v199 := int32(v198 >> 16)
-	v200 := int64(v38) * int64(v199)
-	v201 := v195 + v200
-	v202 := int32(v198 >> 0)
-	v203 := v202 & v180
-	v204 := v38 >> 16
-	v205 := int64(v203) * int64(v204)
-	v206 := v201 + v205
-	v207 := int32(p0.Points[0].AnchorB.X)
-	v208 := int64(v119) * int64(v207)
-	v209 := int32(p0.Points[0].AnchorB.Y)
-	v210 := int64(v128) * int64(v209)
+	v156 := int32(p5.HeldAxes.Z.X)
+	v157 := int64(v28) * int64(v156)
+	v158 := int32(p5.HeldAxes.Z.Y)
+	v159 := int64(v2) * int64(v158)
+	v160 := v157 + v159
+	v161 := int32(p5.HeldAxes.Z.Z)
+	v162 := int64(v38) * int64(v161)
+	v163 := v160 + v162
+	fixed.Narrow[int32]((v163 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v164 := int32((v163 + 1<<29) >> 30)
+	v165 := int64(v33) * int64(v138)
+	v166 := int64(v37) * int64(v140)
+	v167 := v165 + v166
+	v168 := int64(v41) * int64(v143)
+	v169 := v167 + v168
+	fixed.Narrow[int32]((v169 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v170 := int32((v169 + 1<<29) >> 30)
+	v171 := int64(v33) * int64(v147)
+	v172 := int64(v37) * int64(v149)
+	v173 := v171 + v172
+	v174 := int64(v41) * int64(v152)
+	v175 := v173 + v174
+	fixed.Narrow[int32]((v175 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v176 := int32((v175 + 1<<29) >> 30)
+	v177 := int64(v33) * int64(v156)
+	v178 := int64(v37) * int64(v158)
+	v179 := v177 + v178
+	v180 := int64(v41) * int64(v161)
+	v181 := v179 + v180
+	fixed.Narrow[int32]((v181 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v182 := int32((v181 + 1<<29) >> 30)
+	v183 := int64(v155) * int64(v182)
+	v184 := int64(v164) * int64(v176)
+	v185 := v183 - v184
+	fixed.Narrow[int32]((v185 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v186 := int32((v185 + 1<<29) >> 30)
+	v187 := int64(v164) * int64(v170)
+	v188 := int64(v146) * int64(v182)
+	v189 := v187 - v188
+	fixed.Narrow[int32]((v189 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v190 := int32((v189 + 1<<29) >> 30)
+	v191 := int64(v146) * int64(v176)
+	v192 := int64(v155) * int64(v170)
+	v193 := v191 - v192
+	fixed.Narrow[int32]((v193 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v194 := int32((v193 + 1<<29) >> 30)
+	v195 := int32(p5.Axes.X.X)
+	v196 := int64(v28) * int64(v195)
+	v197 := int32(p5.Axes.X.Y)
+	v198 := int64(v2) * int64(v197)
+	v199 := v196 + v198
+	v200 := int32(p5.Axes.X.Z)
+	v201 := int64(v38) * int64(v200)
+	v202 := v199 + v201
+	fixed.Narrow[int32]((v202 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v203 := int32((v202 + 1<<29) >> 30)
+	v204 := int32(p5.Axes.Y.X)
+	v205 := int64(v28) * int64(v204)
+	v206 := int32(p5.Axes.Y.Y)
+	v207 := int64(v2) * int64(v206)
+	v208 := v205 + v207
+	v209 := int32(p5.Axes.Y.Z)
+	v210 := int64(v38) * int64(v209)
 	v211 := v208 + v210
-	v212 := int32(p0.Points[0].AnchorB.Z)
-	v213 := int64(v137) * int64(v212)
-	v214 := v211 + v213
-	v215 := v206 + v214
-	v216 := int32(p0.Points[0].AnchorA.X)
-	v217 := int64(v62) * int64(v216)
-	v218 := int32(p0.Points[0].AnchorA.Y)
-	v219 := int64(v71) * int64(v218)
+	fixed.Narrow[int32]((v211 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v212 := int32((v211 + 1<<29) >> 30)
+	v213 := int32(p5.Axes.Z.X)
+	v214 := int64(v28) * int64(v213)
+	v215 := int32(p5.Axes.Z.Y)
+	v216 := int64(v2) * int64(v215)
+	v217 := v214 + v216
+	v218 := int32(p5.Axes.Z.Z)
+	v219 := int64(v38) * int64(v218)
 	v220 := v217 + v219
-	v221 := int32(p0.Points[0].AnchorA.Z)
-	v222 := int64(v80) * int64(v221)
-	v223 := v220 + v222
-	v224 := v215 - v223
-	fixed.Narrow[int32](v224 >> 30) // (*patch).gaps < (*contact).prepare
-	v225 := int32(v224 >> 30)
-	fixed.Narrow[int32](max(int64(v225), -int64(v225))) // (*patch).gaps < (*contact).prepare
-	v226 := max(v225, -v225)
-	v227 := int32(p6.MaxSeparation)
-	v228 := v226 > v227
-	fixed.Narrow[int32](int64(v34) - int64(v227)) // (*patch).gaps < (*contact).prepare
-	v229 := v34 - v227
-	v230 := max(v225, v229)
-	v231 := min(v227, v230)
-	fixed.Narrow[int32](int64(v231) << 6) // (*patch).gaps < (*contact).prepare
-	v232 := v231 << 6
-	v233 := int32((v224 + 1<<23) >> 24)
-	v234 := v233
-	if v228 {
-		v234 = v232
+	fixed.Narrow[int32]((v220 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v221 := int32((v220 + 1<<29) >> 30)
+	v222 := int32(p0.RadiusA)
+	v223 := int32(p0.RadiusB)
+	fixed.Narrow[int32](int64(v222) + int64(v223)) // (*patch).gaps < (*contact).prepare
+	v224 := v222 + v223
+	v225 := int32(-1073741824)
+	v226 := int64(v224) * int64(v225)
+	v227 := int64(p5.Centre.X)
+	v228 := int64(p4.Centre.X)
+	v229 := v227 - v228
+	fixed.Narrow[int32](v229 >> 16) // (*patch).gaps < (*contact).prepare
+	v230 := int32(v229 >> 16)
+	v231 := int64(v28) * int64(v230)
+	v232 := v226 + v231
+	v233 := int32(v229 >> 0)
+	v234 := int32(65535)
+	v235 := v233 & v234
+	v236 := v28 >> 16
+	v237 := int64(v235) * int64(v236)
+	v238 := v232 + v237
+	v239 := int64(p5.Centre.Y)
+	v240 := int64(p4.Centre.Y)
+	v241 := v239 - v240
+	fixed.Narrow[int32](v241 >> 16) // (*patch).gaps < (*contact).prepare
+	v242 := int32(v241 >> 16)
+	v243 := int64(v2) * int64(v242)
+	v244 := v238 + v243
+	v245 := int32(v241 >> 0)
+	v246 := v245 & v234
+	v247 := v2 >> 16
+	v248 := int64(v246) * int64(v247)
+	v249 := v244 + v248
+	v250 := int64(p5.Centre.Z)
+	v251 := int64(p4.Centre.Z)
+	v252 := v250 - v251
+	fixed.Narrow[int32](v252 >> 16) // (*patch).gaps < (*contact).prepare
+	v253 := int32(v252 >> 16)
+	v254 := int64(v38) * int64(v253)
+	v255 := v249 + v254
+	v256 := int32(v252 >> 0)
+	v257 := v256 & v234
+	v258 := v38 >> 16
+	v259 := int64(v257) * int64(v258)
+	v260 := v255 + v259
+	v261 := int32(p0.Points[0].AnchorB.X)
+	v262 := int64(v203) * int64(v261)
+	v263 := int32(p0.Points[0].AnchorB.Y)
+	v264 := int64(v212) * int64(v263)
+	v265 := v262 + v264
+	v266 := int32(p0.Points[0].AnchorB.Z)
+	v267 := int64(v221) * int64(v266)
+	v268 := v265 + v267
+	v269 := v260 + v268
+	v270 := int32(p0.Points[0].AnchorA.X)
+	v271 := int64(v119) * int64(v270)
+	v272 := int32(p0.Points[0].AnchorA.Y)
+	v273 := int64(v128) * int64(v272)
+	v274 := v271 + v273
+	v275 := int32(p0.Points[0].AnchorA.Z)
+	v276 := int64(v137) * int64(v275)
+	v277 := v274 + v276
+	v278 := v269 - v277
+	fixed.Narrow[int32](v278 >> 30) // (*patch).gaps < (*contact).prepare
+	v279 := int32(v278 >> 30)
+	fixed.Narrow[int32](max(int64(v279), -int64(v279))) // (*patch).gaps < (*contact).prepare
+	v280 := max(v279, -v279)
+	v281 := int32(p6.MaxSeparation)
+	v282 := v280 > v281
+	fixed.Narrow[int32](int64(v34) - int64(v281)) // (*patch).gaps < (*contact).prepare
+	v283 := v34 - v281
+	v284 := max(v279, v283)
+	v285 := min(v281, v284)
+	fixed.Narrow[int32](int64(v285) << 6) // (*patch).gaps < (*contact).prepare
+	v286 := v285 << 6
+	v287 := int32((v278 + 1<<23) >> 24)
+	v288 := v287
+	if v282 {
+		v288 = v286
 	}
-	v235 := int32(p6.GapPerMetre)
-	v236 := int64(v234) * int64(v235)
-	fixed.Narrow[int32]((v236 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
-	v237 := int32((v236 + 1<<21) >> 22)
-	p1[0] = v237
-	v238 := int32(p6.MinGap)
-	v239 := max(v237, v238)
-	v240 := int32(p6.MaxGap)
-	v241 := min(v240, v239)
-	p1[37] = v241
-	p1[34] = v240
-	v242 := int32(32)
-	fixed.Narrow[int32](int64(v28) + int64(v242)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
-	v243 := v28 + v242
-	v244 := v243 >> 6
-	fixed.Narrow[int32](int64(v2) + int64(v242)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
-	v245 := v2 + v242
-	v246 := v245 >> 6
-	fixed.Narrow[int32](int64(v38) + int64(v242)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
-	v247 := v38 + v242
-	v248 := v247 >> 6
-	p1[23] = v244
-	p1[24] = v246
-	p1[25] = v248
-	v249 := p4.InverseGyration[0]
-	fixed.Narrow[int32](int64(v34) - int64(v249)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v250 := v34 - v249
-	v251 := int64(v80) * int64(v218)
-	v252 := int64(v71) * int64(v221)
-	v253 := v251 - v252
-	v254 := int32((v253 + 1<<22) >> 23)
-	v255 := int64(v250) * int64(v254)
-	fixed.Narrow[int32]((v255 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v256 := int32((v255 + 1<<19) >> 20)
-	v257 := p4.InverseGyration[1]
-	fixed.Narrow[int32](int64(v34) - int64(v257)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v258 := v34 - v257
-	v259 := int64(v62) * int64(v221)
-	v260 := int64(v80) * int64(v216)
-	v261 := v259 - v260
-	v262 := int32((v261 + 1<<22) >> 23)
-	v263 := int64(v258) * int64(v262)
-	fixed.Narrow[int32]((v263 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v264 := int32((v263 + 1<<19) >> 20)
-	v265 := p4.InverseGyration[2]
-	fixed.Narrow[int32](int64(v34) - int64(v265)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v266 := v34 - v265
-	v267 := int64(v71) * int64(v216)
-	v268 := int64(v62) * int64(v218)
-	v269 := v267 - v268
-	v270 := int32((v269 + 1<<22) >> 23)
-	v271 := int64(v266) * int64(v270)
-	fixed.Narrow[int32]((v271 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v272 := int32((v271 + 1<<19) >> 20)
-	v273 := int64(v137) * int64(v209)
-	v274 := int64(v128) * int64(v212)
-	v275 := v273 - v274
-	v276 := int32((v275 + 1<<22) >> 23)
-	v277 := p5.InverseGyration[0]
-	v278 := int64(v277) * int64(v276)
-	fixed.Narrow[int32]((v278 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v279 := int32((v278 + 1<<19) >> 20)
-	v280 := int64(v119) * int64(v212)
-	v281 := int64(v137) * int64(v207)
-	v282 := v280 - v281
-	v283 := int32((v282 + 1<<22) >> 23)
-	v284 := p5.InverseGyration[1]
-	v285 := int64(v284) * int64(v283)
-	fixed.Narrow[int32]((v285 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v286 := int32((v285 + 1<<19) >> 20)
-	v287 := int64(v128) * int64(v207)
-	v288 := int64(v119) * int64(v209)
-	v289 := v287 - v288
-	v290 := int32((v289 + 1<<22) >> 23)
-	v291 := p5.InverseGyration[2]
-	v292 := int64(v291) * int64(v290)
-	fixed.Narrow[int32]((v292 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v293 := int32((v292 + 1<<19) >> 20)
-	v294 := int64(v256) * int64(v256)
-	v295 := int64(v264) * int64(v264)
-	v296 := v294 + v295
-	v297 := int64(v272) * int64(v272)
-	v298 := v296 + v297
-	fixed.Narrow[int32](v298 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v299 := int32(v298 >> 30)
-	v300 := int64(v0) * int64(v299)
-	v301 := int64(v279) * int64(v279)
-	v302 := int64(v286) * int64(v286)
-	v303 := v301 + v302
-	v304 := int64(v293) * int64(v293)
-	v305 := v303 + v304
-	fixed.Narrow[int32](v305 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v306 := int32(v305 >> 30)
-	v307 := int64(v1) * int64(v306)
-	v308 := v300 + v307
-	v309 := int64(281474976710656)
-	v310 := v308 + v309
-	fixed.Narrow[int32](v310 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v311 := int32(v310 >> 30)
-	laneWithin(v311, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v312 := int32(bits.Len32(uint32(v311)))
-	v313 := int32(30)
-	fixed.Narrow[int32](int64(v313) - int64(v312)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v314 := v313 - v312
-	laneWithin(v314, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v315 := v311 << uint32(v314)
-	v316 := int64(v315) * int64(v7)
-	fixed.Narrow[int32](v316 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v317 := int32(v316 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v317)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v318 := v10 - v317
-	v319 := int64(v315) * int64(v318)
-	fixed.Narrow[int32](v319 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v320 := int32(v319 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v320)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v321 := v14 - v320
-	v322 := int64(v318) * int64(v321)
-	fixed.Narrow[int32](v322 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v323 := int32(v322 >> 29)
-	v324 := int64(v315) * int64(v323)
-	fixed.Narrow[int32](v324 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v325 := int32(v324 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v325)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v326 := v14 - v325
-	v327 := int64(v323) * int64(v326)
-	fixed.Narrow[int32](v327 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v328 := int32(v327 >> 29)
-	v329 := int32(-13)
-	fixed.Narrow[int32](int64(v312) + int64(v329)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v330 := v312 + v329
-	laneWithin(v330, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v331 := int32(uint32(v328) >> uint32(v330))
-	p1[26] = v256
-	p1[27] = v264
-	p1[28] = v272
-	p1[29] = v279
-	p1[30] = v286
-	p1[31] = v293
-	p1[32] = v331
-	v332 := int32(p0.Points[0].Impulse)
-	p1[38] = v332
-	fixed.Narrow[int32](int64(v33) + int64(v242)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v333 := v33 + v242
-	v334 := v333 >> 6
-	fixed.Narrow[int32](int64(v37) + int64(v242)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v335 := v37 + v242
-	v336 := v335 >> 6
-	fixed.Narrow[int32](int64(v41) + int64(v242)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v337 := v41 + v242
-	v338 := v337 >> 6
-	p1[15] = v334
-	p1[16] = v336
-	p1[17] = v338
-	v339 := int64(v98) * int64(v218)
-	v340 := int64(v92) * int64(v221)
-	v341 := v339 - v340
-	v342 := int64(v102) * int64(v168)
-	v343 := v341 + v342
+	v289 := int32(p6.GapPerMetre)
+	v290 := int64(v288) * int64(v289)
+	fixed.Narrow[int32]((v290 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
+	v291 := int32((v290 + 1<<21) >> 22)
+	p1[0] = v291
+	v292 := int32(p6.MinGap)
+	v293 := max(v291, v292)
+	v294 := int32(p6.MaxGap)
+	v295 := min(v294, v293)
+	p1[37] = v295
+	p1[34] = v294
+	v296 := int32(32)
+	fixed.Narrow[int32](int64(v28) + int64(v296)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
+	v297 := v28 + v296
+	v298 := v297 >> 6
+	fixed.Narrow[int32](int64(v2) + int64(v296)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
+	v299 := v2 + v296
+	v300 := v299 >> 6
+	fixed.Narrow[int32](int64(v38) + int64(v296)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
+	v301 := v38 + v296
+	v302 := v301 >> 6
+	p1[23] = v298
+	p1[24] = v300
+	p1[25] = v302
+	v303 := p4.InverseGyration[0]
+	fixed.Narrow[int32](int64(v34) - int64(v303)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v304 := v34 - v303
+	v305 := int64(v80) * int64(v272)
+	v306 := int64(v71) * int64(v275)
+	v307 := v305 - v306
+	v308 := int32((v307 + 1<<22) >> 23)
+	v309 := int64(v304) * int64(v308)
+	fixed.Narrow[int32]((v309 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v310 := int32((v309 + 1<<19) >> 20)
+	v311 := p4.InverseGyration[1]
+	fixed.Narrow[int32](int64(v34) - int64(v311)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v312 := v34 - v311
+	v313 := int64(v62) * int64(v275)
+	v314 := int64(v80) * int64(v270)
+	v315 := v313 - v314
+	v316 := int32((v315 + 1<<22) >> 23)
+	v317 := int64(v312) * int64(v316)
+	fixed.Narrow[int32]((v317 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v318 := int32((v317 + 1<<19) >> 20)
+	v319 := p4.InverseGyration[2]
+	fixed.Narrow[int32](int64(v34) - int64(v319)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v320 := v34 - v319
+	v321 := int64(v71) * int64(v270)
+	v322 := int64(v62) * int64(v272)
+	v323 := v321 - v322
+	v324 := int32((v323 + 1<<22) >> 23)
+	v325 := int64(v320) * int64(v324)
+	fixed.Narrow[int32]((v325 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v326 := int32((v325 + 1<<19) >> 20)
+	v327 := int64(v164) * int64(v263)
+	v328 := int64(v155) * int64(v266)
+	v329 := v327 - v328
+	v330 := int32((v329 + 1<<22) >> 23)
+	v331 := p5.InverseGyration[0]
+	v332 := int64(v331) * int64(v330)
+	fixed.Narrow[int32]((v332 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v333 := int32((v332 + 1<<19) >> 20)
+	v334 := int64(v146) * int64(v266)
+	v335 := int64(v164) * int64(v261)
+	v336 := v334 - v335
+	v337 := int32((v336 + 1<<22) >> 23)
+	v338 := p5.InverseGyration[1]
+	v339 := int64(v338) * int64(v337)
+	fixed.Narrow[int32]((v339 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v340 := int32((v339 + 1<<19) >> 20)
+	v341 := int64(v155) * int64(v261)
+	v342 := int64(v146) * int64(v263)
+	v343 := v341 - v342
 	v344 := int32((v343 + 1<<22) >> 23)
-	v345 := int64(v250) * int64(v344)
-	fixed.Narrow[int32]((v345 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v346 := int32((v345 + 1<<19) >> 20)
-	v347 := int64(v86) * int64(v221)
-	v348 := int64(v98) * int64(v216)
-	v349 := v347 - v348
-	v350 := int64(v106) * int64(v168)
-	v351 := v349 + v350
-	v352 := int32((v351 + 1<<22) >> 23)
-	v353 := int64(v258) * int64(v352)
-	fixed.Narrow[int32]((v353 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v354 := int32((v353 + 1<<19) >> 20)
-	v355 := int64(v92) * int64(v216)
-	v356 := int64(v86) * int64(v218)
-	v357 := v355 - v356
-	v358 := int64(v110) * int64(v168)
+	v345 := p5.InverseGyration[2]
+	v346 := int64(v345) * int64(v344)
+	fixed.Narrow[int32]((v346 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v347 := int32((v346 + 1<<19) >> 20)
+	v348 := int64(v310) * int64(v310)
+	v349 := int64(v318) * int64(v318)
+	v350 := v348 + v349
+	v351 := int64(v326) * int64(v326)
+	v352 := v350 + v351
+	fixed.Narrow[int32](v352 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v353 := int32(v352 >> 30)
+	v354 := int64(v0) * int64(v353)
+	v355 := int64(v333) * int64(v333)
+	v356 := int64(v340) * int64(v340)
+	v357 := v355 + v356
+	v358 := int64(v347) * int64(v347)
 	v359 := v357 + v358
-	v360 := int32((v359 + 1<<22) >> 23)
-	v361 := int64(v266) * int64(v360)
-	fixed.Narrow[int32]((v361 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v362 := int32((v361 + 1<<19) >> 20)
-	fixed.Narrow[int32](int64(v34) - int64(v169)) // (*patch).frictionRows < (*contact).prepare
-	v363 := v34 - v169
-	v364 := int64(v155) * int64(v209)
-	v365 := int64(v149) * int64(v212)
-	v366 := v364 - v365
-	v367 := int64(v159) * int64(v363)
-	v368 := v366 + v367
-	v369 := int32((v368 + 1<<22) >> 23)
-	v370 := int64(v277) * int64(v369)
-	fixed.Narrow[int32]((v370 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v371 := int32((v370 + 1<<19) >> 20)
-	v372 := int64(v143) * int64(v212)
-	v373 := int64(v155) * int64(v207)
-	v374 := v372 - v373
-	v375 := int64(v163) * int64(v363)
-	v376 := v374 + v375
-	v377 := int32((v376 + 1<<22) >> 23)
-	v378 := int64(v284) * int64(v377)
-	fixed.Narrow[int32]((v378 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v379 := int32((v378 + 1<<19) >> 20)
-	v380 := int64(v149) * int64(v207)
-	v381 := int64(v143) * int64(v209)
-	v382 := v380 - v381
-	v383 := int64(v167) * int64(v363)
-	v384 := v382 + v383
-	v385 := int32((v384 + 1<<22) >> 23)
-	v386 := int64(v291) * int64(v385)
-	fixed.Narrow[int32]((v386 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v387 := int32((v386 + 1<<19) >> 20)
-	v388 := int32(p0.Drag.X)
-	v389 := int64(v33) * int64(v388)
-	v390 := int32(p0.Drag.Y)
-	v391 := int64(v37) * int64(v390)
-	v392 := v389 + v391
-	v393 := int32(p0.Drag.Z)
-	v394 := int64(v41) * int64(v393)
-	v395 := v392 + v394
-	fixed.Narrow[int32]((v395 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
-	v396 := int32((v395 + 1<<29) >> 30)
-	p1[1] = v346
-	p1[2] = v354
-	p1[3] = v362
-	p1[4] = v371
-	p1[5] = v379
-	p1[6] = v387
-	p1[35] = v396
-	fixed.Narrow[int32](int64(v45) + int64(v242)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v397 := v45 + v242
-	v398 := v397 >> 6
-	fixed.Narrow[int32](int64(v49) + int64(v242)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v399 := v49 + v242
-	v400 := v399 >> 6
-	fixed.Narrow[int32](int64(v53) + int64(v242)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v401 := v53 + v242
-	v402 := v401 >> 6
-	p1[18] = v398
-	p1[19] = v400
-	p1[20] = v402
-	fixed.Narrow[int32](int64(v34) - int64(v168)) // (*patch).frictionRows < (*contact).prepare
-	v403 := v34 - v168
-	v404 := int64(v110) * int64(v218)
-	v405 := int64(v106) * int64(v221)
-	v406 := v404 - v405
-	v407 := int64(v86) * int64(v403)
-	v408 := v406 + v407
-	v409 := int32((v408 + 1<<22) >> 23)
-	v410 := int64(v250) * int64(v409)
-	fixed.Narrow[int32]((v410 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v411 := int32((v410 + 1<<19) >> 20)
-	v412 := int64(v102) * int64(v221)
-	v413 := int64(v110) * int64(v216)
-	v414 := v412 - v413
-	v415 := int64(v92) * int64(v403)
-	v416 := v414 + v415
-	v417 := int32((v416 + 1<<22) >> 23)
-	v418 := int64(v258) * int64(v417)
-	fixed.Narrow[int32]((v418 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v419 := int32((v418 + 1<<19) >> 20)
-	v420 := int64(v106) * int64(v216)
-	v421 := int64(v102) * int64(v218)
-	v422 := v420 - v421
-	v423 := int64(v98) * int64(v403)
-	v424 := v422 + v423
-	v425 := int32((v424 + 1<<22) >> 23)
-	v426 := int64(v266) * int64(v425)
-	fixed.Narrow[int32]((v426 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v427 := int32((v426 + 1<<19) >> 20)
-	v428 := int64(v167) * int64(v209)
-	v429 := int64(v163) * int64(v212)
-	v430 := v428 - v429
-	v431 := int64(v143) * int64(v169)
-	v432 := v430 + v431
-	v433 := int32((v432 + 1<<22) >> 23)
-	v434 := int64(v277) * int64(v433)
-	fixed.Narrow[int32]((v434 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v435 := int32((v434 + 1<<19) >> 20)
-	v436 := int64(v159) * int64(v212)
-	v437 := int64(v167) * int64(v207)
-	v438 := v436 - v437
-	v439 := int64(v149) * int64(v169)
-	v440 := v438 + v439
-	v441 := int32((v440 + 1<<22) >> 23)
-	v442 := int64(v284) * int64(v441)
-	fixed.Narrow[int32]((v442 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v443 := int32((v442 + 1<<19) >> 20)
-	v444 := int64(v163) * int64(v207)
-	v445 := int64(v159) * int64(v209)
-	v446 := v444 - v445
-	v447 := int64(v155) * int64(v169)
-	v448 := v446 + v447
-	v449 := int32((v448 + 1<<22) >> 23)
-	v450 := int64(v291) * int64(v449)
-	fixed.Narrow[int32]((v450 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v451 := int32((v450 + 1<<19) >> 20)
-	v452 := int64(v45) * int64(v388)
-	v453 := int64(v49) * int64(v390)
-	v454 := v452 + v453
-	v455 := int64(v53) * int64(v393)
-	v456 := v454 + v455
-	fixed.Narrow[int32]((v456 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
-	v457 := int32((v456 + 1<<29) >> 30)
-	p1[7] = v411
-	p1[8] = v419
-	p1[9] = v427
-	p1[10] = v435
-	p1[11] = v443
-	p1[12] = v451
-	p1[36] = v457
-	v458 := int64(v346) * int64(v346)
-	v459 := int64(v354) * int64(v354)
-	v460 := v458 + v459
-	v461 := int64(v362) * int64(v362)
+	fixed.Narrow[int32](v359 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v360 := int32(v359 >> 30)
+	v361 := int64(v1) * int64(v360)
+	v362 := v354 + v361
+	v363 := int64(281474976710656)
+	v364 := v362 + v363
+	fixed.Narrow[int32](v364 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v365 := int32(v364 >> 30)
+	laneWithin(v365, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v366 := int32(bits.Len32(uint32(v365)))
+	v367 := int32(30)
+	fixed.Narrow[int32](int64(v367) - int64(v366)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v368 := v367 - v366
+	laneWithin(v368, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v369 := v365 << uint32(v368)
+	v370 := int64(v369) * int64(v7)
+	fixed.Narrow[int32](v370 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v371 := int32(v370 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v371)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v372 := v10 - v371
+	v373 := int64(v369) * int64(v372)
+	fixed.Narrow[int32](v373 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v374 := int32(v373 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v374)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v375 := v14 - v374
+	v376 := int64(v372) * int64(v375)
+	fixed.Narrow[int32](v376 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v377 := int32(v376 >> 29)
+	v378 := int64(v369) * int64(v377)
+	fixed.Narrow[int32](v378 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v379 := int32(v378 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v379)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v380 := v14 - v379
+	v381 := int64(v377) * int64(v380)
+	fixed.Narrow[int32](v381 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v382 := int32(v381 >> 29)
+	v383 := int32(-13)
+	fixed.Narrow[int32](int64(v366) + int64(v383)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v384 := v366 + v383
+	laneWithin(v384, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v385 := int32(uint32(v382) >> uint32(v384))
+	p1[26] = v310
+	p1[27] = v318
+	p1[28] = v326
+	p1[29] = v333
+	p1[30] = v340
+	p1[31] = v347
+	p1[32] = v385
+	v386 := int32(p0.Points[0].Impulse)
+	p1[38] = v386
+	fixed.Narrow[int32](int64(v33) + int64(v296)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v387 := v33 + v296
+	v388 := v387 >> 6
+	fixed.Narrow[int32](int64(v37) + int64(v296)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v389 := v37 + v296
+	v390 := v389 >> 6
+	fixed.Narrow[int32](int64(v41) + int64(v296)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v391 := v41 + v296
+	v392 := v391 >> 6
+	p1[15] = v388
+	p1[16] = v390
+	p1[17] = v392
+	v393 := int64(v98) * int64(v272)
+	v394 := int64(v92) * int64(v275)
+	v395 := v393 - v394
+	v396 := int64(v102) * int64(v222)
+	v397 := v395 + v396
+	v398 := int32((v397 + 1<<22) >> 23)
+	v399 := int64(v304) * int64(v398)
+	fixed.Narrow[int32]((v399 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v400 := int32((v399 + 1<<19) >> 20)
+	v401 := int64(v86) * int64(v275)
+	v402 := int64(v98) * int64(v270)
+	v403 := v401 - v402
+	v404 := int64(v106) * int64(v222)
+	v405 := v403 + v404
+	v406 := int32((v405 + 1<<22) >> 23)
+	v407 := int64(v312) * int64(v406)
+	fixed.Narrow[int32]((v407 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v408 := int32((v407 + 1<<19) >> 20)
+	v409 := int64(v92) * int64(v270)
+	v410 := int64(v86) * int64(v272)
+	v411 := v409 - v410
+	v412 := int64(v110) * int64(v222)
+	v413 := v411 + v412
+	v414 := int32((v413 + 1<<22) >> 23)
+	v415 := int64(v320) * int64(v414)
+	fixed.Narrow[int32]((v415 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v416 := int32((v415 + 1<<19) >> 20)
+	fixed.Narrow[int32](int64(v34) - int64(v223)) // (*patch).frictionRows < (*contact).prepare
+	v417 := v34 - v223
+	v418 := int64(v182) * int64(v263)
+	v419 := int64(v176) * int64(v266)
+	v420 := v418 - v419
+	v421 := int64(v186) * int64(v417)
+	v422 := v420 + v421
+	v423 := int32((v422 + 1<<22) >> 23)
+	v424 := int64(v331) * int64(v423)
+	fixed.Narrow[int32]((v424 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v425 := int32((v424 + 1<<19) >> 20)
+	v426 := int64(v170) * int64(v266)
+	v427 := int64(v182) * int64(v261)
+	v428 := v426 - v427
+	v429 := int64(v190) * int64(v417)
+	v430 := v428 + v429
+	v431 := int32((v430 + 1<<22) >> 23)
+	v432 := int64(v338) * int64(v431)
+	fixed.Narrow[int32]((v432 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v433 := int32((v432 + 1<<19) >> 20)
+	v434 := int64(v176) * int64(v261)
+	v435 := int64(v170) * int64(v263)
+	v436 := v434 - v435
+	v437 := int64(v194) * int64(v417)
+	v438 := v436 + v437
+	v439 := int32((v438 + 1<<22) >> 23)
+	v440 := int64(v345) * int64(v439)
+	fixed.Narrow[int32]((v440 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v441 := int32((v440 + 1<<19) >> 20)
+	v442 := int32(p0.Drag.X)
+	v443 := int64(v33) * int64(v442)
+	v444 := int32(p0.Drag.Y)
+	v445 := int64(v37) * int64(v444)
+	v446 := v443 + v445
+	v447 := int32(p0.Drag.Z)
+	v448 := int64(v41) * int64(v447)
+	v449 := v446 + v448
+	fixed.Narrow[int32]((v449 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
+	v450 := int32((v449 + 1<<29) >> 30)
+	p1[1] = v400
+	p1[2] = v408
+	p1[3] = v416
+	p1[4] = v425
+	p1[5] = v433
+	p1[6] = v441
+	p1[35] = v450
+	fixed.Narrow[int32](int64(v45) + int64(v296)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v451 := v45 + v296
+	v452 := v451 >> 6
+	fixed.Narrow[int32](int64(v49) + int64(v296)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v453 := v49 + v296
+	v454 := v453 >> 6
+	fixed.Narrow[int32](int64(v53) + int64(v296)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v455 := v53 + v296
+	v456 := v455 >> 6
+	p1[18] = v452
+	p1[19] = v454
+	p1[20] = v456
+	fixed.Narrow[int32](int64(v34) - int64(v222)) // (*patch).frictionRows < (*contact).prepare
+	v457 := v34 - v222
+	v458 := int64(v110) * int64(v272)
+	v459 := int64(v106) * int64(v275)
+	v460 := v458 - v459
+	v461 := int64(v86) * int64(v457)
 	v462 := v460 + v461
-	fixed.Narrow[int32](v462 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v463 := int32(v462 >> 30)
-	v464 := int64(v0) * int64(v463)
-	v465 := int64(v371) * int64(v371)
-	v466 := int64(v379) * int64(v379)
-	v467 := v465 + v466
-	v468 := int64(v387) * int64(v387)
-	v469 := v467 + v468
-	fixed.Narrow[int32](v469 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v470 := int32(v469 >> 30)
-	v471 := int64(v1) * int64(v470)
-	v472 := v464 + v471
-	v473 := v472 + v309
-	fixed.Narrow[int32](v473 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v474 := int32(v473 >> 30)
-	v475 := int64(v411) * int64(v411)
-	v476 := int64(v419) * int64(v419)
-	v477 := v475 + v476
-	v478 := int64(v427) * int64(v427)
-	v479 := v477 + v478
-	fixed.Narrow[int32](v479 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v480 := int32(v479 >> 30)
-	v481 := int64(v0) * int64(v480)
-	v482 := int64(v435) * int64(v435)
-	v483 := int64(v443) * int64(v443)
-	v484 := v482 + v483
-	v485 := int64(v451) * int64(v451)
+	v463 := int32((v462 + 1<<22) >> 23)
+	v464 := int64(v304) * int64(v463)
+	fixed.Narrow[int32]((v464 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v465 := int32((v464 + 1<<19) >> 20)
+	v466 := int64(v102) * int64(v275)
+	v467 := int64(v110) * int64(v270)
+	v468 := v466 - v467
+	v469 := int64(v92) * int64(v457)
+	v470 := v468 + v469
+	v471 := int32((v470 + 1<<22) >> 23)
+	v472 := int64(v312) * int64(v471)
+	fixed.Narrow[int32]((v472 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v473 := int32((v472 + 1<<19) >> 20)
+	v474 := int64(v106) * int64(v270)
+	v475 := int64(v102) * int64(v272)
+	v476 := v474 - v475
+	v477 := int64(v98) * int64(v457)
+	v478 := v476 + v477
+	v479 := int32((v478 + 1<<22) >> 23)
+	v480 := int64(v320) * int64(v479)
+	fixed.Narrow[int32]((v480 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v481 := int32((v480 + 1<<19) >> 20)
+	v482 := int64(v194) * int64(v263)
+	v483 := int64(v190) * int64(v266)
+	v484 := v482 - v483
+	v485 := int64(v170) * int64(v223)
 	v486 := v484 + v485
-	fixed.Narrow[int32](v486 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v487 := int32(v486 >> 30)
-	v488 := int64(v1) * int64(v487)
-	v489 := v481 + v488
-	v490 := v489 + v309
-	fixed.Narrow[int32](v490 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v491 := int32(v490 >> 30)
-	v492 := max(v474, v491)
-	v493 := int64(v346) * int64(v411)
-	v494 := int64(v354) * int64(v419)
-	v495 := v493 + v494
-	v496 := int64(v362) * int64(v427)
-	v497 := v495 + v496
-	fixed.Narrow[int32](v497 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v498 := int32(v497 >> 30)
-	v499 := int64(v0) * int64(v498)
-	v500 := int64(v371) * int64(v435)
-	v501 := int64(v379) * int64(v443)
+	v487 := int32((v486 + 1<<22) >> 23)
+	v488 := int64(v331) * int64(v487)
+	fixed.Narrow[int32]((v488 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v489 := int32((v488 + 1<<19) >> 20)
+	v490 := int64(v186) * int64(v266)
+	v491 := int64(v194) * int64(v261)
+	v492 := v490 - v491
+	v493 := int64(v176) * int64(v223)
+	v494 := v492 + v493
+	v495 := int32((v494 + 1<<22) >> 23)
+	v496 := int64(v338) * int64(v495)
+	fixed.Narrow[int32]((v496 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v497 := int32((v496 + 1<<19) >> 20)
+	v498 := int64(v190) * int64(v261)
+	v499 := int64(v186) * int64(v263)
+	v500 := v498 - v499
+	v501 := int64(v182) * int64(v223)
 	v502 := v500 + v501
-	v503 := int64(v387) * int64(v451)
-	v504 := v502 + v503
-	fixed.Narrow[int32](v504 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v505 := int32(v504 >> 30)
-	v506 := int64(v1) * int64(v505)
-	v507 := v499 + v506
-	fixed.Narrow[int32](v507 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v508 := int32(v507 >> 30)
-	fixed.Narrow[int32](max(int64(v508), -int64(v508))) // (*patch).frictionRows < (*contact).prepare
-	v509 := max(v508, -v508)
-	fixed.Narrow[int32](int64(v492) + int64(v509)) // (*patch).frictionRows < (*contact).prepare
-	v510 := v492 + v509
-	v511 := int32(1073741823)
-	v512 := min(v510, v511)
-	laneWithin(v512, 1<<31-1) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v513 := int32(bits.Len32(uint32(v512)))
-	fixed.Narrow[int32](int64(v313) - int64(v513)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v514 := v313 - v513
-	laneWithin(v514, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v515 := v512 << uint32(v514)
-	v516 := int64(v515) * int64(v7)
-	fixed.Narrow[int32](v516 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v503 := int32((v502 + 1<<22) >> 23)
+	v504 := int64(v345) * int64(v503)
+	fixed.Narrow[int32]((v504 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v505 := int32((v504 + 1<<19) >> 20)
+	v506 := int64(v45) * int64(v442)
+	v507 := int64(v49) * int64(v444)
+	v508 := v506 + v507
+	v509 := int64(v53) * int64(v447)
+	v510 := v508 + v509
+	fixed.Narrow[int32]((v510 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
+	v511 := int32((v510 + 1<<29) >> 30)
+	p1[7] = v465
+	p1[8] = v473
+	p1[9] = v481
+	p1[10] = v489
+	p1[11] = v497
+	p1[12] = v505
+	p1[36] = v511
+	v512 := int64(v400) * int64(v400)
+	v513 := int64(v408) * int64(v408)
+	v514 := v512 + v513
+	v515 := int64(v416) * int64(v416)
+	v516 := v514 + v515
+	fixed.Narrow[int32](v516 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
 	v517 := int32(v516 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v517)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v518 := v10 - v517
-	v519 := int64(v515) * int64(v518)
-	fixed.Narrow[int32](v519 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v520 := int32(v519 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v520)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v521 := v14 - v520
-	v522 := int64(v518) * int64(v521)
-	fixed.Narrow[int32](v522 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v523 := int32(v522 >> 29)
-	v524 := int64(v515) * int64(v523)
-	fixed.Narrow[int32](v524 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v525 := int32(v524 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v525)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v526 := v14 - v525
-	v527 := int64(v523) * int64(v526)
-	fixed.Narrow[int32](v527 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v528 := int32(v527 >> 29)
-	fixed.Narrow[int32](int64(v513) + int64(v329)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v529 := v513 + v329
-	laneWithin(v529, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v530 := int32(uint32(v528) >> uint32(v529))
-	p1[13] = v530
-	v531 := int32(p0.Friction)
-	p1[14] = v531
-	v532 := int64(v244) * int64(v332)
-	v533 := int64(v334) * int64(v396)
-	v534 := v532 + v533
-	v535 := int64(v398) * int64(v457)
-	v536 := v534 + v535
-	fixed.Narrow[int32]((v536 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v537 := int32((v536 + 1<<23) >> 24)
-	v538 := int64(v0) * int64(v537)
-	v539 := p2.Parts[0]
-	v540 := v539 - v538
-	v541 := int64(v1) * int64(v537)
-	v542 := p3.Parts[0]
-	v543 := v542 + v541
-	v544 := int64(v246) * int64(v332)
-	v545 := int64(v336) * int64(v396)
-	v546 := v544 + v545
-	v547 := int64(v400) * int64(v457)
-	v548 := v546 + v547
-	fixed.Narrow[int32]((v548 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v549 := int32((v548 + 1<<23) >> 24)
-	v550 := int64(v0) * int64(v549)
-	v551 := p2.Parts[1]
-	v552 := v551 - v550
-	v553 := int64(v1) * int64(v549)
-	v554 := p3.Parts[1]
-	v555 := v554 + v553
-	v556 := int64(v248) * int64(v332)
-	v557 := int64(v338) * int64(v396)
+	v518 := int64(v0) * int64(v517)
+	v519 := int64(v425) * int64(v425)
+	v520 := int64(v433) * int64(v433)
+	v521 := v519 + v520
+	v522 := int64(v441) * int64(v441)
+	v523 := v521 + v522
+	fixed.Narrow[int32](v523 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v524 := int32(v523 >> 30)
+	v525 := int64(v1) * int64(v524)
+	v526 := v518 + v525
+	v527 := v526 + v363
+	fixed.Narrow[int32](v527 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v528 := int32(v527 >> 30)
+	v529 := int64(v465) * int64(v465)
+	v530 := int64(v473) * int64(v473)
+	v531 := v529 + v530
+	v532 := int64(v481) * int64(v481)
+	v533 := v531 + v532
+	fixed.Narrow[int32](v533 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v534 := int32(v533 >> 30)
+	v535 := int64(v0) * int64(v534)
+	v536 := int64(v489) * int64(v489)
+	v537 := int64(v497) * int64(v497)
+	v538 := v536 + v537
+	v539 := int64(v505) * int64(v505)
+	v540 := v538 + v539
+	fixed.Narrow[int32](v540 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v541 := int32(v540 >> 30)
+	v542 := int64(v1) * int64(v541)
+	v543 := v535 + v542
+	v544 := v543 + v363
+	fixed.Narrow[int32](v544 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v545 := int32(v544 >> 30)
+	v546 := max(v528, v545)
+	v547 := int64(v400) * int64(v465)
+	v548 := int64(v408) * int64(v473)
+	v549 := v547 + v548
+	v550 := int64(v416) * int64(v481)
+	v551 := v549 + v550
+	fixed.Narrow[int32](v551 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v552 := int32(v551 >> 30)
+	v553 := int64(v0) * int64(v552)
+	v554 := int64(v425) * int64(v489)
+	v555 := int64(v433) * int64(v497)
+	v556 := v554 + v555
+	v557 := int64(v441) * int64(v505)
 	v558 := v556 + v557
-	v559 := int64(v402) * int64(v457)
-	v560 := v558 + v559
-	fixed.Narrow[int32]((v560 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v561 := int32((v560 + 1<<23) >> 24)
-	v562 := int64(v0) * int64(v561)
-	v563 := p2.Parts[2]
-	v564 := v563 - v562
-	v565 := int64(v1) * int64(v561)
-	v566 := p3.Parts[2]
-	v567 := v566 + v565
-	v568 := int64(v256) * int64(v332)
-	v569 := int64(v346) * int64(v396)
-	v570 := v568 + v569
-	v571 := int64(v411) * int64(v457)
-	v572 := v570 + v571
-	fixed.Narrow[int32]((v572 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v573 := int32((v572 + 1<<23) >> 24)
-	v574 := int64(v0) * int64(v573)
-	v575 := p2.Parts[3]
-	v576 := v575 + v574
-	v577 := int64(v264) * int64(v332)
-	v578 := int64(v354) * int64(v396)
-	v579 := v577 + v578
-	v580 := int64(v419) * int64(v457)
-	v581 := v579 + v580
-	fixed.Narrow[int32]((v581 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v582 := int32((v581 + 1<<23) >> 24)
-	v583 := int64(v0) * int64(v582)
-	v584 := p2.Parts[4]
-	v585 := v584 + v583
-	v586 := int64(v272) * int64(v332)
-	v587 := int64(v362) * int64(v396)
+	fixed.Narrow[int32](v558 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v559 := int32(v558 >> 30)
+	v560 := int64(v1) * int64(v559)
+	v561 := v553 + v560
+	fixed.Narrow[int32](v561 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v562 := int32(v561 >> 30)
+	fixed.Narrow[int32](max(int64(v562), -int64(v562))) // (*patch).frictionRows < (*contact).prepare
+	v563 := max(v562, -v562)
+	fixed.Narrow[int32](int64(v546) + int64(v563)) // (*patch).frictionRows < (*contact).prepare
+	v564 := v546 + v563
+	v565 := int32(1073741823)
+	v566 := min(v564, v565)
+	laneWithin(v566, 1<<31-1) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v567 := int32(bits.Len32(uint32(v566)))
+	fixed.Narrow[int32](int64(v367) - int64(v567)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v568 := v367 - v567
+	laneWithin(v568, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v569 := v566 << uint32(v568)
+	v570 := int64(v569) * int64(v7)
+	fixed.Narrow[int32](v570 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v571 := int32(v570 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v571)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v572 := v10 - v571
+	v573 := int64(v569) * int64(v572)
+	fixed.Narrow[int32](v573 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v574 := int32(v573 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v574)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v575 := v14 - v574
+	v576 := int64(v572) * int64(v575)
+	fixed.Narrow[int32](v576 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v577 := int32(v576 >> 29)
+	v578 := int64(v569) * int64(v577)
+	fixed.Narrow[int32](v578 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v579 := int32(v578 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v579)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v580 := v14 - v579
+	v581 := int64(v577) * int64(v580)
+	fixed.Narrow[int32](v581 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v582 := int32(v581 >> 29)
+	fixed.Narrow[int32](int64(v567) + int64(v383)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v583 := v567 + v383
+	laneWithin(v583, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v584 := int32(uint32(v582) >> uint32(v583))
+	p1[13] = v584
+	v585 := int32(p0.Friction)
+	p1[14] = v585
+	v586 := int64(v298) * int64(v386)
+	v587 := int64(v388) * int64(v450)
 	v588 := v586 + v587
-	v589 := int64(v427) * int64(v457)
+	v589 := int64(v452) * int64(v511)
 	v590 := v588 + v589
 	fixed.Narrow[int32]((v590 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
 	v591 := int32((v590 + 1<<23) >> 24)
 	v592 := int64(v0) * int64(v591)
-	v593 := p2.Parts[5]
-	v594 := v593 + v592
-	v595 := int64(v279) * int64(v332)
-	v596 := int64(v371) * int64(v396)
-	v597 := v595 + v596
-	v598 := int64(v435) * int64(v457)
-	v599 := v597 + v598
-	fixed.Narrow[int32]((v599 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v600 := int32((v599 + 1<<23) >> 24)
-	v601 := int64(v1) * int64(v600)
-	v602 := p3.Parts[3]
-	v603 := v602 + v601
-	v604 := int64(v286) * int64(v332)
-	v605 := int64(v379) * int64(v396)
-	v606 := v604 + v605
-	v607 := int64(v443) * int64(v457)
-	v608 := v606 + v607
-	fixed.Narrow[int32]((v608 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v609 := int32((v608 + 1<<23) >> 24)
-	v610 := int64(v1) * int64(v609)
-	v611 := p3.Parts[4]
-	v612 := v611 + v610
-	v613 := int64(v293) * int64(v332)
-	v614 := int64(v387) * int64(v396)
-	v615 := v613 + v614
-	v616 := int64(v451) * int64(v457)
-	v617 := v615 + v616
-	fixed.Narrow[int32]((v617 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v618 := int32((v617 + 1<<23) >> 24)
-	v619 := int64(v1) * int64(v618)
-	v620 := p3.Parts[5]
+	v593 := p2.Parts[0]
+	v594 := v593 - v592
+	v595 := int64(v1) * int64(v591)
+	v596 := p3.Parts[0]
+	v597 := v596 + v595
+	v598 := int64(v300) * int64(v386)
+	v599 := int64(v390) * int64(v450)
+	v600 := v598 + v599
+	v601 := int64(v454) * int64(v511)
+	v602 := v600 + v601
+	fixed.Narrow[int32]((v602 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v603 := int32((v602 + 1<<23) >> 24)
+	v604 := int64(v0) * int64(v603)
+	v605 := p2.Parts[1]
+	v606 := v605 - v604
+	v607 := int64(v1) * int64(v603)
+	v608 := p3.Parts[1]
+	v609 := v608 + v607
+	v610 := int64(v302) * int64(v386)
+	v611 := int64(v392) * int64(v450)
+	v612 := v610 + v611
+	v613 := int64(v456) * int64(v511)
+	v614 := v612 + v613
+	fixed.Narrow[int32]((v614 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v615 := int32((v614 + 1<<23) >> 24)
+	v616 := int64(v0) * int64(v615)
+	v617 := p2.Parts[2]
+	v618 := v617 - v616
+	v619 := int64(v1) * int64(v615)
+	v620 := p3.Parts[2]
 	v621 := v620 + v619
-	p2.Parts[0] = v540
-	p2.Parts[1] = v552
-	p2.Parts[2] = v564
-	p2.Parts[3] = v576
-	p2.Parts[4] = v585
-	p2.Parts[5] = v594
-	p3.Parts[0] = v543
-	p3.Parts[1] = v555
-	p3.Parts[2] = v567
-	p3.Parts[3] = v603
-	p3.Parts[4] = v612
-	p3.Parts[5] = v621
+	v622 := int64(v310) * int64(v386)
+	v623 := int64(v400) * int64(v450)
+	v624 := v622 + v623
+	v625 := int64(v465) * int64(v511)
+	v626 := v624 + v625
+	fixed.Narrow[int32]((v626 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v627 := int32((v626 + 1<<23) >> 24)
+	v628 := int64(v0) * int64(v627)
+	v629 := p2.Parts[3]
+	v630 := v629 + v628
+	v631 := int64(v318) * int64(v386)
+	v632 := int64(v408) * int64(v450)
+	v633 := v631 + v632
+	v634 := int64(v473) * int64(v511)
+	v635 := v633 + v634
+	fixed.Narrow[int32]((v635 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v636 := int32((v635 + 1<<23) >> 24)
+	v637 := int64(v0) * int64(v636)
+	v638 := p2.Parts[4]
+	v639 := v638 + v637
+	v640 := int64(v326) * int64(v386)
+	v641 := int64(v416) * int64(v450)
+	v642 := v640 + v641
+	v643 := int64(v481) * int64(v511)
+	v644 := v642 + v643
+	fixed.Narrow[int32]((v644 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v645 := int32((v644 + 1<<23) >> 24)
+	v646 := int64(v0) * int64(v645)
+	v647 := p2.Parts[5]
+	v648 := v647 + v646
+	v649 := int64(v333) * int64(v386)
+	v650 := int64(v425) * int64(v450)
+	v651 := v649 + v650
+	v652 := int64(v489) * int64(v511)
+	v653 := v651 + v652
+	fixed.Narrow[int32]((v653 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v654 := int32((v653 + 1<<23) >> 24)
+	v655 := int64(v1) * int64(v654)
+	v656 := p3.Parts[3]
+	v657 := v656 + v655
+	v658 := int64(v340) * int64(v386)
+	v659 := int64(v433) * int64(v450)
+	v660 := v658 + v659
+	v661 := int64(v497) * int64(v511)
+	v662 := v660 + v661
+	fixed.Narrow[int32]((v662 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v663 := int32((v662 + 1<<23) >> 24)
+	v664 := int64(v1) * int64(v663)
+	v665 := p3.Parts[4]
+	v666 := v665 + v664
+	v667 := int64(v347) * int64(v386)
+	v668 := int64(v441) * int64(v450)
+	v669 := v667 + v668
+	v670 := int64(v505) * int64(v511)
+	v671 := v669 + v670
+	fixed.Narrow[int32]((v671 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v672 := int32((v671 + 1<<23) >> 24)
+	v673 := int64(v1) * int64(v672)
+	v674 := p3.Parts[5]
+	v675 := v674 + v673
+	p2.Parts[0] = v594
+	p2.Parts[1] = v606
+	p2.Parts[2] = v618
+	p2.Parts[3] = v630
+	p2.Parts[4] = v639
+	p2.Parts[5] = v648
+	p3.Parts[0] = v597
+	p3.Parts[1] = v609
+	p3.Parts[2] = v621
+	p3.Parts[3] = v657
+	p3.Parts[4] = v666
+	p3.Parts[5] = v675
 }
 
 func solve1Portable(batches []contactBatch1, lanes []record.Lanes, velocities []record.Velocity, step *record.Step) {
@@ -2140,32 +2200,32 @@ func prepare4Lane(p0 *record.Manifold, p1 *[84]int32, p2 *record.Velocity, p3 *r
 	v52 := v50 - v51
 	fixed.Narrow[int32]((v52 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
 	v53 := int32((v52 + 1<<29) >> 30)
-	v54 := int32(p4.Axes.X.X)
+	v54 := int32(p4.HeldAxes.X.X)
 	v55 := int64(v28) * int64(v54)
-	v56 := int32(p4.Axes.X.Y)
+	v56 := int32(p4.HeldAxes.X.Y)
 	v57 := int64(v2) * int64(v56)
 	v58 := v55 + v57
-	v59 := int32(p4.Axes.X.Z)
+	v59 := int32(p4.HeldAxes.X.Z)
 	v60 := int64(v38) * int64(v59)
 	v61 := v58 + v60
 	fixed.Narrow[int32]((v61 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
 	v62 := int32((v61 + 1<<29) >> 30)
-	v63 := int32(p4.Axes.Y.X)
+	v63 := int32(p4.HeldAxes.Y.X)
 	v64 := int64(v28) * int64(v63)
-	v65 := int32(p4.Axes.Y.Y)
+	v65 := int32(p4.HeldAxes.Y.Y)
 	v66 := int64(v2) * int64(v65)
 	v67 := v64 + v66
-	v68 := int32(p4.Axes.Y.Z)
+	v68 := int32(p4.HeldAxes.Y.Z)
 	v69 := int64(v38) * int64(v68)
 	v70 := v67 + v69
 	fixed.Narrow[int32]((v70 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
 	v71 := int32((v70 + 1<<29) >> 30)
-	v72 := int32(p4.Axes.Z.X)
+	v72 := int32(p4.HeldAxes.Z.X)
 	v73 := int64(v28) * int64(v72)
-	v74 := int32(p4.Axes.Z.Y)
+	v74 := int32(p4.HeldAxes.Z.Y)
 	v75 := int64(v2) * int64(v74)
 	v76 := v73 + v75
-	v77 := int32(p4.Axes.Z.Z)
+	v77 := int32(p4.HeldAxes.Z.Z)
 	v78 := int64(v38) * int64(v77)
 	v79 := v76 + v78
 	fixed.Narrow[int32]((v79 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
@@ -2206,1672 +2266,1657 @@ func prepare4Lane(p0 *record.Manifold, p1 *[84]int32, p2 *record.Velocity, p3 *r
 	v109 := v107 - v108
 	fixed.Narrow[int32]((v109 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
 	v110 := int32((v109 + 1<<29) >> 30)
-	v111 := int32(p5.Axes.X.X)
+	v111 := int32(p4.Axes.X.X)
 	v112 := int64(v28) * int64(v111)
-	v113 := int32(p5.Axes.X.Y)
+	v113 := int32(p4.Axes.X.Y)
 	v114 := int64(v2) * int64(v113)
 	v115 := v112 + v114
-	v116 := int32(p5.Axes.X.Z)
+	v116 := int32(p4.Axes.X.Z)
 	v117 := int64(v38) * int64(v116)
 	v118 := v115 + v117
 	fixed.Narrow[int32]((v118 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
 	v119 := int32((v118 + 1<<29) >> 30)
-	v120 := int32(p5.Axes.Y.X)
+	v120 := int32(p4.Axes.Y.X)
 	v121 := int64(v28) * int64(v120)
-	v122 := int32(p5.Axes.Y.Y)
+	v122 := int32(p4.Axes.Y.Y)
 	v123 := int64(v2) * int64(v122)
 	v124 := v121 + v123
-	v125 := int32(p5.Axes.Y.Z)
+	v125 := int32(p4.Axes.Y.Z)
 	v126 := int64(v38) * int64(v125)
 	v127 := v124 + v126
 	fixed.Narrow[int32]((v127 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
 	v128 := int32((v127 + 1<<29) >> 30)
-	v129 := int32(p5.Axes.Z.X)
+	v129 := int32(p4.Axes.Z.X)
 	v130 := int64(v28) * int64(v129)
-	v131 := int32(p5.Axes.Z.Y)
+	v131 := int32(p4.Axes.Z.Y)
 	v132 := int64(v2) * int64(v131)
 	v133 := v130 + v132
-	v134 := int32(p5.Axes.Z.Z)
+	v134 := int32(p4.Axes.Z.Z)
 	v135 := int64(v38) * int64(v134)
 	v136 := v133 + v135
 	fixed.Narrow[int32]((v136 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
 	v137 := int32((v136 + 1<<29) >> 30)
-	v138 := int64(v33) * int64(v111)
-	v139 := int64(v37) * int64(v113)
-	v140 := v138 + v139
-	v141 := int64(v41) * int64(v116)
-	v142 := v140 + v141
-	fixed.Narrow[int32]((v142 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-	v143 := int32((v142 + 1<<29) >> 30)
-	v144 := int64(v33) * int64(v120)
-	v145 := int64(v37) * int64(v122)
-	v146 := v144 + v145
-	v147 := int64(v41) * int64(v125)
-	v148 := v146 + v147
-	fixed.Narrow[int32]((v148 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-	v149 := int32((v148 + 1<<29) >> 30)
-	v150 := int64(v33) * int64(v129)
-	v151 := int64(v37) * int64(v131)
-	v152 := v150 + v151
-	v153 := int64(v41) * int64(v134)
-	v154 := v152 + v153
+	v138 := int32(p5.HeldAxes.X.X)
+	v139 := int64(v28) * int64(v138)
+	v140 := int32(p5.HeldAxes.X.Y)
+	v141 := int64(v2) * int64(v140)
+	v142 := v139 + v141
+	v143 := int32(p5.HeldAxes.X.Z)
+	v144 := int64(v38) * int64(v143)
+	v145 := v142 + v144
+	fixed.Narrow[int32]((v145 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v146 := int32((v145 + 1<<29) >> 30)
+	v147 := int32(p5.HeldAxes.Y.X)
+	v148 := int64(v28) * int64(v147)
+	v149 := int32(p5.HeldAxes.Y.Y)
+	v150 := int64(v2) * int64(v149)
+	v151 := v148 + v150
+	v152 := int32(p5.HeldAxes.Y.Z)
+	v153 := int64(v38) * int64(v152)
+	v154 := v151 + v153
 	fixed.Narrow[int32]((v154 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
 	v155 := int32((v154 + 1<<29) >> 30)
-	v156 := int64(v128) * int64(v155)
-	v157 := int64(v137) * int64(v149)
-	v158 := v156 - v157
-	fixed.Narrow[int32]((v158 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-	v159 := int32((v158 + 1<<29) >> 30)
-	v160 := int64(v137) * int64(v143)
-	v161 := int64(v119) * int64(v155)
-	v162 := v160 - v161
-	fixed.Narrow[int32]((v162 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-	v163 := int32((v162 + 1<<29) >> 30)
-	v164 := int64(v119) * int64(v149)
-	v165 := int64(v128) * int64(v143)
-	v166 := v164 - v165
-	fixed.Narrow[int32]((v166 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
-	v167 := int32((v166 + 1<<29) >> 30)
-	v168 := int32(p0.RadiusA)
-	v169 := int32(p0.RadiusB)
-	fixed.Narrow[int32](int64(v168) + int64(v169)) // (*patch).gaps < (*contact).prepare
-	v170 := v168 + v169
-	v171 := int32(-1073741824)
-	v172 := int64(v170) * int64(v171)
-	v173 := int64(p5.Centre.X)
-	v174 := int64(p4.Centre.X)
-	v175 := v173 - v174
-	fixed.Narrow[int32](v175 >> 16) // (*patch).gaps < (*contact).prepare
-	v176 := int32(v175 >> 16)
-	v177 := int64(v28) * int64(v176)
-	v178 := v172 + v177
-	v179 := int32(v175 >> 0)
-	v180 := int32(65535)
-	v181 := v179 & v180
-	v182 := v28 >> 16
-	v183 := int64(v181) * int64(v182)
-	v184 := v178 + v183
-	v185 := int64(p5.Centre.Y)
-	v186 := int64(p4.Centre.Y)
-	v187 := v185 - v186
-	fixed.Narrow[int32](v187 >> 16) // (*patch).gaps < (*contact).prepare
-	v188 := int32(v187 >> 16)
-	v189 := int64(v2) * int64(v188)
-	v190 := v184 + v189
-	v191 := int32(v187 >> 0)
-	v192 := v191 & v180
-	v193 := v2 >> 16
-	v194 := int64(v192) * int64(v193)
-	v195 := v190 + v194
-	v196 := int64(p5.Centre.Z)
-	v197 := int64(p4.Centre.Z)
-	v198 := v196 - v197
-	fixed.Narrow[int32](v198 >> 16) // (*patch).gaps < (*contact).prepare
-	v199 := int32(v198 >> 16)
-	v200 := int64(v38) * int64(v199)
-	v201 := v195 + v200
-	v202 := int32(v198 >> 0)
-	v203 := v202 & v180
-	v204 := v38 >> 16
-	v205 := int64(v203) * int64(v204)
-	v206 := v201 + v205
-	v207 := int32(p0.Points[0].AnchorB.X)
-	v208 := int64(v119) * int64(v207)
-	v209 := int32(p0.Points[0].AnchorB.Y)
-	v210 := int64(v128) * int64(v209)
+	v156 := int32(p5.HeldAxes.Z.X)
+	v157 := int64(v28) * int64(v156)
+	v158 := int32(p5.HeldAxes.Z.Y)
+	v159 := int64(v2) * int64(v158)
+	v160 := v157 + v159
+	v161 := int32(p5.HeldAxes.Z.Z)
+	v162 := int64(v38) * int64(v161)
+	v163 := v160 + v162
+	fixed.Narrow[int32]((v163 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v164 := int32((v163 + 1<<29) >> 30)
+	v165 := int64(v33) * int64(v138)
+	v166 := int64(v37) * int64(v140)
+	v167 := v165 + v166
+	v168 := int64(v41) * int64(v143)
+	v169 := v167 + v168
+	fixed.Narrow[int32]((v169 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v170 := int32((v169 + 1<<29) >> 30)
+	v171 := int64(v33) * int64(v147)
+	v172 := int64(v37) * int64(v149)
+	v173 := v171 + v172
+	v174 := int64(v41) * int64(v152)
+	v175 := v173 + v174
+	fixed.Narrow[int32]((v175 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v176 := int32((v175 + 1<<29) >> 30)
+	v177 := int64(v33) * int64(v156)
+	v178 := int64(v37) * int64(v158)
+	v179 := v177 + v178
+	v180 := int64(v41) * int64(v161)
+	v181 := v179 + v180
+	fixed.Narrow[int32]((v181 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v182 := int32((v181 + 1<<29) >> 30)
+	v183 := int64(v155) * int64(v182)
+	v184 := int64(v164) * int64(v176)
+	v185 := v183 - v184
+	fixed.Narrow[int32]((v185 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v186 := int32((v185 + 1<<29) >> 30)
+	v187 := int64(v164) * int64(v170)
+	v188 := int64(v146) * int64(v182)
+	v189 := v187 - v188
+	fixed.Narrow[int32]((v189 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v190 := int32((v189 + 1<<29) >> 30)
+	v191 := int64(v146) * int64(v176)
+	v192 := int64(v155) * int64(v170)
+	v193 := v191 - v192
+	fixed.Narrow[int32]((v193 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v194 := int32((v193 + 1<<29) >> 30)
+	v195 := int32(p5.Axes.X.X)
+	v196 := int64(v28) * int64(v195)
+	v197 := int32(p5.Axes.X.Y)
+	v198 := int64(v2) * int64(v197)
+	v199 := v196 + v198
+	v200 := int32(p5.Axes.X.Z)
+	v201 := int64(v38) * int64(v200)
+	v202 := v199 + v201
+	fixed.Narrow[int32]((v202 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v203 := int32((v202 + 1<<29) >> 30)
+	v204 := int32(p5.Axes.Y.X)
+	v205 := int64(v28) * int64(v204)
+	v206 := int32(p5.Axes.Y.Y)
+	v207 := int64(v2) * int64(v206)
+	v208 := v205 + v207
+	v209 := int32(p5.Axes.Y.Z)
+	v210 := int64(v38) * int64(v209)
 	v211 := v208 + v210
-	v212 := int32(p0.Points[0].AnchorB.Z)
-	v213 := int64(v137) * int64(v212)
-	v214 := v211 + v213
-	v215 := v206 + v214
-	v216 := int32(p0.Points[0].AnchorA.X)
-	v217 := int64(v62) * int64(v216)
-	v218 := int32(p0.Points[0].AnchorA.Y)
-	v219 := int64(v71) * int64(v218)
+	fixed.Narrow[int32]((v211 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v212 := int32((v211 + 1<<29) >> 30)
+	v213 := int32(p5.Axes.Z.X)
+	v214 := int64(v28) * int64(v213)
+	v215 := int32(p5.Axes.Z.Y)
+	v216 := int64(v2) * int64(v215)
+	v217 := v214 + v216
+	v218 := int32(p5.Axes.Z.Z)
+	v219 := int64(v38) * int64(v218)
 	v220 := v217 + v219
-	v221 := int32(p0.Points[0].AnchorA.Z)
-	v222 := int64(v80) * int64(v221)
-	v223 := v220 + v222
-	v224 := v215 - v223
-	fixed.Narrow[int32](v224 >> 30) // (*patch).gaps < (*contact).prepare
-	v225 := int32(v224 >> 30)
-	fixed.Narrow[int32](max(int64(v225), -int64(v225))) // (*patch).gaps < (*contact).prepare
-	v226 := max(v225, -v225)
-	v227 := int32(p6.MaxSeparation)
-	v228 := v226 > v227
-	fixed.Narrow[int32](int64(v34) - int64(v227)) // (*patch).gaps < (*contact).prepare
-	v229 := v34 - v227
-	v230 := max(v225, v229)
-	v231 := min(v227, v230)
-	fixed.Narrow[int32](int64(v231) << 6) // (*patch).gaps < (*contact).prepare
-	v232 := v231 << 6
-	v233 := int32((v224 + 1<<23) >> 24)
-	v234 := v233
-	if v228 {
-		v234 = v232
+	fixed.Narrow[int32]((v220 + 1<<29) >> 30) // eachAxis < (*patch).orient < (*contact).prepare
+	v221 := int32((v220 + 1<<29) >> 30)
+	v222 := int32(p0.RadiusA)
+	v223 := int32(p0.RadiusB)
+	fixed.Narrow[int32](int64(v222) + int64(v223)) // (*patch).gaps < (*contact).prepare
+	v224 := v222 + v223
+	v225 := int32(-1073741824)
+	v226 := int64(v224) * int64(v225)
+	v227 := int64(p5.Centre.X)
+	v228 := int64(p4.Centre.X)
+	v229 := v227 - v228
+	fixed.Narrow[int32](v229 >> 16) // (*patch).gaps < (*contact).prepare
+	v230 := int32(v229 >> 16)
+	v231 := int64(v28) * int64(v230)
+	v232 := v226 + v231
+	v233 := int32(v229 >> 0)
+	v234 := int32(65535)
+	v235 := v233 & v234
+	v236 := v28 >> 16
+	v237 := int64(v235) * int64(v236)
+	v238 := v232 + v237
+	v239 := int64(p5.Centre.Y)
+	v240 := int64(p4.Centre.Y)
+	v241 := v239 - v240
+	fixed.Narrow[int32](v241 >> 16) // (*patch).gaps < (*contact).prepare
+	v242 := int32(v241 >> 16)
+	v243 := int64(v2) * int64(v242)
+	v244 := v238 + v243
+	v245 := int32(v241 >> 0)
+	v246 := v245 & v234
+	v247 := v2 >> 16
+	v248 := int64(v246) * int64(v247)
+	v249 := v244 + v248
+	v250 := int64(p5.Centre.Z)
+	v251 := int64(p4.Centre.Z)
+	v252 := v250 - v251
+	fixed.Narrow[int32](v252 >> 16) // (*patch).gaps < (*contact).prepare
+	v253 := int32(v252 >> 16)
+	v254 := int64(v38) * int64(v253)
+	v255 := v249 + v254
+	v256 := int32(v252 >> 0)
+	v257 := v256 & v234
+	v258 := v38 >> 16
+	v259 := int64(v257) * int64(v258)
+	v260 := v255 + v259
+	v261 := int32(p0.Points[0].AnchorB.X)
+	v262 := int64(v203) * int64(v261)
+	v263 := int32(p0.Points[0].AnchorB.Y)
+	v264 := int64(v212) * int64(v263)
+	v265 := v262 + v264
+	v266 := int32(p0.Points[0].AnchorB.Z)
+	v267 := int64(v221) * int64(v266)
+	v268 := v265 + v267
+	v269 := v260 + v268
+	v270 := int32(p0.Points[0].AnchorA.X)
+	v271 := int64(v119) * int64(v270)
+	v272 := int32(p0.Points[0].AnchorA.Y)
+	v273 := int64(v128) * int64(v272)
+	v274 := v271 + v273
+	v275 := int32(p0.Points[0].AnchorA.Z)
+	v276 := int64(v137) * int64(v275)
+	v277 := v274 + v276
+	v278 := v269 - v277
+	fixed.Narrow[int32](v278 >> 30) // (*patch).gaps < (*contact).prepare
+	v279 := int32(v278 >> 30)
+	fixed.Narrow[int32](max(int64(v279), -int64(v279))) // (*patch).gaps < (*contact).prepare
+	v280 := max(v279, -v279)
+	v281 := int32(p6.MaxSeparation)
+	v282 := v280 > v281
+	fixed.Narrow[int32](int64(v34) - int64(v281)) // (*patch).gaps < (*contact).prepare
+	v283 := v34 - v281
+	v284 := max(v279, v283)
+	v285 := min(v281, v284)
+	fixed.Narrow[int32](int64(v285) << 6) // (*patch).gaps < (*contact).prepare
+	v286 := v285 << 6
+	v287 := int32((v278 + 1<<23) >> 24)
+	v288 := v287
+	if v282 {
+		v288 = v286
 	}
-	v235 := int32(p6.GapPerMetre)
-	v236 := int64(v234) * int64(v235)
-	fixed.Narrow[int32]((v236 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
-	v237 := int32((v236 + 1<<21) >> 22)
-	p1[0] = v237
-	v238 := int32(p6.MinGap)
-	v239 := max(v237, v238)
-	v240 := int32(p6.MaxGap)
-	v241 := min(v240, v239)
-	p1[76] = v241
-	v242 := int32(p0.Points[1].AnchorB.X)
-	v243 := int64(v119) * int64(v242)
-	v244 := int32(p0.Points[1].AnchorB.Y)
-	v245 := int64(v128) * int64(v244)
-	v246 := v243 + v245
-	v247 := int32(p0.Points[1].AnchorB.Z)
-	v248 := int64(v137) * int64(v247)
-	v249 := v246 + v248
-	v250 := v206 + v249
-	v251 := int32(p0.Points[1].AnchorA.X)
-	v252 := int64(v62) * int64(v251)
-	v253 := int32(p0.Points[1].AnchorA.Y)
-	v254 := int64(v71) * int64(v253)
-	v255 := v252 + v254
-	v256 := int32(p0.Points[1].AnchorA.Z)
-	v257 := int64(v80) * int64(v256)
-	v258 := v255 + v257
-	v259 := v250 - v258
-	fixed.Narrow[int32](v259 >> 30) // (*patch).gaps < (*contact).prepare
-	v260 := int32(v259 >> 30)
-	fixed.Narrow[int32](max(int64(v260), -int64(v260))) // (*patch).gaps < (*contact).prepare
-	v261 := max(v260, -v260)
-	v262 := v261 > v227
-	v263 := max(v229, v260)
-	v264 := min(v227, v263)
-	fixed.Narrow[int32](int64(v264) << 6) // (*patch).gaps < (*contact).prepare
-	v265 := v264 << 6
-	v266 := int32((v259 + 1<<23) >> 24)
-	v267 := v266
-	if v262 {
-		v267 = v265
-	}
-	v268 := int64(v235) * int64(v267)
-	fixed.Narrow[int32]((v268 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
-	v269 := int32((v268 + 1<<21) >> 22)
-	p1[1] = v269
-	v270 := max(v238, v269)
-	v271 := min(v240, v270)
-	p1[77] = v271
-	v272 := int32(p0.Points[2].AnchorB.X)
-	v273 := int64(v119) * int64(v272)
-	v274 := int32(p0.Points[2].AnchorB.Y)
-	v275 := int64(v128) * int64(v274)
-	v276 := v273 + v275
-	v277 := int32(p0.Points[2].AnchorB.Z)
-	v278 := int64(v137) * int64(v277)
-	v279 := v276 + v278
-	v280 := v206 + v279
-	v281 := int32(p0.Points[2].AnchorA.X)
-	v282 := int64(v62) * int64(v281)
-	v283 := int32(p0.Points[2].AnchorA.Y)
-	v284 := int64(v71) * int64(v283)
-	v285 := v282 + v284
-	v286 := int32(p0.Points[2].AnchorA.Z)
-	v287 := int64(v80) * int64(v286)
-	v288 := v285 + v287
-	v289 := v280 - v288
-	fixed.Narrow[int32](v289 >> 30) // (*patch).gaps < (*contact).prepare
-	v290 := int32(v289 >> 30)
-	fixed.Narrow[int32](max(int64(v290), -int64(v290))) // (*patch).gaps < (*contact).prepare
-	v291 := max(v290, -v290)
-	v292 := v291 > v227
-	v293 := max(v229, v290)
-	v294 := min(v227, v293)
-	fixed.Narrow[int32](int64(v294) << 6) // (*patch).gaps < (*contact).prepare
-	v295 := v294 << 6
-	v296 := int32((v289 + 1<<23) >> 24)
-	v297 := v296
-	if v292 {
-		v297 = v295
-	}
-	v298 := int64(v235) * int64(v297)
-	fixed.Narrow[int32]((v298 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
-	v299 := int32((v298 + 1<<21) >> 22)
-	p1[2] = v299
-	v300 := max(v238, v299)
-	v301 := min(v240, v300)
-	p1[78] = v301
-	v302 := int32(p0.Points[3].AnchorB.X)
-	v303 := int64(v119) * int64(v302)
-	v304 := int32(p0.Points[3].AnchorB.Y)
-	v305 := int64(v128) * int64(v304)
-	v306 := v303 + v305
-	v307 := int32(p0.Points[3].AnchorB.Z)
-	v308 := int64(v137) * int64(v307)
+	v289 := int32(p6.GapPerMetre)
+	v290 := int64(v288) * int64(v289)
+	fixed.Narrow[int32]((v290 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
+	v291 := int32((v290 + 1<<21) >> 22)
+	p1[0] = v291
+	v292 := int32(p6.MinGap)
+	v293 := max(v291, v292)
+	v294 := int32(p6.MaxGap)
+	v295 := min(v294, v293)
+	p1[76] = v295
+	v296 := int32(p0.Points[1].AnchorB.X)
+	v297 := int64(v203) * int64(v296)
+	v298 := int32(p0.Points[1].AnchorB.Y)
+	v299 := int64(v212) * int64(v298)
+	v300 := v297 + v299
+	v301 := int32(p0.Points[1].AnchorB.Z)
+	v302 := int64(v221) * int64(v301)
+	v303 := v300 + v302
+	v304 := v260 + v303
+	v305 := int32(p0.Points[1].AnchorA.X)
+	v306 := int64(v119) * int64(v305)
+	v307 := int32(p0.Points[1].AnchorA.Y)
+	v308 := int64(v128) * int64(v307)
 	v309 := v306 + v308
-	v310 := v206 + v309
-	v311 := int32(p0.Points[3].AnchorA.X)
-	v312 := int64(v62) * int64(v311)
-	v313 := int32(p0.Points[3].AnchorA.Y)
-	v314 := int64(v71) * int64(v313)
-	v315 := v312 + v314
-	v316 := int32(p0.Points[3].AnchorA.Z)
-	v317 := int64(v80) * int64(v316)
-	v318 := v315 + v317
-	v319 := v310 - v318
-	fixed.Narrow[int32](v319 >> 30) // (*patch).gaps < (*contact).prepare
-	v320 := int32(v319 >> 30)
-	fixed.Narrow[int32](max(int64(v320), -int64(v320))) // (*patch).gaps < (*contact).prepare
-	v321 := max(v320, -v320)
-	v322 := v321 > v227
-	v323 := max(v229, v320)
-	v324 := min(v227, v323)
-	fixed.Narrow[int32](int64(v324) << 6) // (*patch).gaps < (*contact).prepare
-	v325 := v324 << 6
-	v326 := int32((v319 + 1<<23) >> 24)
-	v327 := v326
-	if v322 {
-		v327 = v325
+	v310 := int32(p0.Points[1].AnchorA.Z)
+	v311 := int64(v137) * int64(v310)
+	v312 := v309 + v311
+	v313 := v304 - v312
+	fixed.Narrow[int32](v313 >> 30) // (*patch).gaps < (*contact).prepare
+	v314 := int32(v313 >> 30)
+	fixed.Narrow[int32](max(int64(v314), -int64(v314))) // (*patch).gaps < (*contact).prepare
+	v315 := max(v314, -v314)
+	v316 := v315 > v281
+	v317 := max(v283, v314)
+	v318 := min(v281, v317)
+	fixed.Narrow[int32](int64(v318) << 6) // (*patch).gaps < (*contact).prepare
+	v319 := v318 << 6
+	v320 := int32((v313 + 1<<23) >> 24)
+	v321 := v320
+	if v316 {
+		v321 = v319
 	}
-	v328 := int64(v235) * int64(v327)
-	fixed.Narrow[int32]((v328 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
-	v329 := int32((v328 + 1<<21) >> 22)
-	p1[3] = v329
-	v330 := max(v238, v329)
-	v331 := min(v240, v330)
-	p1[79] = v331
-	p1[72] = v240
-	v332 := int32(32)
-	fixed.Narrow[int32](int64(v28) + int64(v332)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
-	v333 := v28 + v332
-	v334 := v333 >> 6
-	fixed.Narrow[int32](int64(v2) + int64(v332)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
-	v335 := v2 + v332
-	v336 := v335 >> 6
-	fixed.Narrow[int32](int64(v38) + int64(v332)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
-	v337 := v38 + v332
-	v338 := v337 >> 6
-	p1[35] = v334
-	p1[36] = v336
-	p1[37] = v338
-	v339 := p4.InverseGyration[0]
-	fixed.Narrow[int32](int64(v34) - int64(v339)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v340 := v34 - v339
-	v341 := int64(v80) * int64(v218)
-	v342 := int64(v71) * int64(v221)
-	v343 := v341 - v342
-	v344 := int32((v343 + 1<<22) >> 23)
-	v345 := int64(v340) * int64(v344)
-	fixed.Narrow[int32]((v345 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v346 := int32((v345 + 1<<19) >> 20)
-	v347 := p4.InverseGyration[1]
-	fixed.Narrow[int32](int64(v34) - int64(v347)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v348 := v34 - v347
-	v349 := int64(v62) * int64(v221)
-	v350 := int64(v80) * int64(v216)
-	v351 := v349 - v350
-	v352 := int32((v351 + 1<<22) >> 23)
-	v353 := int64(v348) * int64(v352)
-	fixed.Narrow[int32]((v353 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v354 := int32((v353 + 1<<19) >> 20)
-	v355 := p4.InverseGyration[2]
-	fixed.Narrow[int32](int64(v34) - int64(v355)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v356 := v34 - v355
-	v357 := int64(v71) * int64(v216)
-	v358 := int64(v62) * int64(v218)
-	v359 := v357 - v358
-	v360 := int32((v359 + 1<<22) >> 23)
-	v361 := int64(v356) * int64(v360)
-	fixed.Narrow[int32]((v361 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v362 := int32((v361 + 1<<19) >> 20)
-	v363 := int64(v137) * int64(v209)
-	v364 := int64(v128) * int64(v212)
-	v365 := v363 - v364
-	v366 := int32((v365 + 1<<22) >> 23)
-	v367 := p5.InverseGyration[0]
-	v368 := int64(v367) * int64(v366)
-	fixed.Narrow[int32]((v368 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v369 := int32((v368 + 1<<19) >> 20)
-	v370 := int64(v119) * int64(v212)
-	v371 := int64(v137) * int64(v207)
-	v372 := v370 - v371
-	v373 := int32((v372 + 1<<22) >> 23)
-	v374 := p5.InverseGyration[1]
-	v375 := int64(v374) * int64(v373)
-	fixed.Narrow[int32]((v375 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v376 := int32((v375 + 1<<19) >> 20)
-	v377 := int64(v128) * int64(v207)
-	v378 := int64(v119) * int64(v209)
-	v379 := v377 - v378
-	v380 := int32((v379 + 1<<22) >> 23)
-	v381 := p5.InverseGyration[2]
-	v382 := int64(v381) * int64(v380)
-	fixed.Narrow[int32]((v382 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v383 := int32((v382 + 1<<19) >> 20)
-	v384 := int64(v346) * int64(v346)
-	v385 := int64(v354) * int64(v354)
-	v386 := v384 + v385
-	v387 := int64(v362) * int64(v362)
-	v388 := v386 + v387
-	fixed.Narrow[int32](v388 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v389 := int32(v388 >> 30)
-	v390 := int64(v0) * int64(v389)
-	v391 := int64(v369) * int64(v369)
-	v392 := int64(v376) * int64(v376)
-	v393 := v391 + v392
-	v394 := int64(v383) * int64(v383)
-	v395 := v393 + v394
-	fixed.Narrow[int32](v395 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v396 := int32(v395 >> 30)
-	v397 := int64(v1) * int64(v396)
-	v398 := v390 + v397
-	v399 := int64(281474976710656)
-	v400 := v398 + v399
-	fixed.Narrow[int32](v400 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v401 := int32(v400 >> 30)
-	laneWithin(v401, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v402 := int32(bits.Len32(uint32(v401)))
-	v403 := int32(30)
-	fixed.Narrow[int32](int64(v403) - int64(v402)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v404 := v403 - v402
-	laneWithin(v404, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v405 := v401 << uint32(v404)
-	v406 := int64(v405) * int64(v7)
-	fixed.Narrow[int32](v406 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v407 := int32(v406 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v407)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v408 := v10 - v407
-	v409 := int64(v405) * int64(v408)
-	fixed.Narrow[int32](v409 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v410 := int32(v409 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v410)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v411 := v14 - v410
-	v412 := int64(v408) * int64(v411)
-	fixed.Narrow[int32](v412 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v413 := int32(v412 >> 29)
-	v414 := int64(v405) * int64(v413)
-	fixed.Narrow[int32](v414 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v415 := int32(v414 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v415)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v416 := v14 - v415
-	v417 := int64(v413) * int64(v416)
-	fixed.Narrow[int32](v417 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v418 := int32(v417 >> 29)
-	v419 := int32(-13)
-	fixed.Narrow[int32](int64(v402) + int64(v419)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v420 := v402 + v419
-	laneWithin(v420, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v421 := int32(uint32(v418) >> uint32(v420))
-	p1[38] = v346
-	p1[39] = v354
-	p1[40] = v362
-	p1[41] = v369
-	p1[42] = v376
-	p1[43] = v383
-	p1[44] = v421
-	v422 := int32(p0.Points[0].Impulse)
-	p1[80] = v422
-	v423 := int64(v80) * int64(v253)
-	v424 := int64(v71) * int64(v256)
-	v425 := v423 - v424
-	v426 := int32((v425 + 1<<22) >> 23)
-	v427 := int64(v340) * int64(v426)
-	fixed.Narrow[int32]((v427 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v428 := int32((v427 + 1<<19) >> 20)
-	v429 := int64(v62) * int64(v256)
-	v430 := int64(v80) * int64(v251)
-	v431 := v429 - v430
-	v432 := int32((v431 + 1<<22) >> 23)
-	v433 := int64(v348) * int64(v432)
-	fixed.Narrow[int32]((v433 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v434 := int32((v433 + 1<<19) >> 20)
-	v435 := int64(v71) * int64(v251)
-	v436 := int64(v62) * int64(v253)
-	v437 := v435 - v436
-	v438 := int32((v437 + 1<<22) >> 23)
-	v439 := int64(v356) * int64(v438)
-	fixed.Narrow[int32]((v439 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v440 := int32((v439 + 1<<19) >> 20)
-	v441 := int64(v137) * int64(v244)
-	v442 := int64(v128) * int64(v247)
-	v443 := v441 - v442
-	v444 := int32((v443 + 1<<22) >> 23)
-	v445 := int64(v367) * int64(v444)
-	fixed.Narrow[int32]((v445 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v446 := int32((v445 + 1<<19) >> 20)
-	v447 := int64(v119) * int64(v247)
-	v448 := int64(v137) * int64(v242)
-	v449 := v447 - v448
-	v450 := int32((v449 + 1<<22) >> 23)
-	v451 := int64(v374) * int64(v450)
-	fixed.Narrow[int32]((v451 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v452 := int32((v451 + 1<<19) >> 20)
-	v453 := int64(v128) * int64(v242)
-	v454 := int64(v119) * int64(v244)
-	v455 := v453 - v454
-	v456 := int32((v455 + 1<<22) >> 23)
-	v457 := int64(v381) * int64(v456)
-	fixed.Narrow[int32]((v457 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v458 := int32((v457 + 1<<19) >> 20)
-	v459 := int64(v428) * int64(v428)
-	v460 := int64(v434) * int64(v434)
-	v461 := v459 + v460
-	v462 := int64(v440) * int64(v440)
-	v463 := v461 + v462
-	fixed.Narrow[int32](v463 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v322 := int64(v289) * int64(v321)
+	fixed.Narrow[int32]((v322 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
+	v323 := int32((v322 + 1<<21) >> 22)
+	p1[1] = v323
+	v324 := max(v292, v323)
+	v325 := min(v294, v324)
+	p1[77] = v325
+	v326 := int32(p0.Points[2].AnchorB.X)
+	v327 := int64(v203) * int64(v326)
+	v328 := int32(p0.Points[2].AnchorB.Y)
+	v329 := int64(v212) * int64(v328)
+	v330 := v327 + v329
+	v331 := int32(p0.Points[2].AnchorB.Z)
+	v332 := int64(v221) * int64(v331)
+	v333 := v330 + v332
+	v334 := v260 + v333
+	v335 := int32(p0.Points[2].AnchorA.X)
+	v336 := int64(v119) * int64(v335)
+	v337 := int32(p0.Points[2].AnchorA.Y)
+	v338 := int64(v128) * int64(v337)
+	v339 := v336 + v338
+	v340 := int32(p0.Points[2].AnchorA.Z)
+	v341 := int64(v137) * int64(v340)
+	v342 := v339 + v341
+	v343 := v334 - v342
+	fixed.Narrow[int32](v343 >> 30) // (*patch).gaps < (*contact).prepare
+	v344 := int32(v343 >> 30)
+	fixed.Narrow[int32](max(int64(v344), -int64(v344))) // (*patch).gaps < (*contact).prepare
+	v345 := max(v344, -v344)
+	v346 := v345 > v281
+	v347 := max(v283, v344)
+	v348 := min(v281, v347)
+	fixed.Narrow[int32](int64(v348) << 6) // (*patch).gaps < (*contact).prepare
+	v349 := v348 << 6
+	v350 := int32((v343 + 1<<23) >> 24)
+	v351 := v350
+	if v346 {
+		v351 = v349
+	}
+	v352 := int64(v289) * int64(v351)
+	fixed.Narrow[int32]((v352 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
+	v353 := int32((v352 + 1<<21) >> 22)
+	p1[2] = v353
+	v354 := max(v292, v353)
+	v355 := min(v294, v354)
+	p1[78] = v355
+	v356 := int32(p0.Points[3].AnchorB.X)
+	v357 := int64(v203) * int64(v356)
+	v358 := int32(p0.Points[3].AnchorB.Y)
+	v359 := int64(v212) * int64(v358)
+	v360 := v357 + v359
+	v361 := int32(p0.Points[3].AnchorB.Z)
+	v362 := int64(v221) * int64(v361)
+	v363 := v360 + v362
+	v364 := v260 + v363
+	v365 := int32(p0.Points[3].AnchorA.X)
+	v366 := int64(v119) * int64(v365)
+	v367 := int32(p0.Points[3].AnchorA.Y)
+	v368 := int64(v128) * int64(v367)
+	v369 := v366 + v368
+	v370 := int32(p0.Points[3].AnchorA.Z)
+	v371 := int64(v137) * int64(v370)
+	v372 := v369 + v371
+	v373 := v364 - v372
+	fixed.Narrow[int32](v373 >> 30) // (*patch).gaps < (*contact).prepare
+	v374 := int32(v373 >> 30)
+	fixed.Narrow[int32](max(int64(v374), -int64(v374))) // (*patch).gaps < (*contact).prepare
+	v375 := max(v374, -v374)
+	v376 := v375 > v281
+	v377 := max(v283, v374)
+	v378 := min(v281, v377)
+	fixed.Narrow[int32](int64(v378) << 6) // (*patch).gaps < (*contact).prepare
+	v379 := v378 << 6
+	v380 := int32((v373 + 1<<23) >> 24)
+	v381 := v380
+	if v376 {
+		v381 = v379
+	}
+	v382 := int64(v289) * int64(v381)
+	fixed.Narrow[int32]((v382 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
+	v383 := int32((v382 + 1<<21) >> 22)
+	p1[3] = v383
+	v384 := max(v292, v383)
+	v385 := min(v294, v384)
+	p1[79] = v385
+	p1[72] = v294
+	v386 := int32(32)
+	fixed.Narrow[int32](int64(v28) + int64(v386)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
+	v387 := v28 + v386
+	v388 := v387 >> 6
+	fixed.Narrow[int32](int64(v2) + int64(v386)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
+	v389 := v2 + v386
+	v390 := v389 >> 6
+	fixed.Narrow[int32](int64(v38) + int64(v386)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
+	v391 := v38 + v386
+	v392 := v391 >> 6
+	p1[35] = v388
+	p1[36] = v390
+	p1[37] = v392
+	v393 := p4.InverseGyration[0]
+	fixed.Narrow[int32](int64(v34) - int64(v393)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v394 := v34 - v393
+	v395 := int64(v80) * int64(v272)
+	v396 := int64(v71) * int64(v275)
+	v397 := v395 - v396
+	v398 := int32((v397 + 1<<22) >> 23)
+	v399 := int64(v394) * int64(v398)
+	fixed.Narrow[int32]((v399 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v400 := int32((v399 + 1<<19) >> 20)
+	v401 := p4.InverseGyration[1]
+	fixed.Narrow[int32](int64(v34) - int64(v401)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v402 := v34 - v401
+	v403 := int64(v62) * int64(v275)
+	v404 := int64(v80) * int64(v270)
+	v405 := v403 - v404
+	v406 := int32((v405 + 1<<22) >> 23)
+	v407 := int64(v402) * int64(v406)
+	fixed.Narrow[int32]((v407 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v408 := int32((v407 + 1<<19) >> 20)
+	v409 := p4.InverseGyration[2]
+	fixed.Narrow[int32](int64(v34) - int64(v409)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v410 := v34 - v409
+	v411 := int64(v71) * int64(v270)
+	v412 := int64(v62) * int64(v272)
+	v413 := v411 - v412
+	v414 := int32((v413 + 1<<22) >> 23)
+	v415 := int64(v410) * int64(v414)
+	fixed.Narrow[int32]((v415 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v416 := int32((v415 + 1<<19) >> 20)
+	v417 := int64(v164) * int64(v263)
+	v418 := int64(v155) * int64(v266)
+	v419 := v417 - v418
+	v420 := int32((v419 + 1<<22) >> 23)
+	v421 := p5.InverseGyration[0]
+	v422 := int64(v421) * int64(v420)
+	fixed.Narrow[int32]((v422 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v423 := int32((v422 + 1<<19) >> 20)
+	v424 := int64(v146) * int64(v266)
+	v425 := int64(v164) * int64(v261)
+	v426 := v424 - v425
+	v427 := int32((v426 + 1<<22) >> 23)
+	v428 := p5.InverseGyration[1]
+	v429 := int64(v428) * int64(v427)
+	fixed.Narrow[int32]((v429 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v430 := int32((v429 + 1<<19) >> 20)
+	v431 := int64(v155) * int64(v261)
+	v432 := int64(v146) * int64(v263)
+	v433 := v431 - v432
+	v434 := int32((v433 + 1<<22) >> 23)
+	v435 := p5.InverseGyration[2]
+	v436 := int64(v435) * int64(v434)
+	fixed.Narrow[int32]((v436 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v437 := int32((v436 + 1<<19) >> 20)
+	v438 := int64(v400) * int64(v400)
+	v439 := int64(v408) * int64(v408)
+	v440 := v438 + v439
+	v441 := int64(v416) * int64(v416)
+	v442 := v440 + v441
+	fixed.Narrow[int32](v442 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v443 := int32(v442 >> 30)
+	v444 := int64(v0) * int64(v443)
+	v445 := int64(v423) * int64(v423)
+	v446 := int64(v430) * int64(v430)
+	v447 := v445 + v446
+	v448 := int64(v437) * int64(v437)
+	v449 := v447 + v448
+	fixed.Narrow[int32](v449 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v450 := int32(v449 >> 30)
+	v451 := int64(v1) * int64(v450)
+	v452 := v444 + v451
+	v453 := int64(281474976710656)
+	v454 := v452 + v453
+	fixed.Narrow[int32](v454 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v455 := int32(v454 >> 30)
+	laneWithin(v455, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v456 := int32(bits.Len32(uint32(v455)))
+	v457 := int32(30)
+	fixed.Narrow[int32](int64(v457) - int64(v456)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v458 := v457 - v456
+	laneWithin(v458, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v459 := v455 << uint32(v458)
+	v460 := int64(v459) * int64(v7)
+	fixed.Narrow[int32](v460 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v461 := int32(v460 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v461)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v462 := v10 - v461
+	v463 := int64(v459) * int64(v462)
+	fixed.Narrow[int32](v463 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
 	v464 := int32(v463 >> 30)
-	v465 := int64(v0) * int64(v464)
-	v466 := int64(v446) * int64(v446)
-	v467 := int64(v452) * int64(v452)
-	v468 := v466 + v467
-	v469 := int64(v458) * int64(v458)
-	v470 := v468 + v469
-	fixed.Narrow[int32](v470 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v471 := int32(v470 >> 30)
-	v472 := int64(v1) * int64(v471)
-	v473 := v465 + v472
-	v474 := v473 + v399
-	fixed.Narrow[int32](v474 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v475 := int32(v474 >> 30)
-	laneWithin(v475, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v476 := int32(bits.Len32(uint32(v475)))
-	fixed.Narrow[int32](int64(v403) - int64(v476)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v477 := v403 - v476
-	laneWithin(v477, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v478 := v475 << uint32(v477)
-	v479 := int64(v478) * int64(v7)
-	fixed.Narrow[int32](v479 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v480 := int32(v479 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v480)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v481 := v10 - v480
-	v482 := int64(v478) * int64(v481)
-	fixed.Narrow[int32](v482 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v483 := int32(v482 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v483)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v484 := v14 - v483
-	v485 := int64(v481) * int64(v484)
-	fixed.Narrow[int32](v485 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v486 := int32(v485 >> 29)
-	v487 := int64(v478) * int64(v486)
-	fixed.Narrow[int32](v487 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v488 := int32(v487 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v488)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v489 := v14 - v488
-	v490 := int64(v486) * int64(v489)
-	fixed.Narrow[int32](v490 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v491 := int32(v490 >> 29)
-	fixed.Narrow[int32](int64(v476) + int64(v419)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v492 := v476 + v419
-	laneWithin(v492, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v493 := int32(uint32(v491) >> uint32(v492))
-	v494 := p0.Count
-	v495 := int32(1)
-	v496 := v494 > v495
-	v497 := v34
-	if v496 {
-		v497 = v493
+	fixed.Narrow[int32](int64(v14) - int64(v464)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v465 := v14 - v464
+	v466 := int64(v462) * int64(v465)
+	fixed.Narrow[int32](v466 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v467 := int32(v466 >> 29)
+	v468 := int64(v459) * int64(v467)
+	fixed.Narrow[int32](v468 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v469 := int32(v468 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v469)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v470 := v14 - v469
+	v471 := int64(v467) * int64(v470)
+	fixed.Narrow[int32](v471 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v472 := int32(v471 >> 29)
+	v473 := int32(-13)
+	fixed.Narrow[int32](int64(v456) + int64(v473)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v474 := v456 + v473
+	laneWithin(v474, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v475 := int32(uint32(v472) >> uint32(v474))
+	p1[38] = v400
+	p1[39] = v408
+	p1[40] = v416
+	p1[41] = v423
+	p1[42] = v430
+	p1[43] = v437
+	p1[44] = v475
+	v476 := int32(p0.Points[0].Impulse)
+	p1[80] = v476
+	v477 := int64(v80) * int64(v307)
+	v478 := int64(v71) * int64(v310)
+	v479 := v477 - v478
+	v480 := int32((v479 + 1<<22) >> 23)
+	v481 := int64(v394) * int64(v480)
+	fixed.Narrow[int32]((v481 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v482 := int32((v481 + 1<<19) >> 20)
+	v483 := int64(v62) * int64(v310)
+	v484 := int64(v80) * int64(v305)
+	v485 := v483 - v484
+	v486 := int32((v485 + 1<<22) >> 23)
+	v487 := int64(v402) * int64(v486)
+	fixed.Narrow[int32]((v487 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v488 := int32((v487 + 1<<19) >> 20)
+	v489 := int64(v71) * int64(v305)
+	v490 := int64(v62) * int64(v307)
+	v491 := v489 - v490
+	v492 := int32((v491 + 1<<22) >> 23)
+	v493 := int64(v410) * int64(v492)
+	fixed.Narrow[int32]((v493 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v494 := int32((v493 + 1<<19) >> 20)
+	v495 := int64(v164) * int64(v298)
+	v496 := int64(v155) * int64(v301)
+	v497 := v495 - v496
+	v498 := int32((v497 + 1<<22) >> 23)
+	v499 := int64(v421) * int64(v498)
+	fixed.Narrow[int32]((v499 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v500 := int32((v499 + 1<<19) >> 20)
+	v501 := int64(v146) * int64(v301)
+	v502 := int64(v164) * int64(v296)
+	v503 := v501 - v502
+	v504 := int32((v503 + 1<<22) >> 23)
+	v505 := int64(v428) * int64(v504)
+	fixed.Narrow[int32]((v505 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v506 := int32((v505 + 1<<19) >> 20)
+	v507 := int64(v155) * int64(v296)
+	v508 := int64(v146) * int64(v298)
+	v509 := v507 - v508
+	v510 := int32((v509 + 1<<22) >> 23)
+	v511 := int64(v435) * int64(v510)
+	fixed.Narrow[int32]((v511 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v512 := int32((v511 + 1<<19) >> 20)
+	v513 := int64(v482) * int64(v482)
+	v514 := int64(v488) * int64(v488)
+	v515 := v513 + v514
+	v516 := int64(v494) * int64(v494)
+	v517 := v515 + v516
+	fixed.Narrow[int32](v517 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v518 := int32(v517 >> 30)
+	v519 := int64(v0) * int64(v518)
+	v520 := int64(v500) * int64(v500)
+	v521 := int64(v506) * int64(v506)
+	v522 := v520 + v521
+	v523 := int64(v512) * int64(v512)
+	v524 := v522 + v523
+	fixed.Narrow[int32](v524 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v525 := int32(v524 >> 30)
+	v526 := int64(v1) * int64(v525)
+	v527 := v519 + v526
+	v528 := v527 + v453
+	fixed.Narrow[int32](v528 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v529 := int32(v528 >> 30)
+	laneWithin(v529, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v530 := int32(bits.Len32(uint32(v529)))
+	fixed.Narrow[int32](int64(v457) - int64(v530)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v531 := v457 - v530
+	laneWithin(v531, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v532 := v529 << uint32(v531)
+	v533 := int64(v532) * int64(v7)
+	fixed.Narrow[int32](v533 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v534 := int32(v533 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v534)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v535 := v10 - v534
+	v536 := int64(v532) * int64(v535)
+	fixed.Narrow[int32](v536 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v537 := int32(v536 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v537)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v538 := v14 - v537
+	v539 := int64(v535) * int64(v538)
+	fixed.Narrow[int32](v539 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v540 := int32(v539 >> 29)
+	v541 := int64(v532) * int64(v540)
+	fixed.Narrow[int32](v541 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v542 := int32(v541 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v542)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v543 := v14 - v542
+	v544 := int64(v540) * int64(v543)
+	fixed.Narrow[int32](v544 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v545 := int32(v544 >> 29)
+	fixed.Narrow[int32](int64(v530) + int64(v473)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v546 := v530 + v473
+	laneWithin(v546, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v547 := int32(uint32(v545) >> uint32(v546))
+	v548 := p0.Count
+	v549 := int32(1)
+	v550 := v548 > v549
+	v551 := v34
+	if v550 {
+		v551 = v547
 	}
-	v498 := int64(v346) * int64(v428)
-	v499 := int64(v354) * int64(v434)
-	v500 := v498 + v499
-	v501 := int64(v362) * int64(v440)
-	v502 := v500 + v501
-	fixed.Narrow[int32](v502 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v503 := int32(v502 >> 30)
-	v504 := int64(v0) * int64(v503)
-	v505 := int64(v369) * int64(v446)
-	v506 := int64(v376) * int64(v452)
-	v507 := v505 + v506
-	v508 := int64(v383) * int64(v458)
-	v509 := v507 + v508
-	fixed.Narrow[int32](v509 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v510 := int32(v509 >> 30)
-	v511 := int64(v1) * int64(v510)
-	v512 := v504 + v511
-	v513 := v512 + v399
-	fixed.Narrow[int32](v513 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v514 := int32(v513 >> 30)
-	v515 := int64(v497) * int64(v514)
-	fixed.Narrow[int32]((v515 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-	v516 := int32((v515 + 1<<17) >> 18)
-	p1[45] = v516
-	p1[46] = v428
-	p1[47] = v434
-	p1[48] = v440
-	p1[49] = v446
-	p1[50] = v452
-	p1[51] = v458
-	p1[52] = v497
-	v517 := int32(p0.Points[1].Impulse)
-	p1[81] = v517
-	v518 := int64(v80) * int64(v283)
-	v519 := int64(v71) * int64(v286)
-	v520 := v518 - v519
-	v521 := int32((v520 + 1<<22) >> 23)
-	v522 := int64(v340) * int64(v521)
-	fixed.Narrow[int32]((v522 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v523 := int32((v522 + 1<<19) >> 20)
-	v524 := int64(v62) * int64(v286)
-	v525 := int64(v80) * int64(v281)
-	v526 := v524 - v525
-	v527 := int32((v526 + 1<<22) >> 23)
-	v528 := int64(v348) * int64(v527)
-	fixed.Narrow[int32]((v528 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v529 := int32((v528 + 1<<19) >> 20)
-	v530 := int64(v71) * int64(v281)
-	v531 := int64(v62) * int64(v283)
-	v532 := v530 - v531
-	v533 := int32((v532 + 1<<22) >> 23)
-	v534 := int64(v356) * int64(v533)
-	fixed.Narrow[int32]((v534 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v535 := int32((v534 + 1<<19) >> 20)
-	v536 := int64(v137) * int64(v274)
-	v537 := int64(v128) * int64(v277)
-	v538 := v536 - v537
-	v539 := int32((v538 + 1<<22) >> 23)
-	v540 := int64(v367) * int64(v539)
-	fixed.Narrow[int32]((v540 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v541 := int32((v540 + 1<<19) >> 20)
-	v542 := int64(v119) * int64(v277)
-	v543 := int64(v137) * int64(v272)
-	v544 := v542 - v543
-	v545 := int32((v544 + 1<<22) >> 23)
-	v546 := int64(v374) * int64(v545)
-	fixed.Narrow[int32]((v546 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v547 := int32((v546 + 1<<19) >> 20)
-	v548 := int64(v128) * int64(v272)
-	v549 := int64(v119) * int64(v274)
-	v550 := v548 - v549
-	v551 := int32((v550 + 1<<22) >> 23)
-	v552 := int64(v381) * int64(v551)
-	fixed.Narrow[int32]((v552 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v553 := int32((v552 + 1<<19) >> 20)
-	v554 := int64(v523) * int64(v523)
-	v555 := int64(v529) * int64(v529)
+	v552 := int64(v400) * int64(v482)
+	v553 := int64(v408) * int64(v488)
+	v554 := v552 + v553
+	v555 := int64(v416) * int64(v494)
 	v556 := v554 + v555
-	v557 := int64(v535) * int64(v535)
-	v558 := v556 + v557
-	fixed.Narrow[int32](v558 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v559 := int32(v558 >> 30)
-	v560 := int64(v0) * int64(v559)
-	v561 := int64(v541) * int64(v541)
-	v562 := int64(v547) * int64(v547)
+	fixed.Narrow[int32](v556 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v557 := int32(v556 >> 30)
+	v558 := int64(v0) * int64(v557)
+	v559 := int64(v423) * int64(v500)
+	v560 := int64(v430) * int64(v506)
+	v561 := v559 + v560
+	v562 := int64(v437) * int64(v512)
 	v563 := v561 + v562
-	v564 := int64(v553) * int64(v553)
-	v565 := v563 + v564
-	fixed.Narrow[int32](v565 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v566 := int32(v565 >> 30)
-	v567 := int64(v1) * int64(v566)
-	v568 := v560 + v567
-	v569 := v568 + v399
-	fixed.Narrow[int32](v569 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v570 := int32(v569 >> 30)
-	laneWithin(v570, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v571 := int32(bits.Len32(uint32(v570)))
-	fixed.Narrow[int32](int64(v403) - int64(v571)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v572 := v403 - v571
-	laneWithin(v572, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v573 := v570 << uint32(v572)
-	v574 := int64(v573) * int64(v7)
-	fixed.Narrow[int32](v574 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v575 := int32(v574 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v575)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v576 := v10 - v575
-	v577 := int64(v573) * int64(v576)
-	fixed.Narrow[int32](v577 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v578 := int32(v577 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v578)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v579 := v14 - v578
-	v580 := int64(v576) * int64(v579)
-	fixed.Narrow[int32](v580 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v581 := int32(v580 >> 29)
-	v582 := int64(v573) * int64(v581)
-	fixed.Narrow[int32](v582 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v583 := int32(v582 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v583)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v584 := v14 - v583
-	v585 := int64(v581) * int64(v584)
-	fixed.Narrow[int32](v585 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v586 := int32(v585 >> 29)
-	fixed.Narrow[int32](int64(v571) + int64(v419)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v587 := v571 + v419
-	laneWithin(v587, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v588 := int32(uint32(v586) >> uint32(v587))
-	v589 := int32(2)
-	v590 := v494 > v589
-	v591 := v34
-	if v590 {
-		v591 = v588
+	fixed.Narrow[int32](v563 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v564 := int32(v563 >> 30)
+	v565 := int64(v1) * int64(v564)
+	v566 := v558 + v565
+	v567 := v566 + v453
+	fixed.Narrow[int32](v567 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v568 := int32(v567 >> 30)
+	v569 := int64(v551) * int64(v568)
+	fixed.Narrow[int32]((v569 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v570 := int32((v569 + 1<<17) >> 18)
+	p1[45] = v570
+	p1[46] = v482
+	p1[47] = v488
+	p1[48] = v494
+	p1[49] = v500
+	p1[50] = v506
+	p1[51] = v512
+	p1[52] = v551
+	v571 := int32(p0.Points[1].Impulse)
+	p1[81] = v571
+	v572 := int64(v80) * int64(v337)
+	v573 := int64(v71) * int64(v340)
+	v574 := v572 - v573
+	v575 := int32((v574 + 1<<22) >> 23)
+	v576 := int64(v394) * int64(v575)
+	fixed.Narrow[int32]((v576 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v577 := int32((v576 + 1<<19) >> 20)
+	v578 := int64(v62) * int64(v340)
+	v579 := int64(v80) * int64(v335)
+	v580 := v578 - v579
+	v581 := int32((v580 + 1<<22) >> 23)
+	v582 := int64(v402) * int64(v581)
+	fixed.Narrow[int32]((v582 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v583 := int32((v582 + 1<<19) >> 20)
+	v584 := int64(v71) * int64(v335)
+	v585 := int64(v62) * int64(v337)
+	v586 := v584 - v585
+	v587 := int32((v586 + 1<<22) >> 23)
+	v588 := int64(v410) * int64(v587)
+	fixed.Narrow[int32]((v588 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v589 := int32((v588 + 1<<19) >> 20)
+	v590 := int64(v164) * int64(v328)
+	v591 := int64(v155) * int64(v331)
+	v592 := v590 - v591
+	v593 := int32((v592 + 1<<22) >> 23)
+	v594 := int64(v421) * int64(v593)
+	fixed.Narrow[int32]((v594 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v595 := int32((v594 + 1<<19) >> 20)
+	v596 := int64(v146) * int64(v331)
+	v597 := int64(v164) * int64(v326)
+	v598 := v596 - v597
+	v599 := int32((v598 + 1<<22) >> 23)
+	v600 := int64(v428) * int64(v599)
+	fixed.Narrow[int32]((v600 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v601 := int32((v600 + 1<<19) >> 20)
+	v602 := int64(v155) * int64(v326)
+	v603 := int64(v146) * int64(v328)
+	v604 := v602 - v603
+	v605 := int32((v604 + 1<<22) >> 23)
+	v606 := int64(v435) * int64(v605)
+	fixed.Narrow[int32]((v606 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v607 := int32((v606 + 1<<19) >> 20)
+	v608 := int64(v577) * int64(v577)
+	v609 := int64(v583) * int64(v583)
+	v610 := v608 + v609
+	v611 := int64(v589) * int64(v589)
+	v612 := v610 + v611
+	fixed.Narrow[int32](v612 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v613 := int32(v612 >> 30)
+	v614 := int64(v0) * int64(v613)
+	v615 := int64(v595) * int64(v595)
+	v616 := int64(v601) * int64(v601)
+	v617 := v615 + v616
+	v618 := int64(v607) * int64(v607)
+	v619 := v617 + v618
+	fixed.Narrow[int32](v619 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v620 := int32(v619 >> 30)
+	v621 := int64(v1) * int64(v620)
+	v622 := v614 + v621
+	v623 := v622 + v453
+	fixed.Narrow[int32](v623 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v624 := int32(v623 >> 30)
+	laneWithin(v624, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v625 := int32(bits.Len32(uint32(v624)))
+	fixed.Narrow[int32](int64(v457) - int64(v625)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v626 := v457 - v625
+	laneWithin(v626, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v627 := v624 << uint32(v626)
+	v628 := int64(v627) * int64(v7)
+	fixed.Narrow[int32](v628 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v629 := int32(v628 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v629)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v630 := v10 - v629
+	v631 := int64(v627) * int64(v630)
+	fixed.Narrow[int32](v631 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v632 := int32(v631 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v632)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v633 := v14 - v632
+	v634 := int64(v630) * int64(v633)
+	fixed.Narrow[int32](v634 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v635 := int32(v634 >> 29)
+	v636 := int64(v627) * int64(v635)
+	fixed.Narrow[int32](v636 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v637 := int32(v636 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v637)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v638 := v14 - v637
+	v639 := int64(v635) * int64(v638)
+	fixed.Narrow[int32](v639 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v640 := int32(v639 >> 29)
+	fixed.Narrow[int32](int64(v625) + int64(v473)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v641 := v625 + v473
+	laneWithin(v641, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v642 := int32(uint32(v640) >> uint32(v641))
+	v643 := int32(2)
+	v644 := v548 > v643
+	v645 := v34
+	if v644 {
+		v645 = v642
 	}
-	v592 := int64(v346) * int64(v523)
-	v593 := int64(v354) * int64(v529)
-	v594 := v592 + v593
-	v595 := int64(v362) * int64(v535)
-	v596 := v594 + v595
-	fixed.Narrow[int32](v596 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v597 := int32(v596 >> 30)
-	v598 := int64(v0) * int64(v597)
-	v599 := int64(v369) * int64(v541)
-	v600 := int64(v376) * int64(v547)
-	v601 := v599 + v600
-	v602 := int64(v383) * int64(v553)
-	v603 := v601 + v602
-	fixed.Narrow[int32](v603 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v604 := int32(v603 >> 30)
-	v605 := int64(v1) * int64(v604)
-	v606 := v598 + v605
-	v607 := v606 + v399
-	fixed.Narrow[int32](v607 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v608 := int32(v607 >> 30)
-	v609 := int64(v591) * int64(v608)
-	fixed.Narrow[int32]((v609 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-	v610 := int32((v609 + 1<<17) >> 18)
-	p1[53] = v610
-	v611 := int64(v428) * int64(v523)
-	v612 := int64(v434) * int64(v529)
-	v613 := v611 + v612
-	v614 := int64(v440) * int64(v535)
-	v615 := v613 + v614
-	fixed.Narrow[int32](v615 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v616 := int32(v615 >> 30)
-	v617 := int64(v0) * int64(v616)
-	v618 := int64(v446) * int64(v541)
-	v619 := int64(v452) * int64(v547)
-	v620 := v618 + v619
-	v621 := int64(v458) * int64(v553)
-	v622 := v620 + v621
-	fixed.Narrow[int32](v622 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v623 := int32(v622 >> 30)
-	v624 := int64(v1) * int64(v623)
-	v625 := v617 + v624
-	v626 := v625 + v399
-	fixed.Narrow[int32](v626 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v627 := int32(v626 >> 30)
-	v628 := int64(v591) * int64(v627)
-	fixed.Narrow[int32]((v628 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-	v629 := int32((v628 + 1<<17) >> 18)
-	p1[54] = v629
-	p1[55] = v523
-	p1[56] = v529
-	p1[57] = v535
-	p1[58] = v541
-	p1[59] = v547
-	p1[60] = v553
-	p1[61] = v591
-	v630 := int32(p0.Points[2].Impulse)
-	p1[82] = v630
-	v631 := int64(v80) * int64(v313)
-	v632 := int64(v71) * int64(v316)
-	v633 := v631 - v632
-	v634 := int32((v633 + 1<<22) >> 23)
-	v635 := int64(v340) * int64(v634)
-	fixed.Narrow[int32]((v635 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v636 := int32((v635 + 1<<19) >> 20)
-	v637 := int64(v62) * int64(v316)
-	v638 := int64(v80) * int64(v311)
-	v639 := v637 - v638
-	v640 := int32((v639 + 1<<22) >> 23)
-	v641 := int64(v348) * int64(v640)
-	fixed.Narrow[int32]((v641 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v642 := int32((v641 + 1<<19) >> 20)
-	v643 := int64(v71) * int64(v311)
-	v644 := int64(v62) * int64(v313)
-	v645 := v643 - v644
-	v646 := int32((v645 + 1<<22) >> 23)
-	v647 := int64(v356) * int64(v646)
-	fixed.Narrow[int32]((v647 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v648 := int32((v647 + 1<<19) >> 20)
-	v649 := int64(v137) * int64(v304)
-	v650 := int64(v128) * int64(v307)
-	v651 := v649 - v650
-	v652 := int32((v651 + 1<<22) >> 23)
-	v653 := int64(v367) * int64(v652)
-	fixed.Narrow[int32]((v653 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v654 := int32((v653 + 1<<19) >> 20)
-	v655 := int64(v119) * int64(v307)
-	v656 := int64(v137) * int64(v302)
-	v657 := v655 - v656
-	v658 := int32((v657 + 1<<22) >> 23)
-	v659 := int64(v374) * int64(v658)
-	fixed.Narrow[int32]((v659 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v660 := int32((v659 + 1<<19) >> 20)
-	v661 := int64(v128) * int64(v302)
-	v662 := int64(v119) * int64(v304)
-	v663 := v661 - v662
-	v664 := int32((v663 + 1<<22) >> 23)
-	v665 := int64(v381) * int64(v664)
-	fixed.Narrow[int32]((v665 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v666 := int32((v665 + 1<<19) >> 20)
-	v667 := int64(v636) * int64(v636)
-	v668 := int64(v642) * int64(v642)
+	v646 := int64(v400) * int64(v577)
+	v647 := int64(v408) * int64(v583)
+	v648 := v646 + v647
+	v649 := int64(v416) * int64(v589)
+	v650 := v648 + v649
+	fixed.Narrow[int32](v650 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v651 := int32(v650 >> 30)
+	v652 := int64(v0) * int64(v651)
+	v653 := int64(v423) * int64(v595)
+	v654 := int64(v430) * int64(v601)
+	v655 := v653 + v654
+	v656 := int64(v437) * int64(v607)
+	v657 := v655 + v656
+	fixed.Narrow[int32](v657 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v658 := int32(v657 >> 30)
+	v659 := int64(v1) * int64(v658)
+	v660 := v652 + v659
+	v661 := v660 + v453
+	fixed.Narrow[int32](v661 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v662 := int32(v661 >> 30)
+	v663 := int64(v645) * int64(v662)
+	fixed.Narrow[int32]((v663 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v664 := int32((v663 + 1<<17) >> 18)
+	p1[53] = v664
+	v665 := int64(v482) * int64(v577)
+	v666 := int64(v488) * int64(v583)
+	v667 := v665 + v666
+	v668 := int64(v494) * int64(v589)
 	v669 := v667 + v668
-	v670 := int64(v648) * int64(v648)
-	v671 := v669 + v670
-	fixed.Narrow[int32](v671 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v672 := int32(v671 >> 30)
-	v673 := int64(v0) * int64(v672)
-	v674 := int64(v654) * int64(v654)
-	v675 := int64(v660) * int64(v660)
+	fixed.Narrow[int32](v669 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v670 := int32(v669 >> 30)
+	v671 := int64(v0) * int64(v670)
+	v672 := int64(v500) * int64(v595)
+	v673 := int64(v506) * int64(v601)
+	v674 := v672 + v673
+	v675 := int64(v512) * int64(v607)
 	v676 := v674 + v675
-	v677 := int64(v666) * int64(v666)
-	v678 := v676 + v677
-	fixed.Narrow[int32](v678 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v679 := int32(v678 >> 30)
-	v680 := int64(v1) * int64(v679)
-	v681 := v673 + v680
-	v682 := v681 + v399
-	fixed.Narrow[int32](v682 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v683 := int32(v682 >> 30)
-	laneWithin(v683, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v684 := int32(bits.Len32(uint32(v683)))
-	fixed.Narrow[int32](int64(v403) - int64(v684)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v685 := v403 - v684
-	laneWithin(v685, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v686 := v683 << uint32(v685)
-	v687 := int64(v686) * int64(v7)
-	fixed.Narrow[int32](v687 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v688 := int32(v687 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v688)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v689 := v10 - v688
-	v690 := int64(v686) * int64(v689)
-	fixed.Narrow[int32](v690 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v691 := int32(v690 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v691)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v692 := v14 - v691
-	v693 := int64(v689) * int64(v692)
-	fixed.Narrow[int32](v693 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v694 := int32(v693 >> 29)
-	v695 := int64(v686) * int64(v694)
-	fixed.Narrow[int32](v695 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v696 := int32(v695 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v696)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v697 := v14 - v696
-	v698 := int64(v694) * int64(v697)
-	fixed.Narrow[int32](v698 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v699 := int32(v698 >> 29)
-	fixed.Narrow[int32](int64(v684) + int64(v419)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v700 := v684 + v419
-	laneWithin(v700, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v701 := int32(uint32(v699) >> uint32(v700))
-	v702 := int32(3)
-	v703 := v494 > v702
-	v704 := v34
-	if v703 {
-		v704 = v701
+	fixed.Narrow[int32](v676 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v677 := int32(v676 >> 30)
+	v678 := int64(v1) * int64(v677)
+	v679 := v671 + v678
+	v680 := v679 + v453
+	fixed.Narrow[int32](v680 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v681 := int32(v680 >> 30)
+	v682 := int64(v645) * int64(v681)
+	fixed.Narrow[int32]((v682 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v683 := int32((v682 + 1<<17) >> 18)
+	p1[54] = v683
+	p1[55] = v577
+	p1[56] = v583
+	p1[57] = v589
+	p1[58] = v595
+	p1[59] = v601
+	p1[60] = v607
+	p1[61] = v645
+	v684 := int32(p0.Points[2].Impulse)
+	p1[82] = v684
+	v685 := int64(v80) * int64(v367)
+	v686 := int64(v71) * int64(v370)
+	v687 := v685 - v686
+	v688 := int32((v687 + 1<<22) >> 23)
+	v689 := int64(v394) * int64(v688)
+	fixed.Narrow[int32]((v689 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v690 := int32((v689 + 1<<19) >> 20)
+	v691 := int64(v62) * int64(v370)
+	v692 := int64(v80) * int64(v365)
+	v693 := v691 - v692
+	v694 := int32((v693 + 1<<22) >> 23)
+	v695 := int64(v402) * int64(v694)
+	fixed.Narrow[int32]((v695 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v696 := int32((v695 + 1<<19) >> 20)
+	v697 := int64(v71) * int64(v365)
+	v698 := int64(v62) * int64(v367)
+	v699 := v697 - v698
+	v700 := int32((v699 + 1<<22) >> 23)
+	v701 := int64(v410) * int64(v700)
+	fixed.Narrow[int32]((v701 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v702 := int32((v701 + 1<<19) >> 20)
+	v703 := int64(v164) * int64(v358)
+	v704 := int64(v155) * int64(v361)
+	v705 := v703 - v704
+	v706 := int32((v705 + 1<<22) >> 23)
+	v707 := int64(v421) * int64(v706)
+	fixed.Narrow[int32]((v707 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v708 := int32((v707 + 1<<19) >> 20)
+	v709 := int64(v146) * int64(v361)
+	v710 := int64(v164) * int64(v356)
+	v711 := v709 - v710
+	v712 := int32((v711 + 1<<22) >> 23)
+	v713 := int64(v428) * int64(v712)
+	fixed.Narrow[int32]((v713 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v714 := int32((v713 + 1<<19) >> 20)
+	v715 := int64(v155) * int64(v356)
+	v716 := int64(v146) * int64(v358)
+	v717 := v715 - v716
+	v718 := int32((v717 + 1<<22) >> 23)
+	v719 := int64(v435) * int64(v718)
+	fixed.Narrow[int32]((v719 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v720 := int32((v719 + 1<<19) >> 20)
+	v721 := int64(v690) * int64(v690)
+	v722 := int64(v696) * int64(v696)
+	v723 := v721 + v722
+	v724 := int64(v702) * int64(v702)
+	v725 := v723 + v724
+	fixed.Narrow[int32](v725 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v726 := int32(v725 >> 30)
+	v727 := int64(v0) * int64(v726)
+	v728 := int64(v708) * int64(v708)
+	v729 := int64(v714) * int64(v714)
+	v730 := v728 + v729
+	v731 := int64(v720) * int64(v720)
+	v732 := v730 + v731
+	fixed.Narrow[int32](v732 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v733 := int32(v732 >> 30)
+	v734 := int64(v1) * int64(v733)
+	v735 := v727 + v734
+	v736 := v735 + v453
+	fixed.Narrow[int32](v736 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v737 := int32(v736 >> 30)
+	laneWithin(v737, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v738 := int32(bits.Len32(uint32(v737)))
+	fixed.Narrow[int32](int64(v457) - int64(v738)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v739 := v457 - v738
+	laneWithin(v739, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v740 := v737 << uint32(v739)
+	v741 := int64(v740) * int64(v7)
+	fixed.Narrow[int32](v741 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v742 := int32(v741 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v742)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v743 := v10 - v742
+	v744 := int64(v740) * int64(v743)
+	fixed.Narrow[int32](v744 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v745 := int32(v744 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v745)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v746 := v14 - v745
+	v747 := int64(v743) * int64(v746)
+	fixed.Narrow[int32](v747 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v748 := int32(v747 >> 29)
+	v749 := int64(v740) * int64(v748)
+	fixed.Narrow[int32](v749 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v750 := int32(v749 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v750)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v751 := v14 - v750
+	v752 := int64(v748) * int64(v751)
+	fixed.Narrow[int32](v752 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v753 := int32(v752 >> 29)
+	fixed.Narrow[int32](int64(v738) + int64(v473)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v754 := v738 + v473
+	laneWithin(v754, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v755 := int32(uint32(v753) >> uint32(v754))
+	v756 := int32(3)
+	v757 := v548 > v756
+	v758 := v34
+	if v757 {
+		v758 = v755
 	}
-	v705 := int64(v346) * int64(v636)
-	v706 := int64(v354) * int64(v642)
-	v707 := v705 + v706
-	v708 := int64(v362) * int64(v648)
-	v709 := v707 + v708
-	fixed.Narrow[int32](v709 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v710 := int32(v709 >> 30)
-	v711 := int64(v0) * int64(v710)
-	v712 := int64(v369) * int64(v654)
-	v713 := int64(v376) * int64(v660)
-	v714 := v712 + v713
-	v715 := int64(v383) * int64(v666)
-	v716 := v714 + v715
-	fixed.Narrow[int32](v716 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v717 := int32(v716 >> 30)
-	v718 := int64(v1) * int64(v717)
-	v719 := v711 + v718
-	v720 := v719 + v399
-	fixed.Narrow[int32](v720 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v721 := int32(v720 >> 30)
-	v722 := int64(v704) * int64(v721)
-	fixed.Narrow[int32]((v722 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-	v723 := int32((v722 + 1<<17) >> 18)
-	p1[62] = v723
-	v724 := int64(v428) * int64(v636)
-	v725 := int64(v434) * int64(v642)
-	v726 := v724 + v725
-	v727 := int64(v440) * int64(v648)
-	v728 := v726 + v727
-	fixed.Narrow[int32](v728 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v729 := int32(v728 >> 30)
-	v730 := int64(v0) * int64(v729)
-	v731 := int64(v446) * int64(v654)
-	v732 := int64(v452) * int64(v660)
-	v733 := v731 + v732
-	v734 := int64(v458) * int64(v666)
-	v735 := v733 + v734
-	fixed.Narrow[int32](v735 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v736 := int32(v735 >> 30)
-	v737 := int64(v1) * int64(v736)
-	v738 := v730 + v737
-	v739 := v738 + v399
-	fixed.Narrow[int32](v739 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v740 := int32(v739 >> 30)
-	v741 := int64(v704) * int64(v740)
-	fixed.Narrow[int32]((v741 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-	v742 := int32((v741 + 1<<17) >> 18)
-	p1[63] = v742
-	v743 := int64(v523) * int64(v636)
-	v744 := int64(v529) * int64(v642)
-	v745 := v743 + v744
-	v746 := int64(v535) * int64(v648)
-	v747 := v745 + v746
-	fixed.Narrow[int32](v747 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v748 := int32(v747 >> 30)
-	v749 := int64(v0) * int64(v748)
-	v750 := int64(v541) * int64(v654)
-	v751 := int64(v547) * int64(v660)
-	v752 := v750 + v751
-	v753 := int64(v553) * int64(v666)
-	v754 := v752 + v753
-	fixed.Narrow[int32](v754 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v755 := int32(v754 >> 30)
-	v756 := int64(v1) * int64(v755)
-	v757 := v749 + v756
-	v758 := v757 + v399
-	fixed.Narrow[int32](v758 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v759 := int32(v758 >> 30)
-	v760 := int64(v704) * int64(v759)
-	fixed.Narrow[int32]((v760 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-	v761 := int32((v760 + 1<<17) >> 18)
-	p1[64] = v761
-	p1[65] = v636
-	p1[66] = v642
-	p1[67] = v648
-	p1[68] = v654
-	p1[69] = v660
-	p1[70] = v666
-	p1[71] = v704
-	v762 := int32(p0.Points[3].Impulse)
-	p1[83] = v762
-	v763 := min(v237, v269)
-	v764 := min(v299, v763)
-	v765 := min(v329, v764)
-	v766 := int32(p6.TouchGap)
-	fixed.Narrow[int32](int64(v766) << 1) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v767 := v766 << 1
-	v768 := max(v765, v34)
-	fixed.Narrow[int32](int64(v237) - int64(v768)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v769 := v237 - v768
-	fixed.Narrow[int32](int64(v767) - int64(v769)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v770 := v767 - v769
-	v771 := max(v770, v34)
-	v772 := min(v766, v771)
-	v773 := p6.WeightRate
-	v774 := int64(v772) * int64(v773)
-	fixed.Narrow[int32]((v774 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v775 := int32((v774 + 1<<13) >> 14)
-	fixed.Narrow[int32](int64(v269) - int64(v768)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v776 := v269 - v768
-	fixed.Narrow[int32](int64(v767) - int64(v776)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v777 := v767 - v776
-	v778 := max(v777, v34)
-	v779 := min(v766, v778)
-	v780 := int64(v773) * int64(v779)
-	fixed.Narrow[int32]((v780 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v781 := int32((v780 + 1<<13) >> 14)
-	v782 := v34
-	if v496 {
-		v782 = v781
+	v759 := int64(v400) * int64(v690)
+	v760 := int64(v408) * int64(v696)
+	v761 := v759 + v760
+	v762 := int64(v416) * int64(v702)
+	v763 := v761 + v762
+	fixed.Narrow[int32](v763 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v764 := int32(v763 >> 30)
+	v765 := int64(v0) * int64(v764)
+	v766 := int64(v423) * int64(v708)
+	v767 := int64(v430) * int64(v714)
+	v768 := v766 + v767
+	v769 := int64(v437) * int64(v720)
+	v770 := v768 + v769
+	fixed.Narrow[int32](v770 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v771 := int32(v770 >> 30)
+	v772 := int64(v1) * int64(v771)
+	v773 := v765 + v772
+	v774 := v773 + v453
+	fixed.Narrow[int32](v774 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v775 := int32(v774 >> 30)
+	v776 := int64(v758) * int64(v775)
+	fixed.Narrow[int32]((v776 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v777 := int32((v776 + 1<<17) >> 18)
+	p1[62] = v777
+	v778 := int64(v482) * int64(v690)
+	v779 := int64(v488) * int64(v696)
+	v780 := v778 + v779
+	v781 := int64(v494) * int64(v702)
+	v782 := v780 + v781
+	fixed.Narrow[int32](v782 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v783 := int32(v782 >> 30)
+	v784 := int64(v0) * int64(v783)
+	v785 := int64(v500) * int64(v708)
+	v786 := int64(v506) * int64(v714)
+	v787 := v785 + v786
+	v788 := int64(v512) * int64(v720)
+	v789 := v787 + v788
+	fixed.Narrow[int32](v789 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v790 := int32(v789 >> 30)
+	v791 := int64(v1) * int64(v790)
+	v792 := v784 + v791
+	v793 := v792 + v453
+	fixed.Narrow[int32](v793 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v794 := int32(v793 >> 30)
+	v795 := int64(v758) * int64(v794)
+	fixed.Narrow[int32]((v795 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v796 := int32((v795 + 1<<17) >> 18)
+	p1[63] = v796
+	v797 := int64(v577) * int64(v690)
+	v798 := int64(v583) * int64(v696)
+	v799 := v797 + v798
+	v800 := int64(v589) * int64(v702)
+	v801 := v799 + v800
+	fixed.Narrow[int32](v801 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v802 := int32(v801 >> 30)
+	v803 := int64(v0) * int64(v802)
+	v804 := int64(v595) * int64(v708)
+	v805 := int64(v601) * int64(v714)
+	v806 := v804 + v805
+	v807 := int64(v607) * int64(v720)
+	v808 := v806 + v807
+	fixed.Narrow[int32](v808 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v809 := int32(v808 >> 30)
+	v810 := int64(v1) * int64(v809)
+	v811 := v803 + v810
+	v812 := v811 + v453
+	fixed.Narrow[int32](v812 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v813 := int32(v812 >> 30)
+	v814 := int64(v758) * int64(v813)
+	fixed.Narrow[int32]((v814 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v815 := int32((v814 + 1<<17) >> 18)
+	p1[64] = v815
+	p1[65] = v690
+	p1[66] = v696
+	p1[67] = v702
+	p1[68] = v708
+	p1[69] = v714
+	p1[70] = v720
+	p1[71] = v758
+	v816 := int32(p0.Points[3].Impulse)
+	p1[83] = v816
+	v817 := min(v291, v323)
+	v818 := min(v353, v817)
+	v819 := min(v383, v818)
+	v820 := int32(p6.TouchGap)
+	fixed.Narrow[int32](int64(v820) << 1) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v821 := v820 << 1
+	v822 := max(v819, v34)
+	fixed.Narrow[int32](int64(v291) - int64(v822)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v823 := v291 - v822
+	fixed.Narrow[int32](int64(v821) - int64(v823)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v824 := v821 - v823
+	v825 := max(v824, v34)
+	v826 := min(v820, v825)
+	v827 := p6.WeightRate
+	v828 := int64(v826) * int64(v827)
+	fixed.Narrow[int32]((v828 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v829 := int32((v828 + 1<<13) >> 14)
+	fixed.Narrow[int32](int64(v323) - int64(v822)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v830 := v323 - v822
+	fixed.Narrow[int32](int64(v821) - int64(v830)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v831 := v821 - v830
+	v832 := max(v831, v34)
+	v833 := min(v820, v832)
+	v834 := int64(v827) * int64(v833)
+	fixed.Narrow[int32]((v834 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v835 := int32((v834 + 1<<13) >> 14)
+	v836 := v34
+	if v550 {
+		v836 = v835
 	}
-	fixed.Narrow[int32](int64(v775) + int64(v782)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v783 := v775 + v782
-	fixed.Narrow[int32](int64(v299) - int64(v768)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v784 := v299 - v768
-	fixed.Narrow[int32](int64(v767) - int64(v784)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v785 := v767 - v784
-	v786 := max(v785, v34)
-	v787 := min(v766, v786)
-	v788 := int64(v773) * int64(v787)
-	fixed.Narrow[int32]((v788 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v789 := int32((v788 + 1<<13) >> 14)
-	v790 := v34
-	if v590 {
-		v790 = v789
+	fixed.Narrow[int32](int64(v829) + int64(v836)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v837 := v829 + v836
+	fixed.Narrow[int32](int64(v353) - int64(v822)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v838 := v353 - v822
+	fixed.Narrow[int32](int64(v821) - int64(v838)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v839 := v821 - v838
+	v840 := max(v839, v34)
+	v841 := min(v820, v840)
+	v842 := int64(v827) * int64(v841)
+	fixed.Narrow[int32]((v842 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v843 := int32((v842 + 1<<13) >> 14)
+	v844 := v34
+	if v644 {
+		v844 = v843
 	}
-	fixed.Narrow[int32](int64(v783) + int64(v790)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v791 := v783 + v790
-	fixed.Narrow[int32](int64(v329) - int64(v768)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v792 := v329 - v768
-	fixed.Narrow[int32](int64(v767) - int64(v792)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v793 := v767 - v792
-	v794 := max(v793, v34)
-	v795 := min(v766, v794)
-	v796 := int64(v773) * int64(v795)
-	fixed.Narrow[int32]((v796 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v797 := int32((v796 + 1<<13) >> 14)
-	v798 := v34
-	if v703 {
-		v798 = v797
+	fixed.Narrow[int32](int64(v837) + int64(v844)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v845 := v837 + v844
+	fixed.Narrow[int32](int64(v383) - int64(v822)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v846 := v383 - v822
+	fixed.Narrow[int32](int64(v821) - int64(v846)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v847 := v821 - v846
+	v848 := max(v847, v34)
+	v849 := min(v820, v848)
+	v850 := int64(v827) * int64(v849)
+	fixed.Narrow[int32]((v850 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v851 := int32((v850 + 1<<13) >> 14)
+	v852 := v34
+	if v757 {
+		v852 = v851
 	}
-	fixed.Narrow[int32](int64(v791) + int64(v798)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v799 := v791 + v798
-	laneWithin(v799, 1<<31-1) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v800 := int32(bits.Len32(uint32(v799)))
-	fixed.Narrow[int32](int64(v403) - int64(v800)) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v801 := v403 - v800
-	laneWithin(v801, 31) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v802 := v799 << uint32(v801)
-	v803 := int64(v802) * int64(v7)
-	fixed.Narrow[int32](v803 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v804 := int32(v803 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v804)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v805 := v10 - v804
-	v806 := int64(v802) * int64(v805)
-	fixed.Narrow[int32](v806 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v807 := int32(v806 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v807)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v808 := v14 - v807
-	v809 := int64(v805) * int64(v808)
-	fixed.Narrow[int32](v809 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v810 := int32(v809 >> 29)
-	v811 := int64(v802) * int64(v810)
-	fixed.Narrow[int32](v811 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v812 := int32(v811 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v812)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v813 := v14 - v812
-	v814 := int64(v810) * int64(v813)
-	fixed.Narrow[int32](v814 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v815 := int32(v814 >> 29)
-	v816 := int32(-16)
-	fixed.Narrow[int32](int64(v800) + int64(v816)) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v817 := v800 + v816
-	laneWithin(v817, 31) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v818 := int32(uint32(v815) >> uint32(v817))
-	v819 := int64(v775) * int64(v818)
-	fixed.Narrow[int32]((v819 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v820 := int32((v819 + 1<<15) >> 16)
-	v821 := int64(v782) * int64(v818)
-	fixed.Narrow[int32]((v821 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v822 := int32((v821 + 1<<15) >> 16)
-	v823 := int64(v790) * int64(v818)
-	fixed.Narrow[int32]((v823 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v824 := int32((v823 + 1<<15) >> 16)
-	v825 := int64(v798) * int64(v818)
-	fixed.Narrow[int32]((v825 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v826 := int32((v825 + 1<<15) >> 16)
-	v827 := int64(v216) * int64(v820)
-	v828 := int64(v251) * int64(v822)
-	v829 := v827 + v828
-	v830 := int64(v281) * int64(v824)
-	v831 := v829 + v830
-	v832 := int64(v311) * int64(v826)
-	v833 := v831 + v832
-	fixed.Narrow[int32]((v833 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v834 := int32((v833 + 1<<28) >> 29)
-	v835 := int64(v218) * int64(v820)
-	v836 := int64(v253) * int64(v822)
-	v837 := v835 + v836
-	v838 := int64(v283) * int64(v824)
-	v839 := v837 + v838
-	v840 := int64(v313) * int64(v826)
-	v841 := v839 + v840
-	fixed.Narrow[int32]((v841 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v842 := int32((v841 + 1<<28) >> 29)
-	v843 := int64(v221) * int64(v820)
-	v844 := int64(v256) * int64(v822)
-	v845 := v843 + v844
-	v846 := int64(v286) * int64(v824)
-	v847 := v845 + v846
-	v848 := int64(v316) * int64(v826)
-	v849 := v847 + v848
-	fixed.Narrow[int32]((v849 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v850 := int32((v849 + 1<<28) >> 29)
-	v851 := int64(v207) * int64(v820)
-	v852 := int64(v242) * int64(v822)
-	v853 := v851 + v852
-	v854 := int64(v272) * int64(v824)
-	v855 := v853 + v854
-	v856 := int64(v302) * int64(v826)
-	v857 := v855 + v856
-	fixed.Narrow[int32]((v857 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v858 := int32((v857 + 1<<28) >> 29)
-	v859 := int64(v209) * int64(v820)
-	v860 := int64(v244) * int64(v822)
-	v861 := v859 + v860
-	v862 := int64(v274) * int64(v824)
-	v863 := v861 + v862
-	v864 := int64(v304) * int64(v826)
-	v865 := v863 + v864
-	fixed.Narrow[int32]((v865 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v866 := int32((v865 + 1<<28) >> 29)
-	v867 := int64(v212) * int64(v820)
-	v868 := int64(v247) * int64(v822)
-	v869 := v867 + v868
-	v870 := int64(v277) * int64(v824)
-	v871 := v869 + v870
-	v872 := int64(v307) * int64(v826)
-	v873 := v871 + v872
-	fixed.Narrow[int32]((v873 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v874 := int32((v873 + 1<<28) >> 29)
-	fixed.Narrow[int32](int64(v207) - int64(v858)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v875 := v207 - v858
-	fixed.Narrow[int32](int64(v209) - int64(v866)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v876 := v209 - v866
-	fixed.Narrow[int32](int64(v212) - int64(v874)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v877 := v212 - v874
-	v878 := int64(v143) * int64(v875)
-	v879 := int64(v149) * int64(v876)
-	v880 := v878 + v879
-	v881 := int64(v155) * int64(v877)
-	v882 := v880 + v881
-	fixed.Narrow[int32](v882 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v883 := int32(v882 >> 30)
-	fixed.Narrow[int32](max(int64(v883), -int64(v883))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v884 := max(v883, -v883)
-	v885 := max(v884, v34)
-	v886 := int64(v159) * int64(v875)
-	v887 := int64(v163) * int64(v876)
-	v888 := v886 + v887
-	v889 := int64(v167) * int64(v877)
-	v890 := v888 + v889
-	fixed.Narrow[int32](v890 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v891 := int32(v890 >> 30)
-	fixed.Narrow[int32](max(int64(v891), -int64(v891))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v892 := max(v891, -v891)
-	v893 := max(v885, v892)
-	fixed.Narrow[int32](int64(v242) - int64(v858)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v894 := v242 - v858
-	fixed.Narrow[int32](int64(v244) - int64(v866)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v895 := v244 - v866
-	fixed.Narrow[int32](int64(v247) - int64(v874)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v896 := v247 - v874
-	v897 := int64(v143) * int64(v894)
-	v898 := int64(v149) * int64(v895)
+	fixed.Narrow[int32](int64(v845) + int64(v852)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v853 := v845 + v852
+	laneWithin(v853, 1<<31-1) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v854 := int32(bits.Len32(uint32(v853)))
+	fixed.Narrow[int32](int64(v457) - int64(v854)) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v855 := v457 - v854
+	laneWithin(v855, 31) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v856 := v853 << uint32(v855)
+	v857 := int64(v856) * int64(v7)
+	fixed.Narrow[int32](v857 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v858 := int32(v857 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v858)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v859 := v10 - v858
+	v860 := int64(v856) * int64(v859)
+	fixed.Narrow[int32](v860 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v861 := int32(v860 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v861)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v862 := v14 - v861
+	v863 := int64(v859) * int64(v862)
+	fixed.Narrow[int32](v863 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v864 := int32(v863 >> 29)
+	v865 := int64(v856) * int64(v864)
+	fixed.Narrow[int32](v865 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v866 := int32(v865 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v866)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v867 := v14 - v866
+	v868 := int64(v864) * int64(v867)
+	fixed.Narrow[int32](v868 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v869 := int32(v868 >> 29)
+	v870 := int32(-16)
+	fixed.Narrow[int32](int64(v854) + int64(v870)) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v871 := v854 + v870
+	laneWithin(v871, 31) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v872 := int32(uint32(v869) >> uint32(v871))
+	v873 := int64(v829) * int64(v872)
+	fixed.Narrow[int32]((v873 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v874 := int32((v873 + 1<<15) >> 16)
+	v875 := int64(v836) * int64(v872)
+	fixed.Narrow[int32]((v875 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v876 := int32((v875 + 1<<15) >> 16)
+	v877 := int64(v844) * int64(v872)
+	fixed.Narrow[int32]((v877 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v878 := int32((v877 + 1<<15) >> 16)
+	v879 := int64(v852) * int64(v872)
+	fixed.Narrow[int32]((v879 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v880 := int32((v879 + 1<<15) >> 16)
+	v881 := int64(v270) * int64(v874)
+	v882 := int64(v305) * int64(v876)
+	v883 := v881 + v882
+	v884 := int64(v335) * int64(v878)
+	v885 := v883 + v884
+	v886 := int64(v365) * int64(v880)
+	v887 := v885 + v886
+	fixed.Narrow[int32]((v887 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v888 := int32((v887 + 1<<28) >> 29)
+	v889 := int64(v272) * int64(v874)
+	v890 := int64(v307) * int64(v876)
+	v891 := v889 + v890
+	v892 := int64(v337) * int64(v878)
+	v893 := v891 + v892
+	v894 := int64(v367) * int64(v880)
+	v895 := v893 + v894
+	fixed.Narrow[int32]((v895 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v896 := int32((v895 + 1<<28) >> 29)
+	v897 := int64(v275) * int64(v874)
+	v898 := int64(v310) * int64(v876)
 	v899 := v897 + v898
-	v900 := int64(v155) * int64(v896)
+	v900 := int64(v340) * int64(v878)
 	v901 := v899 + v900
-	fixed.Narrow[int32](v901 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v902 := int32(v901 >> 30)
-	fixed.Narrow[int32](max(int64(v902), -int64(v902))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v903 := max(v902, -v902)
-	v904 := max(v893, v903)
-	v905 := int64(v159) * int64(v894)
-	v906 := int64(v163) * int64(v895)
+	v902 := int64(v370) * int64(v880)
+	v903 := v901 + v902
+	fixed.Narrow[int32]((v903 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v904 := int32((v903 + 1<<28) >> 29)
+	v905 := int64(v261) * int64(v874)
+	v906 := int64(v296) * int64(v876)
 	v907 := v905 + v906
-	v908 := int64(v167) * int64(v896)
+	v908 := int64(v326) * int64(v878)
 	v909 := v907 + v908
-	fixed.Narrow[int32](v909 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v910 := int32(v909 >> 30)
-	fixed.Narrow[int32](max(int64(v910), -int64(v910))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v911 := max(v910, -v910)
-	v912 := max(v904, v911)
-	fixed.Narrow[int32](int64(v272) - int64(v858)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v913 := v272 - v858
-	fixed.Narrow[int32](int64(v274) - int64(v866)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v914 := v274 - v866
-	fixed.Narrow[int32](int64(v277) - int64(v874)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v915 := v277 - v874
-	v916 := int64(v143) * int64(v913)
-	v917 := int64(v149) * int64(v914)
-	v918 := v916 + v917
-	v919 := int64(v155) * int64(v915)
-	v920 := v918 + v919
-	fixed.Narrow[int32](v920 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v921 := int32(v920 >> 30)
-	fixed.Narrow[int32](max(int64(v921), -int64(v921))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v922 := max(v921, -v921)
-	v923 := max(v912, v922)
-	v924 := int64(v159) * int64(v913)
-	v925 := int64(v163) * int64(v914)
-	v926 := v924 + v925
-	v927 := int64(v167) * int64(v915)
-	v928 := v926 + v927
-	fixed.Narrow[int32](v928 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v929 := int32(v928 >> 30)
-	fixed.Narrow[int32](max(int64(v929), -int64(v929))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v930 := max(v929, -v929)
-	v931 := max(v923, v930)
-	fixed.Narrow[int32](int64(v302) - int64(v858)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v932 := v302 - v858
-	fixed.Narrow[int32](int64(v304) - int64(v866)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v933 := v304 - v866
-	fixed.Narrow[int32](int64(v307) - int64(v874)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v934 := v307 - v874
-	v935 := int64(v143) * int64(v932)
-	v936 := int64(v149) * int64(v933)
-	v937 := v935 + v936
-	v938 := int64(v155) * int64(v934)
-	v939 := v937 + v938
-	fixed.Narrow[int32](v939 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v940 := int32(v939 >> 30)
-	fixed.Narrow[int32](max(int64(v940), -int64(v940))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v941 := max(v940, -v940)
-	v942 := max(v931, v941)
-	v943 := int64(v159) * int64(v932)
-	v944 := int64(v163) * int64(v933)
-	v945 := v943 + v944
-	v946 := int64(v167) * int64(v934)
-	v947 := v945 + v946
-	fixed.Narrow[int32](v947 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v948 := int32(v947 >> 30)
-	fixed.Narrow[int32](max(int64(v948), -int64(v948))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v949 := max(v948, -v948)
-	v950 := max(v942, v949)
-	laneWithin(v950, 1<<31-1) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v951 := int32(bits.Len32(uint32(v950)))
-	fixed.Narrow[int32](int64(v403) - int64(v951)) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v952 := v403 - v951
-	laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v953 := v883 << uint32(v952)
-	laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v954 := v891 << uint32(v952)
-	v955 := int64(v953) * int64(v953)
-	v956 := int64(v954) * int64(v954)
-	v957 := v955 + v956
-	fixed.Narrow[int32](v957 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v958 := int32(v957 >> 32)
-	v959 := int64(v820) * int64(v958)
-	laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v960 := v902 << uint32(v952)
-	laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v961 := v910 << uint32(v952)
-	v962 := int64(v960) * int64(v960)
-	v963 := int64(v961) * int64(v961)
-	v964 := v962 + v963
-	fixed.Narrow[int32](v964 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v965 := int32(v964 >> 32)
-	v966 := int64(v822) * int64(v965)
-	v967 := v959 + v966
-	laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v968 := v921 << uint32(v952)
-	laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v969 := v929 << uint32(v952)
-	v970 := int64(v968) * int64(v968)
-	v971 := int64(v969) * int64(v969)
+	v910 := int64(v356) * int64(v880)
+	v911 := v909 + v910
+	fixed.Narrow[int32]((v911 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v912 := int32((v911 + 1<<28) >> 29)
+	v913 := int64(v263) * int64(v874)
+	v914 := int64(v298) * int64(v876)
+	v915 := v913 + v914
+	v916 := int64(v328) * int64(v878)
+	v917 := v915 + v916
+	v918 := int64(v358) * int64(v880)
+	v919 := v917 + v918
+	fixed.Narrow[int32]((v919 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v920 := int32((v919 + 1<<28) >> 29)
+	v921 := int64(v266) * int64(v874)
+	v922 := int64(v301) * int64(v876)
+	v923 := v921 + v922
+	v924 := int64(v331) * int64(v878)
+	v925 := v923 + v924
+	v926 := int64(v361) * int64(v880)
+	v927 := v925 + v926
+	fixed.Narrow[int32]((v927 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v928 := int32((v927 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v261) - int64(v912)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v929 := v261 - v912
+	fixed.Narrow[int32](int64(v263) - int64(v920)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v930 := v263 - v920
+	fixed.Narrow[int32](int64(v266) - int64(v928)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v931 := v266 - v928
+	v932 := int64(v170) * int64(v929)
+	v933 := int64(v176) * int64(v930)
+	v934 := v932 + v933
+	v935 := int64(v182) * int64(v931)
+	v936 := v934 + v935
+	fixed.Narrow[int32](v936 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v937 := int32(v936 >> 30)
+	fixed.Narrow[int32](max(int64(v937), -int64(v937))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v938 := max(v937, -v937)
+	v939 := max(v938, v34)
+	v940 := int64(v186) * int64(v929)
+	v941 := int64(v190) * int64(v930)
+	v942 := v940 + v941
+	v943 := int64(v194) * int64(v931)
+	v944 := v942 + v943
+	fixed.Narrow[int32](v944 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v945 := int32(v944 >> 30)
+	fixed.Narrow[int32](max(int64(v945), -int64(v945))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v946 := max(v945, -v945)
+	v947 := max(v939, v946)
+	fixed.Narrow[int32](int64(v296) - int64(v912)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v948 := v296 - v912
+	fixed.Narrow[int32](int64(v298) - int64(v920)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v949 := v298 - v920
+	fixed.Narrow[int32](int64(v301) - int64(v928)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v950 := v301 - v928
+	v951 := int64(v170) * int64(v948)
+	v952 := int64(v176) * int64(v949)
+	v953 := v951 + v952
+	v954 := int64(v182) * int64(v950)
+	v955 := v953 + v954
+	fixed.Narrow[int32](v955 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v956 := int32(v955 >> 30)
+	fixed.Narrow[int32](max(int64(v956), -int64(v956))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v957 := max(v956, -v956)
+	v958 := max(v947, v957)
+	v959 := int64(v186) * int64(v948)
+	v960 := int64(v190) * int64(v949)
+	v961 := v959 + v960
+	v962 := int64(v194) * int64(v950)
+	v963 := v961 + v962
+	fixed.Narrow[int32](v963 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v964 := int32(v963 >> 30)
+	fixed.Narrow[int32](max(int64(v964), -int64(v964))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v965 := max(v964, -v964)
+	v966 := max(v958, v965)
+	fixed.Narrow[int32](int64(v326) - int64(v912)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v967 := v326 - v912
+	fixed.Narrow[int32](int64(v328) - int64(v920)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v968 := v328 - v920
+	fixed.Narrow[int32](int64(v331) - int64(v928)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v969 := v331 - v928
+	v970 := int64(v170) * int64(v967)
+	v971 := int64(v176) * int64(v968)
 	v972 := v970 + v971
-	fixed.Narrow[int32](v972 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v973 := int32(v972 >> 32)
-	v974 := int64(v824) * int64(v973)
-	v975 := v967 + v974
-	laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v976 := v940 << uint32(v952)
-	laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v977 := v948 << uint32(v952)
-	v978 := int64(v976) * int64(v976)
-	v979 := int64(v977) * int64(v977)
+	v973 := int64(v182) * int64(v969)
+	v974 := v972 + v973
+	fixed.Narrow[int32](v974 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v975 := int32(v974 >> 30)
+	fixed.Narrow[int32](max(int64(v975), -int64(v975))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v976 := max(v975, -v975)
+	v977 := max(v966, v976)
+	v978 := int64(v186) * int64(v967)
+	v979 := int64(v190) * int64(v968)
 	v980 := v978 + v979
-	fixed.Narrow[int32](v980 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v981 := int32(v980 >> 32)
-	v982 := int64(v826) * int64(v981)
-	v983 := v975 + v982
-	fixed.Narrow[int32](v983 >> 29) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v984 := int32(v983 >> 29)
-	v985 := int32(536870911)
-	v986 := min(v984, v985)
-	v987 := max(v986, v495)
-	laneWithin(v987, 1<<31-1) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v988 := int32(bits.Len32(uint32(v987)))
-	v989 := int32(29)
-	fixed.Narrow[int32](int64(v989) - int64(v988)) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v990 := v989 - v988
-	v991 := v990 >> 1
-	fixed.Narrow[int32](int64(v991) << 1) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v992 := v991 << 1
-	laneWithin(v992, 31) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v993 := v987 << uint32(v992)
-	v994 := int32(128602058)
-	v995 := int64(v993) * int64(v994)
-	fixed.Narrow[int32](v995 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v996 := int32(v995 >> 28)
-	v997 := int32(459620556)
-	fixed.Narrow[int32](int64(v996) - int64(v997)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v998 := v996 - v997
-	v999 := int64(v993) * int64(v998)
-	fixed.Narrow[int32](v999 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1000 := int32(v999 >> 28)
-	v1001 := int32(602567805)
-	fixed.Narrow[int32](int64(v1000) + int64(v1001)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1002 := v1000 + v1001
-	v1003 := int64(v993) * int64(v1002)
-	fixed.Narrow[int32](v1003 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1004 := int32(v1003 >> 28)
-	v1005 := int64(v1002) * int64(v1004)
-	fixed.Narrow[int32](v1005 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1006 := int32(v1005 >> 28)
-	v1007 := int32(805306368)
-	fixed.Narrow[int32](int64(v1007) - int64(v1006)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1008 := v1007 - v1006
-	v1009 := int64(v1002) * int64(v1008)
-	fixed.Narrow[int32](v1009 >> 29) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1010 := int32(v1009 >> 29)
-	v1011 := int64(v993) * int64(v1010)
-	fixed.Narrow[int32](v1011 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1012 := int32(v1011 >> 28)
-	v1013 := int64(v1010) * int64(v1012)
-	fixed.Narrow[int32](v1013 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1014 := int32(v1013 >> 28)
-	fixed.Narrow[int32](int64(v1007) - int64(v1014)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1015 := v1007 - v1014
-	v1016 := int64(v1010) * int64(v1015)
-	fixed.Narrow[int32](v1016 >> 29) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1017 := int32(v1016 >> 29)
-	v1018 := int64(v993) * int64(v1017)
-	fixed.Narrow[int32](v1018 >> 32) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v981 := int64(v194) * int64(v969)
+	v982 := v980 + v981
+	fixed.Narrow[int32](v982 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v983 := int32(v982 >> 30)
+	fixed.Narrow[int32](max(int64(v983), -int64(v983))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v984 := max(v983, -v983)
+	v985 := max(v977, v984)
+	fixed.Narrow[int32](int64(v356) - int64(v912)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v986 := v356 - v912
+	fixed.Narrow[int32](int64(v358) - int64(v920)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v987 := v358 - v920
+	fixed.Narrow[int32](int64(v361) - int64(v928)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v988 := v361 - v928
+	v989 := int64(v170) * int64(v986)
+	v990 := int64(v176) * int64(v987)
+	v991 := v989 + v990
+	v992 := int64(v182) * int64(v988)
+	v993 := v991 + v992
+	fixed.Narrow[int32](v993 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v994 := int32(v993 >> 30)
+	fixed.Narrow[int32](max(int64(v994), -int64(v994))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v995 := max(v994, -v994)
+	v996 := max(v985, v995)
+	v997 := int64(v186) * int64(v986)
+	v998 := int64(v190) * int64(v987)
+	v999 := v997 + v998
+	v1000 := int64(v194) * int64(v988)
+	v1001 := v999 + v1000
+	fixed.Narrow[int32](v1001 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1002 := int32(v1001 >> 30)
+	fixed.Narrow[int32](max(int64(v1002), -int64(v1002))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1003 := max(v1002, -v1002)
+	v1004 := max(v996, v1003)
+	laneWithin(v1004, 1<<31-1) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1005 := int32(bits.Len32(uint32(v1004)))
+	fixed.Narrow[int32](int64(v457) - int64(v1005)) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1006 := v457 - v1005
+	laneWithin(v1006, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1007 := v937 << uint32(v1006)
+	laneWithin(v1006, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1008 := v945 << uint32(v1006)
+	v1009 := int64(v1007) * int64(v1007)
+	v1010 := int64(v1008) * int64(v1008)
+	v1011 := v1009 + v1010
+	fixed.Narrow[int32](v1011 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1012 := int32(v1011 >> 32)
+	v1013 := int64(v874) * int64(v1012)
+	laneWithin(v1006, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1014 := v956 << uint32(v1006)
+	laneWithin(v1006, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1015 := v964 << uint32(v1006)
+	v1016 := int64(v1014) * int64(v1014)
+	v1017 := int64(v1015) * int64(v1015)
+	v1018 := v1016 + v1017
+	fixed.Narrow[int32](v1018 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
 	v1019 := int32(v1018 >> 32)
-	fixed.Narrow[int32](int64(v991) + int64(v589)) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1020 := v991 + v589
-	laneWithin(v1020, 31) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1021 := int32(uint32(v1019) >> uint32(v1020))
-	fixed.Narrow[int32](int64(v1021) << 8) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1022 := v1021 << 8
-	laneWithin(v952, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1023 := int32(uint32(v1022) >> uint32(v952))
-	fixed.Narrow[int32](int64(v33) + int64(v332)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v1024 := v33 + v332
-	v1025 := v1024 >> 6
-	fixed.Narrow[int32](int64(v37) + int64(v332)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v1026 := v37 + v332
-	v1027 := v1026 >> 6
-	fixed.Narrow[int32](int64(v41) + int64(v332)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v1028 := v41 + v332
-	v1029 := v1028 >> 6
-	p1[27] = v1025
-	p1[28] = v1027
-	p1[29] = v1029
-	v1030 := int64(v98) * int64(v842)
-	v1031 := int64(v92) * int64(v850)
-	v1032 := v1030 - v1031
-	v1033 := int64(v102) * int64(v168)
+	v1020 := int64(v876) * int64(v1019)
+	v1021 := v1013 + v1020
+	laneWithin(v1006, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1022 := v975 << uint32(v1006)
+	laneWithin(v1006, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1023 := v983 << uint32(v1006)
+	v1024 := int64(v1022) * int64(v1022)
+	v1025 := int64(v1023) * int64(v1023)
+	v1026 := v1024 + v1025
+	fixed.Narrow[int32](v1026 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1027 := int32(v1026 >> 32)
+	v1028 := int64(v878) * int64(v1027)
+	v1029 := v1021 + v1028
+	laneWithin(v1006, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1030 := v994 << uint32(v1006)
+	laneWithin(v1006, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1031 := v1002 << uint32(v1006)
+	v1032 := int64(v1030) * int64(v1030)
+	v1033 := int64(v1031) * int64(v1031)
 	v1034 := v1032 + v1033
-	v1035 := int32((v1034 + 1<<22) >> 23)
-	v1036 := int64(v340) * int64(v1035)
-	fixed.Narrow[int32]((v1036 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1037 := int32((v1036 + 1<<19) >> 20)
-	v1038 := int64(v86) * int64(v850)
-	v1039 := int64(v98) * int64(v834)
-	v1040 := v1038 - v1039
-	v1041 := int64(v106) * int64(v168)
-	v1042 := v1040 + v1041
-	v1043 := int32((v1042 + 1<<22) >> 23)
-	v1044 := int64(v348) * int64(v1043)
-	fixed.Narrow[int32]((v1044 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1045 := int32((v1044 + 1<<19) >> 20)
-	v1046 := int64(v92) * int64(v834)
-	v1047 := int64(v86) * int64(v842)
-	v1048 := v1046 - v1047
-	v1049 := int64(v110) * int64(v168)
-	v1050 := v1048 + v1049
-	v1051 := int32((v1050 + 1<<22) >> 23)
-	v1052 := int64(v356) * int64(v1051)
-	fixed.Narrow[int32]((v1052 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1053 := int32((v1052 + 1<<19) >> 20)
-	fixed.Narrow[int32](int64(v34) - int64(v169)) // (*patch).frictionRows < (*contact).prepare
-	v1054 := v34 - v169
-	v1055 := int64(v155) * int64(v866)
-	v1056 := int64(v149) * int64(v874)
-	v1057 := v1055 - v1056
-	v1058 := int64(v159) * int64(v1054)
-	v1059 := v1057 + v1058
-	v1060 := int32((v1059 + 1<<22) >> 23)
-	v1061 := int64(v367) * int64(v1060)
-	fixed.Narrow[int32]((v1061 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1062 := int32((v1061 + 1<<19) >> 20)
-	v1063 := int64(v143) * int64(v874)
-	v1064 := int64(v155) * int64(v858)
-	v1065 := v1063 - v1064
-	v1066 := int64(v163) * int64(v1054)
-	v1067 := v1065 + v1066
-	v1068 := int32((v1067 + 1<<22) >> 23)
-	v1069 := int64(v374) * int64(v1068)
-	fixed.Narrow[int32]((v1069 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1070 := int32((v1069 + 1<<19) >> 20)
-	v1071 := int64(v149) * int64(v858)
-	v1072 := int64(v143) * int64(v866)
-	v1073 := v1071 - v1072
-	v1074 := int64(v167) * int64(v1054)
-	v1075 := v1073 + v1074
-	v1076 := int32((v1075 + 1<<22) >> 23)
-	v1077 := int64(v381) * int64(v1076)
-	fixed.Narrow[int32]((v1077 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1078 := int32((v1077 + 1<<19) >> 20)
-	v1079 := int32(p0.Drag.X)
-	v1080 := int64(v33) * int64(v1079)
-	v1081 := int32(p0.Drag.Y)
-	v1082 := int64(v37) * int64(v1081)
-	v1083 := v1080 + v1082
-	v1084 := int32(p0.Drag.Z)
-	v1085 := int64(v41) * int64(v1084)
-	v1086 := v1083 + v1085
-	fixed.Narrow[int32]((v1086 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
-	v1087 := int32((v1086 + 1<<29) >> 30)
-	p1[4] = v1037
-	p1[5] = v1045
-	p1[6] = v1053
-	p1[7] = v1062
-	p1[8] = v1070
-	p1[9] = v1078
-	p1[73] = v1087
-	fixed.Narrow[int32](int64(v45) + int64(v332)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v1088 := v45 + v332
-	v1089 := v1088 >> 6
-	fixed.Narrow[int32](int64(v49) + int64(v332)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v1090 := v49 + v332
-	v1091 := v1090 >> 6
-	fixed.Narrow[int32](int64(v53) + int64(v332)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v1092 := v53 + v332
-	v1093 := v1092 >> 6
-	p1[30] = v1089
-	p1[31] = v1091
-	p1[32] = v1093
-	fixed.Narrow[int32](int64(v34) - int64(v168)) // (*patch).frictionRows < (*contact).prepare
-	v1094 := v34 - v168
-	v1095 := int64(v110) * int64(v842)
-	v1096 := int64(v106) * int64(v850)
-	v1097 := v1095 - v1096
-	v1098 := int64(v86) * int64(v1094)
-	v1099 := v1097 + v1098
-	v1100 := int32((v1099 + 1<<22) >> 23)
-	v1101 := int64(v340) * int64(v1100)
-	fixed.Narrow[int32]((v1101 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1102 := int32((v1101 + 1<<19) >> 20)
-	v1103 := int64(v102) * int64(v850)
-	v1104 := int64(v110) * int64(v834)
-	v1105 := v1103 - v1104
-	v1106 := int64(v92) * int64(v1094)
-	v1107 := v1105 + v1106
-	v1108 := int32((v1107 + 1<<22) >> 23)
-	v1109 := int64(v348) * int64(v1108)
-	fixed.Narrow[int32]((v1109 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1110 := int32((v1109 + 1<<19) >> 20)
-	v1111 := int64(v106) * int64(v834)
-	v1112 := int64(v102) * int64(v842)
-	v1113 := v1111 - v1112
-	v1114 := int64(v98) * int64(v1094)
-	v1115 := v1113 + v1114
-	v1116 := int32((v1115 + 1<<22) >> 23)
-	v1117 := int64(v356) * int64(v1116)
-	fixed.Narrow[int32]((v1117 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1118 := int32((v1117 + 1<<19) >> 20)
-	v1119 := int64(v167) * int64(v866)
-	v1120 := int64(v163) * int64(v874)
-	v1121 := v1119 - v1120
-	v1122 := int64(v143) * int64(v169)
-	v1123 := v1121 + v1122
-	v1124 := int32((v1123 + 1<<22) >> 23)
-	v1125 := int64(v367) * int64(v1124)
-	fixed.Narrow[int32]((v1125 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1126 := int32((v1125 + 1<<19) >> 20)
-	v1127 := int64(v159) * int64(v874)
-	v1128 := int64(v167) * int64(v858)
-	v1129 := v1127 - v1128
-	v1130 := int64(v149) * int64(v169)
-	v1131 := v1129 + v1130
-	v1132 := int32((v1131 + 1<<22) >> 23)
-	v1133 := int64(v374) * int64(v1132)
-	fixed.Narrow[int32]((v1133 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1134 := int32((v1133 + 1<<19) >> 20)
-	v1135 := int64(v163) * int64(v858)
-	v1136 := int64(v159) * int64(v866)
-	v1137 := v1135 - v1136
-	v1138 := int64(v155) * int64(v169)
-	v1139 := v1137 + v1138
-	v1140 := int32((v1139 + 1<<22) >> 23)
-	v1141 := int64(v381) * int64(v1140)
-	fixed.Narrow[int32]((v1141 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1142 := int32((v1141 + 1<<19) >> 20)
-	v1143 := int64(v45) * int64(v1079)
-	v1144 := int64(v49) * int64(v1081)
-	v1145 := v1143 + v1144
-	v1146 := int64(v53) * int64(v1084)
-	v1147 := v1145 + v1146
-	fixed.Narrow[int32]((v1147 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
-	v1148 := int32((v1147 + 1<<29) >> 30)
-	p1[10] = v1102
-	p1[11] = v1110
-	p1[12] = v1118
-	p1[13] = v1126
-	p1[14] = v1134
-	p1[15] = v1142
-	p1[74] = v1148
-	v1149 := int64(v1037) * int64(v1037)
-	v1150 := int64(v1045) * int64(v1045)
-	v1151 := v1149 + v1150
-	v1152 := int64(v1053) * int64(v1053)
+	fixed.Narrow[int32](v1034 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1035 := int32(v1034 >> 32)
+	v1036 := int64(v880) * int64(v1035)
+	v1037 := v1029 + v1036
+	fixed.Narrow[int32](v1037 >> 29) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1038 := int32(v1037 >> 29)
+	v1039 := int32(536870911)
+	v1040 := min(v1038, v1039)
+	v1041 := max(v1040, v549)
+	laneWithin(v1041, 1<<31-1) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1042 := int32(bits.Len32(uint32(v1041)))
+	v1043 := int32(29)
+	fixed.Narrow[int32](int64(v1043) - int64(v1042)) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1044 := v1043 - v1042
+	v1045 := v1044 >> 1
+	fixed.Narrow[int32](int64(v1045) << 1) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1046 := v1045 << 1
+	laneWithin(v1046, 31) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1047 := v1041 << uint32(v1046)
+	v1048 := int32(128602058)
+	v1049 := int64(v1047) * int64(v1048)
+	fixed.Narrow[int32](v1049 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1050 := int32(v1049 >> 28)
+	v1051 := int32(459620556)
+	fixed.Narrow[int32](int64(v1050) - int64(v1051)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1052 := v1050 - v1051
+	v1053 := int64(v1047) * int64(v1052)
+	fixed.Narrow[int32](v1053 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1054 := int32(v1053 >> 28)
+	v1055 := int32(602567805)
+	fixed.Narrow[int32](int64(v1054) + int64(v1055)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1056 := v1054 + v1055
+	v1057 := int64(v1047) * int64(v1056)
+	fixed.Narrow[int32](v1057 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1058 := int32(v1057 >> 28)
+	v1059 := int64(v1056) * int64(v1058)
+	fixed.Narrow[int32](v1059 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1060 := int32(v1059 >> 28)
+	v1061 := int32(805306368)
+	fixed.Narrow[int32](int64(v1061) - int64(v1060)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1062 := v1061 - v1060
+	v1063 := int64(v1056) * int64(v1062)
+	fixed.Narrow[int32](v1063 >> 29) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1064 := int32(v1063 >> 29)
+	v1065 := int64(v1047) * int64(v1064)
+	fixed.Narrow[int32](v1065 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1066 := int32(v1065 >> 28)
+	v1067 := int64(v1064) * int64(v1066)
+	fixed.Narrow[int32](v1067 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1068 := int32(v1067 >> 28)
+	fixed.Narrow[int32](int64(v1061) - int64(v1068)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1069 := v1061 - v1068
+	v1070 := int64(v1064) * int64(v1069)
+	fixed.Narrow[int32](v1070 >> 29) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1071 := int32(v1070 >> 29)
+	v1072 := int64(v1047) * int64(v1071)
+	fixed.Narrow[int32](v1072 >> 32) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1073 := int32(v1072 >> 32)
+	fixed.Narrow[int32](int64(v1045) + int64(v643)) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1074 := v1045 + v643
+	laneWithin(v1074, 31) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1075 := int32(uint32(v1073) >> uint32(v1074))
+	fixed.Narrow[int32](int64(v1075) << 8) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1076 := v1075 << 8
+	laneWithin(v1006, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1077 := int32(uint32(v1076) >> uint32(v1006))
+	fixed.Narrow[int32](int64(v33) + int64(v386)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v1078 := v33 + v386
+	v1079 := v1078 >> 6
+	fixed.Narrow[int32](int64(v37) + int64(v386)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v1080 := v37 + v386
+	v1081 := v1080 >> 6
+	fixed.Narrow[int32](int64(v41) + int64(v386)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v1082 := v41 + v386
+	v1083 := v1082 >> 6
+	p1[27] = v1079
+	p1[28] = v1081
+	p1[29] = v1083
+	v1084 := int64(v98) * int64(v896)
+	v1085 := int64(v92) * int64(v904)
+	v1086 := v1084 - v1085
+	v1087 := int64(v102) * int64(v222)
+	v1088 := v1086 + v1087
+	v1089 := int32((v1088 + 1<<22) >> 23)
+	v1090 := int64(v394) * int64(v1089)
+	fixed.Narrow[int32]((v1090 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1091 := int32((v1090 + 1<<19) >> 20)
+	v1092 := int64(v86) * int64(v904)
+	v1093 := int64(v98) * int64(v888)
+	v1094 := v1092 - v1093
+	v1095 := int64(v106) * int64(v222)
+	v1096 := v1094 + v1095
+	v1097 := int32((v1096 + 1<<22) >> 23)
+	v1098 := int64(v402) * int64(v1097)
+	fixed.Narrow[int32]((v1098 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1099 := int32((v1098 + 1<<19) >> 20)
+	v1100 := int64(v92) * int64(v888)
+	v1101 := int64(v86) * int64(v896)
+	v1102 := v1100 - v1101
+	v1103 := int64(v110) * int64(v222)
+	v1104 := v1102 + v1103
+	v1105 := int32((v1104 + 1<<22) >> 23)
+	v1106 := int64(v410) * int64(v1105)
+	fixed.Narrow[int32]((v1106 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1107 := int32((v1106 + 1<<19) >> 20)
+	fixed.Narrow[int32](int64(v34) - int64(v223)) // (*patch).frictionRows < (*contact).prepare
+	v1108 := v34 - v223
+	v1109 := int64(v182) * int64(v920)
+	v1110 := int64(v176) * int64(v928)
+	v1111 := v1109 - v1110
+	v1112 := int64(v186) * int64(v1108)
+	v1113 := v1111 + v1112
+	v1114 := int32((v1113 + 1<<22) >> 23)
+	v1115 := int64(v421) * int64(v1114)
+	fixed.Narrow[int32]((v1115 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1116 := int32((v1115 + 1<<19) >> 20)
+	v1117 := int64(v170) * int64(v928)
+	v1118 := int64(v182) * int64(v912)
+	v1119 := v1117 - v1118
+	v1120 := int64(v190) * int64(v1108)
+	v1121 := v1119 + v1120
+	v1122 := int32((v1121 + 1<<22) >> 23)
+	v1123 := int64(v428) * int64(v1122)
+	fixed.Narrow[int32]((v1123 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1124 := int32((v1123 + 1<<19) >> 20)
+	v1125 := int64(v176) * int64(v912)
+	v1126 := int64(v170) * int64(v920)
+	v1127 := v1125 - v1126
+	v1128 := int64(v194) * int64(v1108)
+	v1129 := v1127 + v1128
+	v1130 := int32((v1129 + 1<<22) >> 23)
+	v1131 := int64(v435) * int64(v1130)
+	fixed.Narrow[int32]((v1131 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1132 := int32((v1131 + 1<<19) >> 20)
+	v1133 := int32(p0.Drag.X)
+	v1134 := int64(v33) * int64(v1133)
+	v1135 := int32(p0.Drag.Y)
+	v1136 := int64(v37) * int64(v1135)
+	v1137 := v1134 + v1136
+	v1138 := int32(p0.Drag.Z)
+	v1139 := int64(v41) * int64(v1138)
+	v1140 := v1137 + v1139
+	fixed.Narrow[int32]((v1140 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
+	v1141 := int32((v1140 + 1<<29) >> 30)
+	p1[4] = v1091
+	p1[5] = v1099
+	p1[6] = v1107
+	p1[7] = v1116
+	p1[8] = v1124
+	p1[9] = v1132
+	p1[73] = v1141
+	fixed.Narrow[int32](int64(v45) + int64(v386)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v1142 := v45 + v386
+	v1143 := v1142 >> 6
+	fixed.Narrow[int32](int64(v49) + int64(v386)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v1144 := v49 + v386
+	v1145 := v1144 >> 6
+	fixed.Narrow[int32](int64(v53) + int64(v386)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v1146 := v53 + v386
+	v1147 := v1146 >> 6
+	p1[30] = v1143
+	p1[31] = v1145
+	p1[32] = v1147
+	fixed.Narrow[int32](int64(v34) - int64(v222)) // (*patch).frictionRows < (*contact).prepare
+	v1148 := v34 - v222
+	v1149 := int64(v110) * int64(v896)
+	v1150 := int64(v106) * int64(v904)
+	v1151 := v1149 - v1150
+	v1152 := int64(v86) * int64(v1148)
 	v1153 := v1151 + v1152
-	fixed.Narrow[int32](v1153 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1154 := int32(v1153 >> 30)
-	v1155 := int64(v0) * int64(v1154)
-	v1156 := int64(v1062) * int64(v1062)
-	v1157 := int64(v1070) * int64(v1070)
-	v1158 := v1156 + v1157
-	v1159 := int64(v1078) * int64(v1078)
-	v1160 := v1158 + v1159
-	fixed.Narrow[int32](v1160 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1161 := int32(v1160 >> 30)
-	v1162 := int64(v1) * int64(v1161)
-	v1163 := v1155 + v1162
-	v1164 := v1163 + v399
-	fixed.Narrow[int32](v1164 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1165 := int32(v1164 >> 30)
-	v1166 := int64(v1102) * int64(v1102)
-	v1167 := int64(v1110) * int64(v1110)
-	v1168 := v1166 + v1167
-	v1169 := int64(v1118) * int64(v1118)
-	v1170 := v1168 + v1169
-	fixed.Narrow[int32](v1170 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1171 := int32(v1170 >> 30)
-	v1172 := int64(v0) * int64(v1171)
-	v1173 := int64(v1126) * int64(v1126)
-	v1174 := int64(v1134) * int64(v1134)
-	v1175 := v1173 + v1174
-	v1176 := int64(v1142) * int64(v1142)
+	v1154 := int32((v1153 + 1<<22) >> 23)
+	v1155 := int64(v394) * int64(v1154)
+	fixed.Narrow[int32]((v1155 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1156 := int32((v1155 + 1<<19) >> 20)
+	v1157 := int64(v102) * int64(v904)
+	v1158 := int64(v110) * int64(v888)
+	v1159 := v1157 - v1158
+	v1160 := int64(v92) * int64(v1148)
+	v1161 := v1159 + v1160
+	v1162 := int32((v1161 + 1<<22) >> 23)
+	v1163 := int64(v402) * int64(v1162)
+	fixed.Narrow[int32]((v1163 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1164 := int32((v1163 + 1<<19) >> 20)
+	v1165 := int64(v106) * int64(v888)
+	v1166 := int64(v102) * int64(v896)
+	v1167 := v1165 - v1166
+	v1168 := int64(v98) * int64(v1148)
+	v1169 := v1167 + v1168
+	v1170 := int32((v1169 + 1<<22) >> 23)
+	v1171 := int64(v410) * int64(v1170)
+	fixed.Narrow[int32]((v1171 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1172 := int32((v1171 + 1<<19) >> 20)
+	v1173 := int64(v194) * int64(v920)
+	v1174 := int64(v190) * int64(v928)
+	v1175 := v1173 - v1174
+	v1176 := int64(v170) * int64(v223)
 	v1177 := v1175 + v1176
-	fixed.Narrow[int32](v1177 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1178 := int32(v1177 >> 30)
-	v1179 := int64(v1) * int64(v1178)
-	v1180 := v1172 + v1179
-	v1181 := v1180 + v399
-	fixed.Narrow[int32](v1181 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1182 := int32(v1181 >> 30)
-	v1183 := max(v1165, v1182)
-	v1184 := int64(v1037) * int64(v1102)
-	v1185 := int64(v1045) * int64(v1110)
-	v1186 := v1184 + v1185
-	v1187 := int64(v1053) * int64(v1118)
-	v1188 := v1186 + v1187
-	fixed.Narrow[int32](v1188 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1189 := int32(v1188 >> 30)
-	v1190 := int64(v0) * int64(v1189)
-	v1191 := int64(v1062) * int64(v1126)
-	v1192 := int64(v1070) * int64(v1134)
+	v1178 := int32((v1177 + 1<<22) >> 23)
+	v1179 := int64(v421) * int64(v1178)
+	fixed.Narrow[int32]((v1179 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1180 := int32((v1179 + 1<<19) >> 20)
+	v1181 := int64(v186) * int64(v928)
+	v1182 := int64(v194) * int64(v912)
+	v1183 := v1181 - v1182
+	v1184 := int64(v176) * int64(v223)
+	v1185 := v1183 + v1184
+	v1186 := int32((v1185 + 1<<22) >> 23)
+	v1187 := int64(v428) * int64(v1186)
+	fixed.Narrow[int32]((v1187 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1188 := int32((v1187 + 1<<19) >> 20)
+	v1189 := int64(v190) * int64(v912)
+	v1190 := int64(v186) * int64(v920)
+	v1191 := v1189 - v1190
+	v1192 := int64(v182) * int64(v223)
 	v1193 := v1191 + v1192
-	v1194 := int64(v1078) * int64(v1142)
-	v1195 := v1193 + v1194
-	fixed.Narrow[int32](v1195 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1196 := int32(v1195 >> 30)
-	v1197 := int64(v1) * int64(v1196)
-	v1198 := v1190 + v1197
-	fixed.Narrow[int32](v1198 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1199 := int32(v1198 >> 30)
-	fixed.Narrow[int32](max(int64(v1199), -int64(v1199))) // (*patch).frictionRows < (*contact).prepare
-	v1200 := max(v1199, -v1199)
-	fixed.Narrow[int32](int64(v1183) + int64(v1200)) // (*patch).frictionRows < (*contact).prepare
-	v1201 := v1183 + v1200
-	v1202 := int32(1073741823)
-	v1203 := min(v1201, v1202)
-	laneWithin(v1203, 1<<31-1) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1204 := int32(bits.Len32(uint32(v1203)))
-	fixed.Narrow[int32](int64(v403) - int64(v1204)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1205 := v403 - v1204
-	laneWithin(v1205, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1206 := v1203 << uint32(v1205)
-	v1207 := int64(v1206) * int64(v7)
-	fixed.Narrow[int32](v1207 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1194 := int32((v1193 + 1<<22) >> 23)
+	v1195 := int64(v435) * int64(v1194)
+	fixed.Narrow[int32]((v1195 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1196 := int32((v1195 + 1<<19) >> 20)
+	v1197 := int64(v45) * int64(v1133)
+	v1198 := int64(v49) * int64(v1135)
+	v1199 := v1197 + v1198
+	v1200 := int64(v53) * int64(v1138)
+	v1201 := v1199 + v1200
+	fixed.Narrow[int32]((v1201 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
+	v1202 := int32((v1201 + 1<<29) >> 30)
+	p1[10] = v1156
+	p1[11] = v1164
+	p1[12] = v1172
+	p1[13] = v1180
+	p1[14] = v1188
+	p1[15] = v1196
+	p1[74] = v1202
+	v1203 := int64(v1091) * int64(v1091)
+	v1204 := int64(v1099) * int64(v1099)
+	v1205 := v1203 + v1204
+	v1206 := int64(v1107) * int64(v1107)
+	v1207 := v1205 + v1206
+	fixed.Narrow[int32](v1207 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
 	v1208 := int32(v1207 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v1208)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1209 := v10 - v1208
-	v1210 := int64(v1206) * int64(v1209)
-	fixed.Narrow[int32](v1210 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1211 := int32(v1210 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v1211)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1212 := v14 - v1211
-	v1213 := int64(v1209) * int64(v1212)
-	fixed.Narrow[int32](v1213 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1214 := int32(v1213 >> 29)
-	v1215 := int64(v1206) * int64(v1214)
-	fixed.Narrow[int32](v1215 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1216 := int32(v1215 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v1216)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1217 := v14 - v1216
-	v1218 := int64(v1214) * int64(v1217)
-	fixed.Narrow[int32](v1218 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1219 := int32(v1218 >> 29)
-	fixed.Narrow[int32](int64(v1204) + int64(v419)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1220 := v1204 + v419
-	laneWithin(v1220, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1221 := int32(uint32(v1219) >> uint32(v1220))
-	p1[16] = v1221
-	v1222 := int32(p0.Friction)
-	p1[17] = v1222
-	v1223 := int64(v62) * int64(v1023)
-	fixed.Narrow[int32]((v1223 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1224 := int32((v1223 + 1<<22) >> 23)
-	v1225 := int64(v339) * int64(v1224)
-	fixed.Narrow[int32]((v1225 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1226 := int32((v1225 + 1<<31) >> 32)
-	v1227 := int32(-147456)
-	v1228 := max(v1226, v1227)
-	v1229 := int32(147456)
-	v1230 := min(v1228, v1229)
-	fixed.Narrow[int32](int64(v1230) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1231 := v1230 << 12
-	fixed.Narrow[int32](int64(v34) - int64(v1231)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1232 := v34 - v1231
-	v1233 := int64(v71) * int64(v1023)
-	fixed.Narrow[int32]((v1233 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1234 := int32((v1233 + 1<<22) >> 23)
-	v1235 := int64(v347) * int64(v1234)
-	fixed.Narrow[int32]((v1235 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1236 := int32((v1235 + 1<<31) >> 32)
-	v1237 := max(v1236, v1227)
-	v1238 := min(v1237, v1229)
-	fixed.Narrow[int32](int64(v1238) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1239 := v1238 << 12
-	fixed.Narrow[int32](int64(v34) - int64(v1239)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1240 := v34 - v1239
-	v1241 := int64(v80) * int64(v1023)
-	fixed.Narrow[int32]((v1241 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1242 := int32((v1241 + 1<<22) >> 23)
-	v1243 := int64(v355) * int64(v1242)
-	fixed.Narrow[int32]((v1243 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1244 := int32((v1243 + 1<<31) >> 32)
-	v1245 := max(v1244, v1227)
-	v1246 := min(v1245, v1229)
-	fixed.Narrow[int32](int64(v1246) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1247 := v1246 << 12
-	fixed.Narrow[int32](int64(v34) - int64(v1247)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1248 := v34 - v1247
-	v1249 := int64(v119) * int64(v1023)
-	fixed.Narrow[int32]((v1249 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1250 := int32((v1249 + 1<<22) >> 23)
-	v1251 := int64(v367) * int64(v1250)
-	fixed.Narrow[int32]((v1251 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1252 := int32((v1251 + 1<<31) >> 32)
-	v1253 := max(v1252, v1227)
-	v1254 := min(v1253, v1229)
-	fixed.Narrow[int32](int64(v1254) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1255 := v1254 << 12
-	v1256 := int64(v128) * int64(v1023)
-	fixed.Narrow[int32]((v1256 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1257 := int32((v1256 + 1<<22) >> 23)
-	v1258 := int64(v374) * int64(v1257)
-	fixed.Narrow[int32]((v1258 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1259 := int32((v1258 + 1<<31) >> 32)
-	v1260 := max(v1259, v1227)
-	v1261 := min(v1260, v1229)
-	fixed.Narrow[int32](int64(v1261) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1262 := v1261 << 12
-	v1263 := int64(v137) * int64(v1023)
-	fixed.Narrow[int32]((v1263 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1264 := int32((v1263 + 1<<22) >> 23)
-	v1265 := int64(v381) * int64(v1264)
-	fixed.Narrow[int32]((v1265 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1266 := int32((v1265 + 1<<31) >> 32)
-	v1267 := max(v1266, v1227)
-	v1268 := min(v1267, v1229)
-	fixed.Narrow[int32](int64(v1268) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1269 := v1268 << 12
-	v1270 := int64(v1232) * int64(v1232)
-	v1271 := int64(v1240) * int64(v1240)
-	v1272 := v1270 + v1271
-	v1273 := int64(v1248) * int64(v1248)
-	v1274 := v1272 + v1273
-	fixed.Narrow[int32](v1274 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1275 := int32(v1274 >> 30)
-	v1276 := int64(v0) * int64(v1275)
-	v1277 := int64(v1255) * int64(v1255)
-	v1278 := int64(v1262) * int64(v1262)
-	v1279 := v1277 + v1278
-	v1280 := int64(v1269) * int64(v1269)
-	v1281 := v1279 + v1280
-	fixed.Narrow[int32](v1281 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1282 := int32(v1281 >> 30)
-	v1283 := int64(v1) * int64(v1282)
-	v1284 := v1276 + v1283
-	fixed.Narrow[int32](v1284 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1285 := int32(v1284 >> 30)
-	v1286 := int32(131072)
-	v1287 := max(v1285, v1286)
-	laneWithin(v1287, 1<<31-1) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1288 := int32(bits.Len32(uint32(v1287)))
-	fixed.Narrow[int32](int64(v403) - int64(v1288)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1289 := v403 - v1288
-	laneWithin(v1289, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1290 := v1287 << uint32(v1289)
-	v1291 := int64(v1290) * int64(v7)
-	fixed.Narrow[int32](v1291 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1292 := int32(v1291 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v1292)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1293 := v10 - v1292
-	v1294 := int64(v1290) * int64(v1293)
-	fixed.Narrow[int32](v1294 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1295 := int32(v1294 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v1295)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1296 := v14 - v1295
-	v1297 := int64(v1293) * int64(v1296)
-	fixed.Narrow[int32](v1297 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1298 := int32(v1297 >> 29)
-	v1299 := int64(v1290) * int64(v1298)
-	fixed.Narrow[int32](v1299 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1300 := int32(v1299 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v1300)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1301 := v14 - v1300
-	v1302 := int64(v1298) * int64(v1301)
-	fixed.Narrow[int32](v1302 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1303 := int32(v1302 >> 29)
-	fixed.Narrow[int32](int64(v1288) + int64(v419)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1304 := v1288 + v419
-	laneWithin(v1304, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1305 := int32(uint32(v1303) >> uint32(v1304))
-	v1306 := int64(v1037) * int64(v1232)
-	v1307 := int64(v1045) * int64(v1240)
-	v1308 := v1306 + v1307
-	v1309 := int64(v1053) * int64(v1248)
-	v1310 := v1308 + v1309
-	fixed.Narrow[int32](v1310 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1311 := int32(v1310 >> 30)
-	v1312 := int64(v0) * int64(v1311)
-	v1313 := int64(v1062) * int64(v1255)
-	v1314 := int64(v1070) * int64(v1262)
-	v1315 := v1313 + v1314
-	v1316 := int64(v1078) * int64(v1269)
-	v1317 := v1315 + v1316
-	fixed.Narrow[int32](v1317 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1318 := int32(v1317 >> 30)
-	v1319 := int64(v1) * int64(v1318)
-	v1320 := v1312 + v1319
-	fixed.Narrow[int32](v1320 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1321 := int32(v1320 >> 30)
-	v1322 := int64(v1305) * int64(v1321)
-	fixed.Narrow[int32]((v1322 + 1<<17) >> 18) // (*patch).frictionRows < (*contact).prepare
-	v1323 := int32((v1322 + 1<<17) >> 18)
-	p1[18] = v1323
-	v1324 := int64(v1102) * int64(v1232)
-	v1325 := int64(v1110) * int64(v1240)
+	v1209 := int64(v0) * int64(v1208)
+	v1210 := int64(v1116) * int64(v1116)
+	v1211 := int64(v1124) * int64(v1124)
+	v1212 := v1210 + v1211
+	v1213 := int64(v1132) * int64(v1132)
+	v1214 := v1212 + v1213
+	fixed.Narrow[int32](v1214 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1215 := int32(v1214 >> 30)
+	v1216 := int64(v1) * int64(v1215)
+	v1217 := v1209 + v1216
+	v1218 := v1217 + v453
+	fixed.Narrow[int32](v1218 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1219 := int32(v1218 >> 30)
+	v1220 := int64(v1156) * int64(v1156)
+	v1221 := int64(v1164) * int64(v1164)
+	v1222 := v1220 + v1221
+	v1223 := int64(v1172) * int64(v1172)
+	v1224 := v1222 + v1223
+	fixed.Narrow[int32](v1224 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1225 := int32(v1224 >> 30)
+	v1226 := int64(v0) * int64(v1225)
+	v1227 := int64(v1180) * int64(v1180)
+	v1228 := int64(v1188) * int64(v1188)
+	v1229 := v1227 + v1228
+	v1230 := int64(v1196) * int64(v1196)
+	v1231 := v1229 + v1230
+	fixed.Narrow[int32](v1231 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1232 := int32(v1231 >> 30)
+	v1233 := int64(v1) * int64(v1232)
+	v1234 := v1226 + v1233
+	v1235 := v1234 + v453
+	fixed.Narrow[int32](v1235 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1236 := int32(v1235 >> 30)
+	v1237 := max(v1219, v1236)
+	v1238 := int64(v1091) * int64(v1156)
+	v1239 := int64(v1099) * int64(v1164)
+	v1240 := v1238 + v1239
+	v1241 := int64(v1107) * int64(v1172)
+	v1242 := v1240 + v1241
+	fixed.Narrow[int32](v1242 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1243 := int32(v1242 >> 30)
+	v1244 := int64(v0) * int64(v1243)
+	v1245 := int64(v1116) * int64(v1180)
+	v1246 := int64(v1124) * int64(v1188)
+	v1247 := v1245 + v1246
+	v1248 := int64(v1132) * int64(v1196)
+	v1249 := v1247 + v1248
+	fixed.Narrow[int32](v1249 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1250 := int32(v1249 >> 30)
+	v1251 := int64(v1) * int64(v1250)
+	v1252 := v1244 + v1251
+	fixed.Narrow[int32](v1252 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1253 := int32(v1252 >> 30)
+	fixed.Narrow[int32](max(int64(v1253), -int64(v1253))) // (*patch).frictionRows < (*contact).prepare
+	v1254 := max(v1253, -v1253)
+	fixed.Narrow[int32](int64(v1237) + int64(v1254)) // (*patch).frictionRows < (*contact).prepare
+	v1255 := v1237 + v1254
+	v1256 := int32(1073741823)
+	v1257 := min(v1255, v1256)
+	laneWithin(v1257, 1<<31-1) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1258 := int32(bits.Len32(uint32(v1257)))
+	fixed.Narrow[int32](int64(v457) - int64(v1258)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1259 := v457 - v1258
+	laneWithin(v1259, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1260 := v1257 << uint32(v1259)
+	v1261 := int64(v1260) * int64(v7)
+	fixed.Narrow[int32](v1261 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1262 := int32(v1261 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v1262)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1263 := v10 - v1262
+	v1264 := int64(v1260) * int64(v1263)
+	fixed.Narrow[int32](v1264 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1265 := int32(v1264 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v1265)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1266 := v14 - v1265
+	v1267 := int64(v1263) * int64(v1266)
+	fixed.Narrow[int32](v1267 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1268 := int32(v1267 >> 29)
+	v1269 := int64(v1260) * int64(v1268)
+	fixed.Narrow[int32](v1269 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1270 := int32(v1269 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v1270)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1271 := v14 - v1270
+	v1272 := int64(v1268) * int64(v1271)
+	fixed.Narrow[int32](v1272 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1273 := int32(v1272 >> 29)
+	fixed.Narrow[int32](int64(v1258) + int64(v473)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1274 := v1258 + v473
+	laneWithin(v1274, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1275 := int32(uint32(v1273) >> uint32(v1274))
+	p1[16] = v1275
+	v1276 := int32(p0.Friction)
+	p1[17] = v1276
+	v1277 := int64(v62) * int64(v1077)
+	fixed.Narrow[int32]((v1277 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1278 := int32((v1277 + 1<<22) >> 23)
+	v1279 := int64(v393) * int64(v1278)
+	fixed.Narrow[int32]((v1279 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1280 := int32((v1279 + 1<<31) >> 32)
+	v1281 := int32(-147456)
+	v1282 := max(v1280, v1281)
+	v1283 := int32(147456)
+	v1284 := min(v1282, v1283)
+	fixed.Narrow[int32](int64(v1284) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1285 := v1284 << 12
+	fixed.Narrow[int32](int64(v34) - int64(v1285)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1286 := v34 - v1285
+	v1287 := int64(v71) * int64(v1077)
+	fixed.Narrow[int32]((v1287 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1288 := int32((v1287 + 1<<22) >> 23)
+	v1289 := int64(v401) * int64(v1288)
+	fixed.Narrow[int32]((v1289 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1290 := int32((v1289 + 1<<31) >> 32)
+	v1291 := max(v1290, v1281)
+	v1292 := min(v1291, v1283)
+	fixed.Narrow[int32](int64(v1292) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1293 := v1292 << 12
+	fixed.Narrow[int32](int64(v34) - int64(v1293)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1294 := v34 - v1293
+	v1295 := int64(v80) * int64(v1077)
+	fixed.Narrow[int32]((v1295 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1296 := int32((v1295 + 1<<22) >> 23)
+	v1297 := int64(v409) * int64(v1296)
+	fixed.Narrow[int32]((v1297 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1298 := int32((v1297 + 1<<31) >> 32)
+	v1299 := max(v1298, v1281)
+	v1300 := min(v1299, v1283)
+	fixed.Narrow[int32](int64(v1300) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1301 := v1300 << 12
+	fixed.Narrow[int32](int64(v34) - int64(v1301)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1302 := v34 - v1301
+	v1303 := int64(v146) * int64(v1077)
+	fixed.Narrow[int32]((v1303 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1304 := int32((v1303 + 1<<22) >> 23)
+	v1305 := int64(v421) * int64(v1304)
+	fixed.Narrow[int32]((v1305 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1306 := int32((v1305 + 1<<31) >> 32)
+	v1307 := max(v1306, v1281)
+	v1308 := min(v1307, v1283)
+	fixed.Narrow[int32](int64(v1308) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1309 := v1308 << 12
+	v1310 := int64(v155) * int64(v1077)
+	fixed.Narrow[int32]((v1310 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1311 := int32((v1310 + 1<<22) >> 23)
+	v1312 := int64(v428) * int64(v1311)
+	fixed.Narrow[int32]((v1312 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1313 := int32((v1312 + 1<<31) >> 32)
+	v1314 := max(v1313, v1281)
+	v1315 := min(v1314, v1283)
+	fixed.Narrow[int32](int64(v1315) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1316 := v1315 << 12
+	v1317 := int64(v164) * int64(v1077)
+	fixed.Narrow[int32]((v1317 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1318 := int32((v1317 + 1<<22) >> 23)
+	v1319 := int64(v435) * int64(v1318)
+	fixed.Narrow[int32]((v1319 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1320 := int32((v1319 + 1<<31) >> 32)
+	v1321 := max(v1320, v1281)
+	v1322 := min(v1321, v1283)
+	fixed.Narrow[int32](int64(v1322) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1323 := v1322 << 12
+	v1324 := int64(v1286) * int64(v1286)
+	v1325 := int64(v1294) * int64(v1294)
 	v1326 := v1324 + v1325
-	v1327 := int64(v1118) * int64(v1248)
+	v1327 := int64(v1302) * int64(v1302)
 	v1328 := v1326 + v1327
 	fixed.Narrow[int32](v1328 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
 	v1329 := int32(v1328 >> 30)
 	v1330 := int64(v0) * int64(v1329)
-	v1331 := int64(v1126) * int64(v1255)
-	v1332 := int64(v1134) * int64(v1262)
+	v1331 := int64(v1309) * int64(v1309)
+	v1332 := int64(v1316) * int64(v1316)
 	v1333 := v1331 + v1332
-	v1334 := int64(v1142) * int64(v1269)
+	v1334 := int64(v1323) * int64(v1323)
 	v1335 := v1333 + v1334
 	fixed.Narrow[int32](v1335 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
 	v1336 := int32(v1335 >> 30)
@@ -3879,184 +3924,259 @@ func prepare4Lane(p0 *record.Manifold, p1 *[84]int32, p2 *record.Velocity, p3 *r
 	v1338 := v1330 + v1337
 	fixed.Narrow[int32](v1338 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
 	v1339 := int32(v1338 >> 30)
-	v1340 := int64(v1305) * int64(v1339)
-	fixed.Narrow[int32]((v1340 + 1<<17) >> 18) // (*patch).frictionRows < (*contact).prepare
-	v1341 := int32((v1340 + 1<<17) >> 18)
-	p1[19] = v1341
-	p1[20] = v1232
-	p1[21] = v1240
-	p1[22] = v1248
-	p1[23] = v1255
-	p1[24] = v1262
-	p1[25] = v1269
-	p1[26] = v1305
-	v1342 := int32(p0.Twist)
-	p1[75] = v1342
-	fixed.Narrow[int32](int64(v422) + int64(v517)) // (*bodies).push < (*contact).prepare
-	v1343 := v422 + v517
-	fixed.Narrow[int32](int64(v630) + int64(v1343)) // (*bodies).push < (*contact).prepare
-	v1344 := v630 + v1343
-	fixed.Narrow[int32](int64(v762) + int64(v1344)) // (*bodies).push < (*contact).prepare
-	v1345 := v762 + v1344
-	v1346 := int64(v334) * int64(v1345)
-	v1347 := int64(v1025) * int64(v1087)
-	v1348 := v1346 + v1347
-	v1349 := int64(v1089) * int64(v1148)
-	v1350 := v1348 + v1349
-	fixed.Narrow[int32]((v1350 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1351 := int32((v1350 + 1<<23) >> 24)
-	v1352 := int64(v0) * int64(v1351)
-	v1353 := p2.Parts[0]
-	v1354 := v1353 - v1352
-	v1355 := int64(v1) * int64(v1351)
-	v1356 := p3.Parts[0]
-	v1357 := v1356 + v1355
-	v1358 := int64(v336) * int64(v1345)
-	v1359 := int64(v1027) * int64(v1087)
-	v1360 := v1358 + v1359
-	v1361 := int64(v1091) * int64(v1148)
+	v1340 := int32(131072)
+	v1341 := max(v1339, v1340)
+	laneWithin(v1341, 1<<31-1) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1342 := int32(bits.Len32(uint32(v1341)))
+	fixed.Narrow[int32](int64(v457) - int64(v1342)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1343 := v457 - v1342
+	laneWithin(v1343, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1344 := v1341 << uint32(v1343)
+	v1345 := int64(v1344) * int64(v7)
+	fixed.Narrow[int32](v1345 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1346 := int32(v1345 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v1346)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1347 := v10 - v1346
+	v1348 := int64(v1344) * int64(v1347)
+	fixed.Narrow[int32](v1348 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1349 := int32(v1348 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v1349)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1350 := v14 - v1349
+	v1351 := int64(v1347) * int64(v1350)
+	fixed.Narrow[int32](v1351 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1352 := int32(v1351 >> 29)
+	v1353 := int64(v1344) * int64(v1352)
+	fixed.Narrow[int32](v1353 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1354 := int32(v1353 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v1354)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1355 := v14 - v1354
+	v1356 := int64(v1352) * int64(v1355)
+	fixed.Narrow[int32](v1356 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1357 := int32(v1356 >> 29)
+	fixed.Narrow[int32](int64(v1342) + int64(v473)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1358 := v1342 + v473
+	laneWithin(v1358, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1359 := int32(uint32(v1357) >> uint32(v1358))
+	v1360 := int64(v1091) * int64(v1286)
+	v1361 := int64(v1099) * int64(v1294)
 	v1362 := v1360 + v1361
-	fixed.Narrow[int32]((v1362 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1363 := int32((v1362 + 1<<23) >> 24)
-	v1364 := int64(v0) * int64(v1363)
-	v1365 := p2.Parts[1]
-	v1366 := v1365 - v1364
-	v1367 := int64(v1) * int64(v1363)
-	v1368 := p3.Parts[1]
-	v1369 := v1368 + v1367
-	v1370 := int64(v338) * int64(v1345)
-	v1371 := int64(v1029) * int64(v1087)
-	v1372 := v1370 + v1371
-	v1373 := int64(v1093) * int64(v1148)
-	v1374 := v1372 + v1373
-	fixed.Narrow[int32]((v1374 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1375 := int32((v1374 + 1<<23) >> 24)
-	v1376 := int64(v0) * int64(v1375)
-	v1377 := p2.Parts[2]
-	v1378 := v1377 - v1376
-	v1379 := int64(v1) * int64(v1375)
-	v1380 := p3.Parts[2]
-	v1381 := v1380 + v1379
-	v1382 := int64(v346) * int64(v422)
-	v1383 := int64(v428) * int64(v517)
-	v1384 := v1382 + v1383
-	v1385 := int64(v523) * int64(v630)
-	v1386 := v1384 + v1385
-	v1387 := int64(v636) * int64(v762)
-	v1388 := v1386 + v1387
-	v1389 := int64(v1037) * int64(v1087)
-	v1390 := v1388 + v1389
-	v1391 := int64(v1102) * int64(v1148)
-	v1392 := v1390 + v1391
-	v1393 := int64(v1232) * int64(v1342)
-	v1394 := v1392 + v1393
-	fixed.Narrow[int32]((v1394 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1395 := int32((v1394 + 1<<23) >> 24)
-	v1396 := int64(v0) * int64(v1395)
-	v1397 := p2.Parts[3]
-	v1398 := v1397 + v1396
-	v1399 := int64(v354) * int64(v422)
-	v1400 := int64(v434) * int64(v517)
-	v1401 := v1399 + v1400
-	v1402 := int64(v529) * int64(v630)
-	v1403 := v1401 + v1402
-	v1404 := int64(v642) * int64(v762)
-	v1405 := v1403 + v1404
-	v1406 := int64(v1045) * int64(v1087)
-	v1407 := v1405 + v1406
-	v1408 := int64(v1110) * int64(v1148)
-	v1409 := v1407 + v1408
-	v1410 := int64(v1240) * int64(v1342)
-	v1411 := v1409 + v1410
-	fixed.Narrow[int32]((v1411 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1412 := int32((v1411 + 1<<23) >> 24)
-	v1413 := int64(v0) * int64(v1412)
-	v1414 := p2.Parts[4]
-	v1415 := v1414 + v1413
-	v1416 := int64(v362) * int64(v422)
-	v1417 := int64(v440) * int64(v517)
-	v1418 := v1416 + v1417
-	v1419 := int64(v535) * int64(v630)
-	v1420 := v1418 + v1419
-	v1421 := int64(v648) * int64(v762)
-	v1422 := v1420 + v1421
-	v1423 := int64(v1053) * int64(v1087)
-	v1424 := v1422 + v1423
-	v1425 := int64(v1118) * int64(v1148)
+	v1363 := int64(v1107) * int64(v1302)
+	v1364 := v1362 + v1363
+	fixed.Narrow[int32](v1364 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1365 := int32(v1364 >> 30)
+	v1366 := int64(v0) * int64(v1365)
+	v1367 := int64(v1116) * int64(v1309)
+	v1368 := int64(v1124) * int64(v1316)
+	v1369 := v1367 + v1368
+	v1370 := int64(v1132) * int64(v1323)
+	v1371 := v1369 + v1370
+	fixed.Narrow[int32](v1371 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1372 := int32(v1371 >> 30)
+	v1373 := int64(v1) * int64(v1372)
+	v1374 := v1366 + v1373
+	fixed.Narrow[int32](v1374 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1375 := int32(v1374 >> 30)
+	v1376 := int64(v1359) * int64(v1375)
+	fixed.Narrow[int32]((v1376 + 1<<17) >> 18) // (*patch).frictionRows < (*contact).prepare
+	v1377 := int32((v1376 + 1<<17) >> 18)
+	p1[18] = v1377
+	v1378 := int64(v1156) * int64(v1286)
+	v1379 := int64(v1164) * int64(v1294)
+	v1380 := v1378 + v1379
+	v1381 := int64(v1172) * int64(v1302)
+	v1382 := v1380 + v1381
+	fixed.Narrow[int32](v1382 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1383 := int32(v1382 >> 30)
+	v1384 := int64(v0) * int64(v1383)
+	v1385 := int64(v1180) * int64(v1309)
+	v1386 := int64(v1188) * int64(v1316)
+	v1387 := v1385 + v1386
+	v1388 := int64(v1196) * int64(v1323)
+	v1389 := v1387 + v1388
+	fixed.Narrow[int32](v1389 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1390 := int32(v1389 >> 30)
+	v1391 := int64(v1) * int64(v1390)
+	v1392 := v1384 + v1391
+	fixed.Narrow[int32](v1392 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1393 := int32(v1392 >> 30)
+	v1394 := int64(v1359) * int64(v1393)
+	fixed.Narrow[int32]((v1394 + 1<<17) >> 18) // (*patch).frictionRows < (*contact).prepare
+	v1395 := int32((v1394 + 1<<17) >> 18)
+	p1[19] = v1395
+	p1[20] = v1286
+	p1[21] = v1294
+	p1[22] = v1302
+	p1[23] = v1309
+	p1[24] = v1316
+	p1[25] = v1323
+	p1[26] = v1359
+	v1396 := int32(p0.Twist)
+	p1[75] = v1396
+	fixed.Narrow[int32](int64(v476) + int64(v571)) // (*bodies).push < (*contact).prepare
+	v1397 := v476 + v571
+	fixed.Narrow[int32](int64(v684) + int64(v1397)) // (*bodies).push < (*contact).prepare
+	v1398 := v684 + v1397
+	fixed.Narrow[int32](int64(v816) + int64(v1398)) // (*bodies).push < (*contact).prepare
+	v1399 := v816 + v1398
+	v1400 := int64(v388) * int64(v1399)
+	v1401 := int64(v1079) * int64(v1141)
+	v1402 := v1400 + v1401
+	v1403 := int64(v1143) * int64(v1202)
+	v1404 := v1402 + v1403
+	fixed.Narrow[int32]((v1404 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1405 := int32((v1404 + 1<<23) >> 24)
+	v1406 := int64(v0) * int64(v1405)
+	v1407 := p2.Parts[0]
+	v1408 := v1407 - v1406
+	v1409 := int64(v1) * int64(v1405)
+	v1410 := p3.Parts[0]
+	v1411 := v1410 + v1409
+	v1412 := int64(v390) * int64(v1399)
+	v1413 := int64(v1081) * int64(v1141)
+	v1414 := v1412 + v1413
+	v1415 := int64(v1145) * int64(v1202)
+	v1416 := v1414 + v1415
+	fixed.Narrow[int32]((v1416 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1417 := int32((v1416 + 1<<23) >> 24)
+	v1418 := int64(v0) * int64(v1417)
+	v1419 := p2.Parts[1]
+	v1420 := v1419 - v1418
+	v1421 := int64(v1) * int64(v1417)
+	v1422 := p3.Parts[1]
+	v1423 := v1422 + v1421
+	v1424 := int64(v392) * int64(v1399)
+	v1425 := int64(v1083) * int64(v1141)
 	v1426 := v1424 + v1425
-	v1427 := int64(v1248) * int64(v1342)
+	v1427 := int64(v1147) * int64(v1202)
 	v1428 := v1426 + v1427
 	fixed.Narrow[int32]((v1428 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
 	v1429 := int32((v1428 + 1<<23) >> 24)
 	v1430 := int64(v0) * int64(v1429)
-	v1431 := p2.Parts[5]
-	v1432 := v1431 + v1430
-	v1433 := int64(v369) * int64(v422)
-	v1434 := int64(v446) * int64(v517)
-	v1435 := v1433 + v1434
-	v1436 := int64(v541) * int64(v630)
-	v1437 := v1435 + v1436
-	v1438 := int64(v654) * int64(v762)
-	v1439 := v1437 + v1438
-	v1440 := int64(v1062) * int64(v1087)
-	v1441 := v1439 + v1440
-	v1442 := int64(v1126) * int64(v1148)
-	v1443 := v1441 + v1442
-	v1444 := int64(v1255) * int64(v1342)
-	v1445 := v1443 + v1444
-	fixed.Narrow[int32]((v1445 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1446 := int32((v1445 + 1<<23) >> 24)
-	v1447 := int64(v1) * int64(v1446)
-	v1448 := p3.Parts[3]
-	v1449 := v1448 + v1447
-	v1450 := int64(v376) * int64(v422)
-	v1451 := int64(v452) * int64(v517)
-	v1452 := v1450 + v1451
-	v1453 := int64(v547) * int64(v630)
-	v1454 := v1452 + v1453
-	v1455 := int64(v660) * int64(v762)
-	v1456 := v1454 + v1455
-	v1457 := int64(v1070) * int64(v1087)
-	v1458 := v1456 + v1457
-	v1459 := int64(v1134) * int64(v1148)
-	v1460 := v1458 + v1459
-	v1461 := int64(v1262) * int64(v1342)
-	v1462 := v1460 + v1461
-	fixed.Narrow[int32]((v1462 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1463 := int32((v1462 + 1<<23) >> 24)
-	v1464 := int64(v1) * int64(v1463)
-	v1465 := p3.Parts[4]
-	v1466 := v1465 + v1464
-	v1467 := int64(v383) * int64(v422)
-	v1468 := int64(v458) * int64(v517)
-	v1469 := v1467 + v1468
-	v1470 := int64(v553) * int64(v630)
-	v1471 := v1469 + v1470
-	v1472 := int64(v666) * int64(v762)
-	v1473 := v1471 + v1472
-	v1474 := int64(v1078) * int64(v1087)
-	v1475 := v1473 + v1474
-	v1476 := int64(v1142) * int64(v1148)
-	v1477 := v1475 + v1476
-	v1478 := int64(v1269) * int64(v1342)
-	v1479 := v1477 + v1478
-	fixed.Narrow[int32]((v1479 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1480 := int32((v1479 + 1<<23) >> 24)
-	v1481 := int64(v1) * int64(v1480)
-	v1482 := p3.Parts[5]
-	v1483 := v1482 + v1481
-	p2.Parts[0] = v1354
-	p2.Parts[1] = v1366
-	p2.Parts[2] = v1378
-	p2.Parts[3] = v1398
-	p2.Parts[4] = v1415
-	p2.Parts[5] = v1432
-	p3.Parts[0] = v1357
-	p3.Parts[1] = v1369
-	p3.Parts[2] = v1381
-	p3.Parts[3] = v1449
-	p3.Parts[4] = v1466
-	p3.Parts[5] = v1483
+	v1431 := p2.Parts[2]
+	v1432 := v1431 - v1430
+	v1433 := int64(v1) * int64(v1429)
+	v1434 := p3.Parts[2]
+	v1435 := v1434 + v1433
+	v1436 := int64(v400) * int64(v476)
+	v1437 := int64(v482) * int64(v571)
+	v1438 := v1436 + v1437
+	v1439 := int64(v577) * int64(v684)
+	v1440 := v1438 + v1439
+	v1441 := int64(v690) * int64(v816)
+	v1442 := v1440 + v1441
+	v1443 := int64(v1091) * int64(v1141)
+	v1444 := v1442 + v1443
+	v1445 := int64(v1156) * int64(v1202)
+	v1446 := v1444 + v1445
+	v1447 := int64(v1286) * int64(v1396)
+	v1448 := v1446 + v1447
+	fixed.Narrow[int32]((v1448 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1449 := int32((v1448 + 1<<23) >> 24)
+	v1450 := int64(v0) * int64(v1449)
+	v1451 := p2.Parts[3]
+	v1452 := v1451 + v1450
+	v1453 := int64(v408) * int64(v476)
+	v1454 := int64(v488) * int64(v571)
+	v1455 := v1453 + v1454
+	v1456 := int64(v583) * int64(v684)
+	v1457 := v1455 + v1456
+	v1458 := int64(v696) * int64(v816)
+	v1459 := v1457 + v1458
+	v1460 := int64(v1099) * int64(v1141)
+	v1461 := v1459 + v1460
+	v1462 := int64(v1164) * int64(v1202)
+	v1463 := v1461 + v1462
+	v1464 := int64(v1294) * int64(v1396)
+	v1465 := v1463 + v1464
+	fixed.Narrow[int32]((v1465 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1466 := int32((v1465 + 1<<23) >> 24)
+	v1467 := int64(v0) * int64(v1466)
+	v1468 := p2.Parts[4]
+	v1469 := v1468 + v1467
+	v1470 := int64(v416) * int64(v476)
+	v1471 := int64(v494) * int64(v571)
+	v1472 := v1470 + v1471
+	v1473 := int64(v589) * int64(v684)
+	v1474 := v1472 + v1473
+	v1475 := int64(v702) * int64(v816)
+	v1476 := v1474 + v1475
+	v1477 := int64(v1107) * int64(v1141)
+	v1478 := v1476 + v1477
+	v1479 := int64(v1172) * int64(v1202)
+	v1480 := v1478 + v1479
+	v1481 := int64(v1302) * int64(v1396)
+	v1482 := v1480 + v1481
+	fixed.Narrow[int32]((v1482 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1483 := int32((v1482 + 1<<23) >> 24)
+	v1484 := int64(v0) * int64(v1483)
+	v1485 := p2.Parts[5]
+	v1486 := v1485 + v1484
+	v1487 := int64(v423) * int64(v476)
+	v1488 := int64(v500) * int64(v571)
+	v1489 := v1487 + v1488
+	v1490 := int64(v595) * int64(v684)
+	v1491 := v1489 + v1490
+	v1492 := int64(v708) * int64(v816)
+	v1493 := v1491 + v1492
+	v1494 := int64(v1116) * int64(v1141)
+	v1495 := v1493 + v1494
+	v1496 := int64(v1180) * int64(v1202)
+	v1497 := v1495 + v1496
+	v1498 := int64(v1309) * int64(v1396)
+	v1499 := v1497 + v1498
+	fixed.Narrow[int32]((v1499 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1500 := int32((v1499 + 1<<23) >> 24)
+	v1501 := int64(v1) * int64(v1500)
+	v1502 := p3.Parts[3]
+	v1503 := v1502 + v1501
+	v1504 := int64(v430) * int64(v476)
+	v1505 := int64(v506) * int64(v571)
+	v1506 := v1504 + v1505
+	v1507 := int64(v601) * int64(v684)
+	v1508 := v1506 + v1507
+	v1509 := int64(v714) * int64(v816)
+	v1510 := v1508 + v1509
+	v1511 := int64(v1124) * int64(v1141)
+	v1512 := v1510 + v1511
+	v1513 := int64(v1188) * int64(v1202)
+	v1514 := v1512 + v1513
+	v1515 := int64(v1316) * int64(v1396)
+	v1516 := v1514 + v1515
+	fixed.Narrow[int32]((v1516 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1517 := int32((v1516 + 1<<23) >> 24)
+	v1518 := int64(v1) * int64(v1517)
+	v1519 := p3.Parts[4]
+	v1520 := v1519 + v1518
+	v1521 := int64(v437) * int64(v476)
+	v1522 := int64(v512) * int64(v571)
+	v1523 := v1521 + v1522
+	v1524 := int64(v607) * int64(v684)
+	v1525 := v1523 + v1524
+	v1526 := int64(v720) * int64(v816)
+	v1527 := v1525 + v1526
+	v1528 := int64(v1132) * int64(v1141)
+	v1529 := v1527 + v1528
+	v1530 := int64(v1196) * int64(v1202)
+	v1531 := v1529 + v1530
+	v1532 := int64(v1323) * int64(v1396)
+	v1533 := v1531 + v1532
+	fixed.Narrow[int32]((v1533 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1534 := int32((v1533 + 1<<23) >> 24)
+	v1535 := int64(v1) * int64(v1534)
+	v1536 := p3.Parts[5]
+	v1537 := v1536 + v1535
+	p2.Parts[0] = v1408
+	p2.Parts[1] = v1420
+	p2.Parts[2] = v1432
+	p2.Parts[3] = v1452
+	p2.Parts[4] = v1469
+	p2.Parts[5] = v1486
+	p3.Parts[0] = v1411
+	p3.Parts[1] = v1423
+	p3.Parts[2] = v1435
+	p3.Parts[3] = v1503
+	p3.Parts[4] = v1520
+	p3.Parts[5] = v1537
 }
 
 func solve4Portable(batches []contactBatch4, lanes []record.Lanes, velocities []record.Velocity, step *record.Step) {

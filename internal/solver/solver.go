@@ -14,7 +14,7 @@ import (
 
 const (
 	// A contact is a spring of this frequency, or of a quarter of the substep rate if that is less.
-	contactHertz        = 60
+	contactHertz        = 45
 	contactDampingRatio = 10
 	maxPushSpeed        = 3 * fixed.One
 	maxGapSpeed         = 12000 * fixed.One // above any speed of approach, and safe to add to one

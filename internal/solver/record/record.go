@@ -63,10 +63,13 @@ type Outcome struct{ Nearest, Gap fixed.Q }
 
 // Frame is a body's principal frame at the start of the tick.
 type Frame struct {
-	Centre          geom.WideVec3
-	Axes            geom.Basis
+	Centre geom.WideVec3
+	Axes   geom.Basis
+	// Lever arms are taken in these axes, which follow the true ones in small steps. Contacts are springs, and
+	// with exact arms the least lean of a tall stack would feed on itself until the stack buckled.
+	HeldAxes        geom.Basis
 	InverseGyration [3]int32
-	_               [2]int32
+	_               int32
 }
 
 // Velocity holds a body's velocity in world axes, then its spin about each principal axis times the radius of
