@@ -2,6 +2,7 @@ package fixed
 
 import (
 	"math"
+	"math/bits"
 )
 
 const (
@@ -14,6 +15,51 @@ const (
 
 // ExpWide returns eˣ, saturated, within half a raw unit plus a relative 2⁻⁵⁵.
 func ExpWide(x Wide) Wide { return Wide(exp2(MulShift(int64(x), log2E, 32+62-logBits), 32)) }
+
+// Exp returns eˣ, saturated.
+func Exp(x Q) Q { return Saturate(exp2(MulShift(int64(x), log2E, 16+62-logBits), 16)) }
+
+// Log returns the natural logarithm of x, or [Min] if x is not positive.
+func Log(x Q) Q {
+	if x <= 0 {
+		return Min
+	}
+	return Q(Shift(MulShift(log2(x), ln2>>2, 62), logBits-16))
+}
+
+// Pow returns xʸ, saturated. x⁰ is 1 for every x. A negative x needs a whole y; otherwise the result is 0.
+func Pow(x, y Q) Q {
+	switch {
+	case y == 0:
+		return One
+	case x == 0 && y < 0:
+		return Max
+	case x == 0 || x < 0 && y%One != 0:
+		return 0
+	}
+	power := Saturate(exp2(MulShift(log2(x.Abs()), int64(y), 16), 16))
+	if x < 0 && y&One != 0 {
+		return -power
+	}
+	return power
+}
+
+// log2 returns the base-2 logarithm of a positive x, with logBits fraction bits.
+func log2(x Q) int64 {
+	top := bits.Len32(uint32(x)) - 1
+	m := uint64(x) << (62 - top)
+	// Find the last table entry p that is at most m; then ln(m/p) = 2·atanh(z), for z = (m−p)/(m+p) < 0.022.
+	i := 0
+	for step := 8; step > 0; step >>= 1 {
+		i += step & int(int64(sixteenthPowers[(i+step)&15]-1-m)>>63)
+	}
+	p := sixteenthPowers[i&15]
+	z, _ := bits.Div64(m-p, 0, m+p)
+	zz := mulHigh(z, z)
+	sum := (1<<64)/5 + mulHigh(zz, (1<<64)/7+zz/9)
+	z += mulHigh(mulHigh(z, zz), (1<<64)/3+mulHigh(zz, sum))
+	return int64((top-16)*16+i)<<(logBits-4) + int64(mulHigh(z, log2E)>>(61-logBits))
+}
 
 // sixteenthPowers holds 2^(i/16) with 62 fraction bits.
 var sixteenthPowers = [16]uint64{

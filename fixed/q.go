@@ -1,3 +1,8 @@
+// Package fixed is carom's arithmetic: fixed-point numbers, their functions and decimal text, and a
+// random generator. It computes with integers alone, so every machine gets the same bits.
+//
+// Results round to nearest, ties away from zero, and saturate, alike for both signs. Products,
+// quotients and [Sqrt] are correctly rounded; the other functions of a [Q] are within 0.51 raw units.
 package fixed
 
 // Q is a Q16.16 number: its integer value counts 65536ths. Add, subtract and compare with the
@@ -47,6 +52,25 @@ func (a Q) Scale(u Unit) Q { return Saturate(Shift(int64(a)*int64(u), 30)) }
 
 // Abs returns the magnitude of a.
 func (a Q) Abs() Q { return Saturate(max(int64(a), -int64(a))) }
+
+// Floor returns the greatest integer that is at most a.
+func (a Q) Floor() int { return int(a >> 16) }
+
+// Ceil returns the least integer that is at least a.
+func (a Q) Ceil() int { return int((int64(a) + int64(One) - 1) >> 16) }
+
+// Round returns the nearest integer, ties away from zero.
+func (a Q) Round() int { return int(Shift(int64(a), 16)) }
+
+// Trunc returns a without its fraction.
+func (a Q) Trunc() int { return int(a / One) }
+
+// Lerp returns a + (b − a)·t, correctly rounded and saturated. t may lie outside 0 to 1.
+func Lerp(a, b, t Q) Q {
+	// Beyond 2⁵⁰ the result saturates whatever a is.
+	step := max(min((int64(b)-int64(a))*int64(t), 1<<50), -1<<50)
+	return Saturate(Shift(int64(a)<<16+step, 16))
+}
 
 // Wide returns a exactly.
 func (a Q) Wide() Wide { return Wide(a) << 16 }

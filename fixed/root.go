@@ -5,6 +5,18 @@ import (
 	"math/bits"
 )
 
+// Sqrt returns √x, correctly rounded, or 0 if x is negative.
+func Sqrt(x Q) Q { return Q(Root(uint64(max(x, 0)) << 16)) }
+
+// InverseSqrt returns 1/√x, or [Max] if x is not positive.
+func InverseSqrt(x Q) Q {
+	if x <= 0 {
+		return Max
+	}
+	m, n := InverseRoot(uint64(x))
+	return Q(Shift(m, n-24))
+}
+
 // Root returns the integer nearest to √x: the root of a square with 2n fraction bits has n.
 func Root(x uint64) uint64 {
 	if x == 0 {

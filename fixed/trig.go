@@ -15,6 +15,18 @@ const (
 	twoOverPiLow = 0xfc2757d1f534ddc1
 )
 
+// Sin returns the sine of an angle in radians.
+func Sin(angle Q) Q {
+	sin, _ := SinCosWide(angle.Wide())
+	return sin.Q()
+}
+
+// Cos returns the cosine of an angle in radians.
+func Cos(angle Q) Q {
+	_, cos := SinCosWide(angle.Wide())
+	return cos.Q()
+}
+
 // SinCosWide returns the sine and cosine of an angle in radians, each within 0.6 raw units.
 // The sine is exactly odd and the cosine exactly even.
 func SinCosWide(angle Wide) (sin, cos Unit) {
@@ -54,6 +66,42 @@ func sinCosOctant(x uint64) (sin, cos Unit) {
 	s, c = (1<<64)/120-mulHigh(xx, s), (1<<64)/720-mulHigh(xx, c)
 	s, c = (1<<64)/6-mulHigh(xx, s), (1<<64)/24-mulHigh(xx, c)
 	return roundUnit(x - mulHigh(mulHigh(x, xx), s)), UnitOne - roundUnit(xx>>1-mulHigh(mulHigh(xx, xx), c))
+}
+
+// Atan2 returns the angle of the point (x, y) from the x axis, from −[Pi] to [Pi]. Atan2(0, 0) is 0.
+func Atan2(y, x Q) Q { return angleOf(int64(y), int64(x)) }
+
+// Acos returns the angle from 0 to [Pi] whose cosine is x, which is first limited to ±1.
+func Acos(x Q) Q {
+	cos := int64(max(min(x, One), -One)) << 14
+	return angleOf(int64(Root(uint64(1<<60-cos*cos))), cos)
+}
+
+// sixteenthAngles holds atan(i/16) with 32 fraction bits.
+var sixteenthAngles = [17]int64{
+	0, 268086748, 534100635, 796063384, 1052175346, 1300880604, 1540908296, 1771289359, 1991351318,
+	2200695975, 2399165791, 2586804454, 2763816217, 2930527289, 3087351340, 3234760121, 3373259426,
+}
+
+// angleOf is Atan2 for raw parts of up to 2³¹.
+func angleOf(y, x int64) Q {
+	ax, ay := magnitude(x), magnitude(y)
+	if ax|ay == 0 {
+		return 0
+	}
+	// In the first octant, atan(t) = atan(k) + atan(z), for the nearest sixteenth k and z = (t−k)/(1+tk).
+	t := int64(min(ax, ay) << 32 / max(ax, ay))
+	k := (t + 1<<27) >> 28
+	z := (t - k<<28) << 32 / (1<<32 + t*k>>4)
+	zz := z * z >> 32
+	angle := sixteenthAngles[k] + z - z*(zz*((1<<32)/3-zz/5)>>32)>>32
+	if ay > ax {
+		angle = int64(WidePi)/2 - angle
+	}
+	if x < 0 {
+		angle = int64(WidePi) - angle
+	}
+	return Q(saturated(uint64(Shift(angle, 16)), y))
 }
 
 // mulHigh multiplies a by the fraction b/2⁶⁴, rounding down.

@@ -13,8 +13,7 @@ func NewQuat(x, y, z, w fixed.Wide) Quat {
 	if x|y|z|w == 0 {
 		return Unrotated()
 	}
-	n := normalised([4]int64{int64(x), int64(y), int64(z), int64(w)})
-	return Quat{n[0], n[1], n[2], n[3]}
+	return normalised(int64(x), int64(y), int64(z), int64(w))
 }
 
 // Normalised returns q at length 1. One that is already there, to within rounding, is returned unchanged.

@@ -50,7 +50,12 @@ func (a Vec3) Cross(b Vec3) WideVec3 {
 func (a Vec3) Length() fixed.Q { return fixed.Saturate(int64(fixed.Root(uint64(a.Dot(a))))) }
 
 // Along returns the length of a in direction d.
-func (a Vec3) Along(d Dir) fixed.Q { return fixed.Saturate(fixed.Shift(a.along(d), 30)) }
+func (a Vec3) Along(d Dir) fixed.Q { return rounded(a.along(d)) }
+
+// rounded rounds and saturates a sum with 46 fraction bits. It is spelled out so that callers inline.
+func rounded(sum int64) fixed.Q {
+	return fixed.Q(max(min((sum+1<<29+sum>>63)>>30, int64(fixed.Max)), int64(fixed.Min)))
+}
 
 // along is Along before rounding, with 46 fraction bits.
 func (a Vec3) along(d Dir) int64 {
@@ -58,7 +63,10 @@ func (a Vec3) along(d Dir) int64 {
 }
 
 // Dir returns the direction of a, or the zero Dir if a is zero.
-func (a Vec3) Dir() Dir { return WideVec3{fixed.Wide(a.X), fixed.Wide(a.Y), fixed.Wide(a.Z)}.Dir() }
+func (a Vec3) Dir() Dir {
+	n := normalised(int64(a.X), int64(a.Y), int64(a.Z), 0)
+	return Dir{n.X, n.Y, n.Z}
+}
 
 // Wide returns a exactly.
 func (a Vec3) Wide() WideVec3 { return WideVec3{a.X.Wide(), a.Y.Wide(), a.Z.Wide()} }
@@ -80,7 +88,7 @@ func (d Dir) Neg() Dir { return Dir{-d.X, -d.Y, -d.Z} }
 
 // Times returns the vector of that length in direction d.
 func (d Dir) Times(length fixed.Q) Vec3 {
-	return Vec3{length.Scale(d.X), length.Scale(d.Y), length.Scale(d.Z)}
+	return Vec3{rounded(int64(length) * int64(d.X)), rounded(int64(length) * int64(d.Y)), rounded(int64(length) * int64(d.Z))}
 }
 
 // Dot returns the cosine of the angle between d and e.
@@ -120,18 +128,18 @@ func (a WideVec3) Vec3() Vec3 { return Vec3{a.X.Q(), a.Y.Q(), a.Z.Q()} }
 
 // Dir returns the direction of a, or the zero Dir if a is zero.
 func (a WideVec3) Dir() Dir {
-	n := normalised([4]int64{int64(a.X), int64(a.Y), int64(a.Z)})
-	return Dir{n[0], n[1], n[2]}
+	n := normalised(int64(a.X), int64(a.Y), int64(a.Z), 0)
+	return Dir{n.X, n.Y, n.Z}
 }
 
 // huge reports whether a has a part of 2⁶² raw units or more, so that its length may not fit.
 func (a WideVec3) huge() bool { return (a.X+1<<62)|(a.Y+1<<62)|(a.Z+1<<62) < 0 }
 
 // along returns the length of a in direction d, correctly rounded, modulo 2⁶⁴.
-func (a WideVec3) along(d Dir) fixed.Wide {
+func (a WideVec3) along(d Dir) (whole fixed.Wide) {
 	x, y, z := fixed.Wide(d.X), fixed.Wide(d.Y), fixed.Wide(d.Z)
 	// Wrapped products still hold the low 64 bits of the sum, so what the high parts leave is exact.
-	whole := a.X>>30*x + a.Y>>30*y + a.Z>>30*z
+	whole = a.X>>30*x + a.Y>>30*y + a.Z>>30*z
 	rest := a.X*x + a.Y*y + a.Z*z - whole<<30
 	return whole + (rest+1<<29+(whole+rest>>30)>>63)>>30
 }
@@ -148,26 +156,20 @@ func (a WideVec3) alongSaturated(d Dir) fixed.Wide {
 	return max(exact, -fixed.WideMax)
 }
 
-// normalised scales v, in any format, to length 1. Zero stays zero.
-func normalised(v [4]int64) (n [4]fixed.Unit) {
-	var all uint64
-	for _, x := range v {
-		all |= uint64(max(x, -x))
-	}
+// normalised scales a vector, in any format, to length 1. Zero stays zero.
+func normalised(x, y, z, w int64) Quat {
+	all := uint64(max(x, -x) | max(y, -y) | max(z, -z) | max(w, -w))
 	if all == 0 {
-		return n
+		return Quat{}
 	}
 	// With the largest part just under 2³¹, the squares sum to under 2⁶⁴ and keep full precision.
-	up := uint(bits.LeadingZeros64(all))
-	var square uint64
-	for i, x := range v {
-		part := uint64(max(x, -x)) << (up & 63) >> 33
-		square += part * part
-		v[i] = int64(part) ^ x>>63 - x>>63
+	up := uint(bits.LeadingZeros64(all)) & 63
+	top := func(part int64) int64 { return int64(uint64(max(part, -part)) << up >> 33) }
+	a, b, c, d := top(x), top(y), top(z), top(w)
+	m, shift := fixed.InverseRoot(uint64(a*a) + uint64(b*b) + uint64(c*c) + uint64(d*d))
+	m <<= (62 - shift) & 1 // shift is 61 or 62
+	scaled := func(size, sign int64) fixed.Unit {
+		return fixed.Unit(min((size*m+1<<31)>>32, 1<<30) ^ sign>>63 - sign>>63)
 	}
-	m, shift := fixed.InverseRoot(square)
-	for i, x := range v {
-		n[i] = fixed.Unit(max(min(fixed.Shift(x*m, shift-30), 1<<30), -1<<30))
-	}
-	return n
+	return Quat{scaled(a, x), scaled(b, y), scaled(c, z), scaled(d, w)}
 }
