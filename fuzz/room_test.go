@@ -1,0 +1,208 @@
+package fuzz
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/carom/carom/body"
+	"github.com/carom/carom/geom"
+	"github.com/carom/carom/world"
+)
+
+// siege describes a closed room and what is fired in it. rapid shrinks the counts; the seed decides the rest.
+type siege struct {
+	Seed                       uint64
+	Wedges, Obstacles, Pushers int // slanted walls, loose dynamic bodies, kinematic bodies
+	Shots, Volleys             int // bodies fired together; times that they are replaced
+}
+
+const (
+	maxWedges, maxObstacles, maxPushers, maxShots, maxVolleys = 3, 3, 2, 6, 4
+
+	volleyTicks = 12
+)
+
+// room is a convex space whose walls reach past one another.
+type room struct {
+	dice
+	world  *world.World
+	frame  geom.Frame
+	half   float64 // the walls are from half to 2·half away from the middle, wedges apart
+	walls  []wall
+	guests []guest
+}
+
+// wall is a face of a room.
+type wall struct {
+	at     geom.Vec3
+	inward geom.Dir
+}
+
+func (w *wall) height(p geom.Vec3) float64 { return p.Sub(w.at).Along(w.inward).Float64() }
+
+// guest is a dynamic body that must stay in the room.
+type guest struct {
+	id  world.BodyID
+	def body.Def
+}
+
+// run returns an error if the centre of any core gets as far as a wall.
+func (s siege) run() error {
+	r, err := s.build()
+	if err != nil {
+		return err
+	}
+	for range s.Obstacles {
+		r.admit(false)
+	}
+	for volley := range s.Volleys {
+		for i := range s.Shots + s.Pushers {
+			if i < s.Shots {
+				r.admit(true)
+			} else {
+				r.addPusher()
+			}
+		}
+		for range volleyTicks {
+			r.world.Step()
+			if err := r.findEscape(); err != nil {
+				return fmt.Errorf("%#v: volley %d, tick %d, %+v: %w", s, volley, r.world.Tick(), r.world.Settings(), err)
+			}
+		}
+		if err := r.clear(s.Obstacles); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s siege) build() (*room, error) {
+	r := &room{dice: newDice(s.Seed)}
+	settings := r.settings()
+	settings.Gravity = setting{extreme: r.oneIn(3)}.gravity(r.dice)
+	var err error
+	if r.world, err = world.New(settings); err != nil {
+		return nil, err
+	}
+	r.half = choose(r.dice, r.magnitude(0.5, 10), r.magnitude(0.1, 400))
+	pose := geom.Transform{Position: choose(r.dice, geom.Vec3{}, r.inCube(12000)), Rotation: r.rotation()}
+	r.frame = pose.Frame()
+	quarter, x, z := q(math.Pi/2), geom.V(1, 0, 0).Dir(), geom.V(0, 0, 1).Dir()
+	for _, turn := range []geom.Quat{
+		geom.Unrotated(), geom.AxisAngle(x, 2*quarter), geom.AxisAngle(x, quarter), geom.AxisAngle(x, -quarter),
+		geom.AxisAngle(z, quarter), geom.AxisAngle(z, -quarter),
+	} {
+		if err := r.addWall(pose.Rotation.Mul(turn), r.between(1, 2)); err != nil {
+			return nil, err
+		}
+	}
+	for range s.Wedges { // some lean only a little from the floor, and meet it in a thin crack
+		lean := geom.AxisAngle(r.direction(), q(r.magnitude(0.01, 3)))
+		if err := r.addWall(pose.Rotation.Mul(lean), r.between(1, 1.5)); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+// addWall adds a slab whose top faces the middle of the room.
+func (r *room) addWall(rotation geom.Quat, distance float64) error {
+	inward, thin, wide := rotation.Basis().Y, q(choose(r.dice, leastStatic, r.magnitude(leastStatic, r.half))), q(4*r.half)
+	face := r.frame.Origin.Sub(inward.Times(q(distance * r.half)))
+	r.walls = append(r.walls, wall{face, inward})
+	_, err := r.world.Create(body.Def{
+		Kind: body.Static, Position: face.Sub(inward.Times(thin)), Rotation: rotation,
+		Shapes: []body.Shape{{Geometry: geom.Box(wide, thin, wide), Material: r.material()}},
+	})
+	return err
+}
+
+// admit adds a dynamic body that is clear of the walls.
+func (r *room) admit(shot bool) {
+	for {
+		def := body.Def{Position: r.frame.ToWorld(r.inCube(2 * r.half)), Rotation: r.rotation(), Bullet: shot && r.oneIn(3)}
+		most := r.magnitude(leastMoving, min(r.half/2, mostMoving))
+		def.Shapes = r.shapes(max(most/choose(r.dice, 2.0, 10, 1e4), leastMoving), most)
+		if def.Bullet {
+			def.Shapes = []body.Shape{{Geometry: geom.Sphere(q(most)), Material: r.material()}}
+		}
+		if r.oneIn(2) {
+			r.weigh(def.Shapes, r.anyMass())
+		}
+		def.Velocity, def.Spin = r.vector(0.1, 50), r.vector(0.01, 10)
+		if shot {
+			def.Velocity, def.Spin = r.vector(5, 2000), choose(r.dice, geom.Vec3{}, r.vector(1, 500), r.vector(1, 500))
+		}
+		if !r.holds(&def) {
+			continue
+		}
+		if id, err := r.world.Create(def); err == nil { // a mass or a reach may be out of range
+			r.guests = append(r.guests, guest{id, def})
+			return
+		}
+	}
+}
+
+func (r *room) holds(def *body.Def) bool {
+	pose := geom.Transform{Position: def.Position, Rotation: def.Rotation}
+	for i := range def.Shapes {
+		s := &def.Shapes[i]
+		for _, w := range r.walls {
+			if w.height(pose.Apply(s.Position)) < s.Geometry.OuterRadius().Float64() {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// addPusher adds a kinematic body that sweeps what it meets into the walls. Most leave the room within a volley.
+func (r *room) addPusher() {
+	crossing := min(r.half*float64(r.world.Settings().TickRate)/volleyTicks, 400)
+	most := min(r.half, mostMoving)
+	for {
+		_, err := r.world.Create(body.Def{
+			Kind: body.Kinematic, Position: r.frame.ToWorld(r.inCube(r.half)), Rotation: r.rotation(),
+			Velocity: choose(r.dice, r.vector(crossing, 5*crossing), r.vector(0.1, 2000)),
+			Spin:     choose(r.dice, geom.Vec3{}, r.vector(0.1, 500)),
+			Shapes:   r.shapes(choose(r.dice, most/2, leastMoving), most),
+		})
+		if err == nil {
+			return
+		}
+	}
+}
+
+// clear removes the pushers, and all but the first guests.
+func (r *room) clear(keep int) error {
+	r.guests = r.guests[:keep]
+	kept := len(r.walls) + keep // these were made first, and so are listed first
+	for id := range r.world.Bodies() {
+		if kept--; kept < 0 {
+			if err := r.world.Remove(id); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *room) findEscape() error {
+	for g := range r.guests {
+		guest := &r.guests[g]
+		pose, err := r.world.Pose(guest.id)
+		if err != nil {
+			return err
+		}
+		for s := range guest.def.Shapes {
+			centre := pose.Apply(guest.def.Shapes[s].Position)
+			for w := range r.walls {
+				if height := r.walls[w].height(centre); height < 0 {
+					return fmt.Errorf("shape %d of body %#x (%d shapes, bullet %t, %v) is %.5f m past wall %d",
+						s, guest.id, len(guest.def.Shapes), guest.def.Bullet, guest.def.Shapes[s].Geometry, -height, w)
+				}
+			}
+		}
+	}
+	return nil
+}
