@@ -234,5 +234,5 @@ func (w *World) dropManifold(p *pair, time fixed.Unit) {
 		w.freeManifolds.Put(p.Manifold, true)
 	}
 	p.Manifold = 0
-	p.Flags.put(isTouching|isPatch|isBouncy, false)
+	p.Flags.put(isTouching|isPatch|isBouncy|isHeavy, false)
 }

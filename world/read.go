@@ -8,6 +8,7 @@ import (
 	"github.com/carom/carom/body"
 	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/geom"
+	"github.com/carom/carom/internal/solver/record"
 )
 
 // Body is a body's present state.
@@ -131,7 +132,7 @@ func (w *World) contact(p *pair, own, other uint32) Contact {
 	var impulse fixed.Wide
 	for i := range c.Count {
 		c.Points[i] = w.surfacePoint(p, i)
-		impulse += m.Points[i].Impulse.Wide()
+		impulse += m.Points[i].Impulse.Wide() >> record.FineBits
 	}
 	reducedMass := part(w.bodies.Rows[p.BodyB].Mass, m.ShareB)
 	if m.ShareA > m.ShareB { // the larger share has the more digits

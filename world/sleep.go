@@ -1,8 +1,6 @@
 package world
 
 import (
-	"slices"
-
 	"github.com/carom/carom/body"
 	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/geom"
@@ -62,7 +60,7 @@ func (w *World) disturbNeighbours(slot uint32) {
 	}
 }
 
-// sleep puts to sleep each island, a set of dynamic bodies joined by contacts, whose bodies have all been still long enough.
+// sleep puts to sleep each island, a set of bodies joined by contacts, whose bodies have all been still long enough.
 func (w *World) sleep() {
 	sleepy := false
 	for i := 1; i < len(w.movers); i++ {
@@ -82,10 +80,16 @@ func (w *World) sleep() {
 	if !sleepy || w.header().NoSleep != 0 {
 		return
 	}
-	w.joinIslands()
+	w.unsettled = append(w.unsettled[:0], make([]bool, len(w.movers)+len(w.guests))...)
 	for i := 1; i < len(w.movers); i++ {
-		if !w.movers[w.island(uint32(i))].flags.has(restless) {
-			w.fallAsleep(w.movers[i].body)
+		if v := &w.movers[i]; v.flags.has(restless) {
+			w.unsettled[w.solver.Island(w.whereabouts[v.body].solver)] = true
+		}
+	}
+	w.unsettled[0] = false // stands for the bodies that have no contacts
+	for i := 1; i < len(w.movers); i++ {
+		if v := &w.movers[i]; !v.flags.has(restless) && !w.unsettled[w.solver.Island(w.whereabouts[v.body].solver)] {
+			w.fallAsleep(v.body)
 		}
 	}
 }
@@ -103,35 +107,6 @@ func (w *World) isStill(v *mover, b *bodyRecord, m *motion) bool {
 	falling := b.GravityScale != 0 && w.gravityGain != (geom.WideVec3{})
 	const unseen = 1 << 15
 	return v.flags.has(atEdge) || !falling && (speed < unseen || b.LinearDamping != 0) && (spin < unseen || b.AngularDamping != 0)
-}
-
-func (w *World) joinIslands() {
-	w.islands = slices.Grow(w.islands[:0], len(w.movers))
-	for i := range w.movers {
-		w.islands = append(w.islands, uint32(i))
-	}
-	for _, slot := range w.contacts {
-		p := &w.pairs.Rows[slot]
-		if p.Manifold == 0 { // removed since it was solved
-			continue
-		}
-		a, b := w.whereabouts[p.BodyA].mover, w.island(w.whereabouts[p.BodyB].mover)
-		if !p.Flags.has(isAnchored) {
-			a = w.island(a)
-			w.islands[max(a, b)] = min(a, b)
-			w.movers[min(a, b)].flags |= w.movers[max(a, b)].flags & restless
-		} else if a != 0 {
-			w.movers[b].flags |= restless
-		}
-	}
-}
-
-func (w *World) island(mover uint32) uint32 {
-	for w.islands[mover] != mover {
-		w.islands[mover] = w.islands[w.islands[mover]]
-		mover = w.islands[mover]
-	}
-	return mover
 }
 
 func (w *World) fallAsleep(slot uint32) {

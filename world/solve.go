@@ -31,7 +31,10 @@ func (w *World) solveContacts() {
 		if b == 0 {
 			b = w.addToSolver(p.BodyB)
 		}
-		w.solver.AddContact(solver.Contact{Manifold: p.Manifold, A: a, B: b, Patch: p.Flags.has(isPatch), Anchored: p.Flags.has(isAnchored)})
+		w.solver.AddContact(solver.Contact{
+			Manifold: p.Manifold, A: a, B: b, Patch: p.Flags.has(isPatch), Anchored: p.Flags.has(isAnchored),
+			Fixed: w.whereabouts[p.BodyA].mover == 0, Heavy: p.Flags.has(isHeavy),
+		})
 	}
 	w.solver.Solve(w.manifolds.Rows)
 	w.reviewContacts()
@@ -72,6 +75,9 @@ func (w *World) reviewContacts() {
 		outcome := outcomes[p.Manifold]
 		if outcome.Nearest <= begin && (!p.Flags.has(isTouching) || p.Flags.has(isBouncy) && w.mayBounce(p)) {
 			w.strike(i, w.pairs.Edit(slot))
+		}
+		if heavy := outcome.Load > solver.MaxFineImpulse; heavy != p.Flags.has(isHeavy) {
+			w.pairs.Edit(slot).Flags.put(isHeavy, heavy)
 		}
 		if outcome.Gap > end && p.Flags.has(isTouching) {
 			w.reportParting(p, fixed.UnitOne)

@@ -165,6 +165,7 @@ const (
 	isPatch                      // its manifold has several points
 	isAnchored                   // A is not dynamic
 	isBouncy
+	isHeavy   // its impulses need the solver's coarse format
 	isWatched // even a slow motion could take a core through the other shape
 	isVisit   // a sensor's pair
 

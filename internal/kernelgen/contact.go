@@ -12,7 +12,7 @@ import (
 // a rigid pass takes the push back out of their velocities. A contact has a normal row for each point, two rows
 // of friction at the patch's centre and, with several points, a row of friction about the normal.
 
-// Bounds on impulses, in m/s. With speeds below 8,000 they keep every sum within Q16.16.
+// Bounds on impulses, in m/s of the coarse format. With speeds below 8,000 they keep every sum within Q16.16.
 const (
 	maxImpulse = 4096
 	maxLoad    = 3000 // times the largest friction, 10
@@ -187,20 +187,25 @@ func (c *contact) solveFriction(b *bodies, load lanes.Narrow) {
 }
 
 func (c *contact) keep() {
-	manifold, most := own[record.Manifold](c, "manifolds"), c.k.Const(int32(record.MaxCarried))
+	manifold, outcome := own[record.Manifold](c, "manifolds"), own[record.Outcome](c, "outcomes")
 	manifold.Prefetch()
-	outcome, gaps := own[record.Outcome](c, "outcomes"), make([]lanes.Narrow, c.points)
-	for p := range gaps {
-		gaps[p] = c.batch.Load(field("gap", p))
+	k, extraBits := c.k, c.step().Load("ExtraBits")
+	missingBits := k.Const(record.FineBits).Sub(extraBits)
+	coarse := func(x lanes.Narrow) lanes.Narrow { return x.Mul(k.Const(1 << 30).ShrBy(extraBits)).Floor(30) }
+	carried := func(name string) lanes.Narrow {
+		most := k.Const(int32(record.MaxCarried)).ShrBy(missingBits)
+		return clamp(c.batch.Load(name), most.Neg(), most).ShlBy(missingBits)
 	}
-	outcome.Store("Nearest", c.batch.Load("nearest"))
-	outcome.Store("Gap", least(gaps))
-	carried := func(name string) lanes.Narrow { return clamp(c.batch.Load(name), most.Neg(), most) }
+	gaps, load := make([]lanes.Narrow, c.points), k.Const(0)
 	for p := range c.points {
+		gaps[p], load = c.batch.Load(field("gap", p)), load.Max(c.batch.Load(field("impulse", p)))
 		manifold.Store(fmt.Sprintf("Points[%d].Impulse", p), carried(field("impulse", p)))
 	}
+	outcome.Store("Nearest", coarse(c.batch.Load("nearest")))
+	outcome.Store("Gap", coarse(least(gaps)))
+	outcome.Store("Load", coarse(load))
 	for axis := range 3 {
-		sum := c.k.ConstWide(0)
+		sum := k.ConstWide(0)
 		for t := range 2 {
 			sum = sum.Add(c.batch.Load(axisPath(field("tangent", t), axis)).Mul(carried(field("drag", t))))
 		}

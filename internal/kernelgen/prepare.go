@@ -90,9 +90,9 @@ func (p *patch) gaps() []lanes.Narrow {
 	gaps := make([]lanes.Narrow, p.points)
 	for point := range gaps {
 		separation := base.Add(p.normals[1].dot(p.anchor(point, 1))).Sub(p.normals[0].dot(p.anchor(point, 0)))
-		coarse, most := separation.Floor(30), p.step.Load("MaxSeparation")
-		fine := coarse.Abs().Greater(most).Select(clamp(coarse, most.Neg(), most).Shl(6), separation.RoundWrapping(24))
-		gaps[point] = fine.Mul(p.step.Load("GapPerMetre")).Round(22)
+		most, perMetre := p.step.Load("MaxSeparation"), p.step.Load("GapPerMetre")
+		whole, remainder := clamp(separation.Floor(30), most.Neg(), most), separation.FloorWrapping(14).And(k.Const(0xffff))
+		gaps[point] = whole.Mul(perMetre).Add(remainder.Mul(perMetre).Floor(16).Widen()).Round(16)
 		p.batch.Store(field("startGap", point), gaps[point])
 		p.batch.Store(field("gap", point), limitGap(p.step, gaps[point]))
 	}
@@ -112,6 +112,12 @@ func (p *patch) jacobian(side int, arm func(axis int) lanes.Wide) vector {
 	})
 }
 
+// carried converts a manifold's impulse to the format in use.
+func (p *patch) carried(impulse lanes.Narrow) lanes.Narrow {
+	most := constant(p.k, maxImpulse/4, 16)
+	return clamp(impulse.Mul(p.k.Const(1).ShlBy(p.step.Load("ExtraBits"))).Round(record.FineBits), most.Neg(), most)
+}
+
 func (p *patch) mass(coupling lanes.Narrow) lanes.Narrow {
 	return reciprocal(p.k, coupling, couplingBits, jacobianBits)
 }
@@ -127,7 +133,7 @@ func (p *patch) normalRows() (rows []row, impulses []lanes.Narrow) {
 		for earlier, other := range rows {
 			p.batch.Store(field("coupling", point, earlier), r.coupling(p.k, other, p.shares).Mul(mass).Round(couplingBits))
 		}
-		impulse := p.manifold.Load(fmt.Sprintf("Points[%d].Impulse", point))
+		impulse := p.carried(p.manifold.Load(fmt.Sprintf("Points[%d].Impulse", point)))
 		p.storeRow(field("point", point), r)
 		p.batch.Store(field("mass", point), mass)
 		p.batch.Store(field("impulse", point), impulse)
@@ -151,7 +157,7 @@ func (p *patch) frictionRows(gaps []lanes.Narrow) (rows []row, impulses []lanes.
 				return centres[side].cross(p.local[side][1+t], i).Add(radius.Mul(p.local[side][2-t][i]))
 			})
 		}
-		drag := loadVector(p.manifold, "Drag").dot(p.axes[1+t]).Round(30)
+		drag := p.carried(loadVector(p.manifold, "Drag").dot(p.axes[1+t]).Round(30))
 		p.storeRow(field("slide", t), r)
 		p.batch.Store(field("drag", t), drag)
 		rows, impulses = append(rows, r), append(impulses, drag)
@@ -164,7 +170,7 @@ func (p *patch) frictionRows(gaps []lanes.Narrow) (rows []row, impulses []lanes.
 	if p.points == 1 {
 		return rows, impulses
 	}
-	r, twist := p.turnRow(rim), p.manifold.Load("Twist")
+	r, twist := p.turnRow(rim), p.carried(p.manifold.Load("Twist"))
 	mass := p.mass(r.coupling(k, r, p.shares).Max(constant(k, 0.5, couplingBits)))
 	for t, other := range rows {
 		p.batch.Store(field("turnCoupling", t), r.coupling(k, other, p.shares).Mul(mass).Round(couplingBits))

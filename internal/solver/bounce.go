@@ -11,9 +11,9 @@ const bouncePasses = 8
 
 // bounce holds the contacts that take part in this tick's bounces, on copies of their manifolds.
 type bounce struct {
-	contacts  []Contact
-	manifolds []record.Manifold
-	rebounds  []record.Rebound
+	coarse, fine []Contact
+	manifolds    []record.Manifold
+	rebounds     []record.Rebound
 }
 
 // Approach is the state of a contact's point at the start of the tick.
@@ -25,12 +25,14 @@ type Approach struct {
 // Approach measures each point of a contact.
 func (s *Solver) Approach(c *Contact, m *record.Manifold) (points [4]Approach) {
 	for side, index := range [2]uint32{c.A, c.B} {
-		frame, start := &s.frames[index], &s.bodies[index].start
+		frame, b := &s.frames[index], &s.bodies[index]
 		outward, radius := m.Normal, m.RadiusA
 		if side == 1 {
 			outward, radius = outward.Neg(), m.RadiusB
 		}
-		visible := func(part int) fixed.Q { return fixed.Q(start[part] >> toVisible) }
+		visible := func(part int) fixed.Q {
+			return fixed.Q((b.start[part] - halfRaw + halfRaw<<b.extraBits) >> (toVisible + b.extraBits))
+		}
 		local := frame.Axes.DirToLocal(outward)
 		speed := geom.Vec3{X: visible(0), Y: visible(1), Z: visible(2)}.Along(outward)
 		for p := range m.Count {
@@ -64,24 +66,40 @@ func (s *Solver) Approach(c *Contact, m *record.Manifold) (points [4]Approach) {
 // AddRebound includes a solved contact in the next Bounce. Points with a speed of zero only stay apart.
 func (s *Solver) AddRebound(c Contact, m *record.Manifold, rebound record.Rebound) {
 	b := &s.bounce
-	if len(b.contacts) == 0 {
-		b.manifolds, b.rebounds = grown(b.manifolds[:0]), grown(b.rebounds[:0])
+	if len(b.manifolds) == 0 {
+		b.manifolds, b.rebounds = grown(b.manifolds), grown(b.rebounds)
 	}
 	c.Manifold = uint32(len(b.manifolds))
-	b.contacts, b.manifolds, b.rebounds = append(b.contacts, c), append(b.manifolds, *m), append(b.rebounds, rebound)
+	list := &b.coarse
+	if !s.islands.nodes[c.B].coarse {
+		list = &b.fine
+		for p := range rebound.Speed {
+			rebound.Speed[p] = min(rebound.Speed[p], maxGapSpeed>>record.FineBits) << record.FineBits
+		}
+	}
+	*list, b.manifolds, b.rebounds = append(*list, c), append(b.manifolds, *m), append(b.rebounds, rebound)
 	b.manifolds[c.Manifold].ForgetImpulses()
 }
 
 // Bounce changes the velocities, and not the positions, so that the added contacts part.
 func (s *Solver) Bounce() {
+	b := &s.bounce
+	s.bounceAll(b.coarse, &s.coarse)
+	s.bounceAll(b.fine, &s.fine)
+	b.coarse, b.fine, b.manifolds, b.rebounds = b.coarse[:0], b.fine[:0], b.manifolds[:0], b.rebounds[:0]
+}
+
+func (s *Solver) bounceAll(contacts []Contact, step *record.Step) {
+	if len(contacts) == 0 {
+		return
+	}
 	b, p := &s.bounce, &s.plan
-	p.arrange(b.contacts, len(s.bodies))
-	s.prepare(b.manifolds)
+	p.arrange(contacts, len(s.bodies))
+	s.prepare(b.manifolds, step)
 	for range bouncePasses {
 		for _, r := range p.runs {
-			bounce1(s.Kernel, p.single[r.single:], p.singleLanes[r.single:r.singleEnd], b.rebounds, s.velocities, s.travels, &s.step)
-			bounce4(s.Kernel, p.patch[r.patch:], p.patchLanes[r.patch:r.patchEnd], b.rebounds, s.velocities, s.travels, &s.step)
+			bounce1(s.Kernel, p.single[r.single:], p.singleLanes[r.single:r.singleEnd], b.rebounds, s.velocities, s.travels, step)
+			bounce4(s.Kernel, p.patch[r.patch:], p.patchLanes[r.patch:r.patchEnd], b.rebounds, s.velocities, s.travels, step)
 		}
 	}
-	b.contacts = b.contacts[:0]
 }

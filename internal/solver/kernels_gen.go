@@ -48,8 +48,8 @@ func prepare1(kind backend.Kind, batches []contactBatch1, lanes []record.Lanes, 
 			_ = &frames[index]
 		}
 	}
-	for from := 0; from < len(lanes); from += 90 {
-		to := min(from+90, len(lanes))
+	for from := 0; from < len(lanes); from += 88 {
+		to := min(from+88, len(lanes))
 		prepare1Chunk(kind, batches[from:to], lanes[from:to], manifolds, frames, velocities, step)
 	}
 }
@@ -143,23 +143,23 @@ func bounce1(kind backend.Kind, batches []contactBatch1, lanes []record.Lanes, r
 }
 
 // writes the impulses back to the manifolds, and how near their surfaces came.
-func keep1(kind backend.Kind, batches []contactBatch1, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome) {
+func keep1(kind backend.Kind, batches []contactBatch1, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome, step *record.Step) {
 	if len(batches) < len(lanes) {
 		panic("solver: keep1: batches is shorter than lanes")
-	}
-	for at := 0; fixed.Checked && at < len(lanes); at++ {
-		for _, index := range lanes[at].Manifold {
-			_ = &outcomes[index]
-		}
 	}
 	for at := 0; fixed.Checked && at < len(lanes); at++ {
 		for _, index := range lanes[at].Manifold {
 			_ = &manifolds[index]
 		}
 	}
-	for from := 0; from < len(lanes); from += 1771 {
-		to := min(from+1771, len(lanes))
-		keep1Chunk(kind, batches[from:to], lanes[from:to], manifolds, outcomes)
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].Manifold {
+			_ = &outcomes[index]
+		}
+	}
+	for from := 0; from < len(lanes); from += 1191 {
+		to := min(from+1191, len(lanes))
+		keep1Chunk(kind, batches[from:to], lanes[from:to], manifolds, outcomes, step)
 	}
 }
 
@@ -193,8 +193,8 @@ func prepare4(kind backend.Kind, batches []contactBatch4, lanes []record.Lanes, 
 			_ = &frames[index]
 		}
 	}
-	for from := 0; from < len(lanes); from += 40 {
-		to := min(from+40, len(lanes))
+	for from := 0; from < len(lanes); from += 39 {
+		to := min(from+39, len(lanes))
 		prepare4Chunk(kind, batches[from:to], lanes[from:to], manifolds, frames, velocities, step)
 	}
 }
@@ -288,22 +288,22 @@ func bounce4(kind backend.Kind, batches []contactBatch4, lanes []record.Lanes, r
 }
 
 // writes the impulses back to the manifolds, and how near their surfaces came.
-func keep4(kind backend.Kind, batches []contactBatch4, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome) {
+func keep4(kind backend.Kind, batches []contactBatch4, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome, step *record.Step) {
 	if len(batches) < len(lanes) {
 		panic("solver: keep4: batches is shorter than lanes")
-	}
-	for at := 0; fixed.Checked && at < len(lanes); at++ {
-		for _, index := range lanes[at].Manifold {
-			_ = &outcomes[index]
-		}
 	}
 	for at := 0; fixed.Checked && at < len(lanes); at++ {
 		for _, index := range lanes[at].Manifold {
 			_ = &manifolds[index]
 		}
 	}
-	for from := 0; from < len(lanes); from += 1110 {
-		to := min(from+1110, len(lanes))
-		keep4Chunk(kind, batches[from:to], lanes[from:to], manifolds, outcomes)
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].Manifold {
+			_ = &outcomes[index]
+		}
+	}
+	for from := 0; from < len(lanes); from += 780 {
+		to := min(from+780, len(lanes))
+		keep4Chunk(kind, batches[from:to], lanes[from:to], manifolds, outcomes, step)
 	}
 }

@@ -103,24 +103,24 @@ func bounce1AVX512(batches []contactBatch1, lanes []record.Lanes, rebounds []rec
 // keep1Chunk is never inlined: its stack check is where the collector can stop the goroutine.
 //
 //go:noinline
-func keep1Chunk(kind backend.Kind, batches []contactBatch1, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome) {
+func keep1Chunk(kind backend.Kind, batches []contactBatch1, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome, step *record.Step) {
 	switch kind {
 	case backend.Portable:
-		keep1Portable(batches, lanes, manifolds, outcomes)
+		keep1Portable(batches, lanes, manifolds, outcomes, step)
 	case backend.AVX2:
-		keep1AVX2(batches, lanes, manifolds, outcomes)
+		keep1AVX2(batches, lanes, manifolds, outcomes, step)
 	case backend.AVX512:
-		keep1AVX512(batches, lanes, manifolds, outcomes)
+		keep1AVX512(batches, lanes, manifolds, outcomes, step)
 	default:
 		panic("solver: this build has no kernels for " + kind.String())
 	}
 }
 
 //go:noescape
-func keep1AVX2(batches []contactBatch1, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome)
+func keep1AVX2(batches []contactBatch1, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome, step *record.Step)
 
 //go:noescape
-func keep1AVX512(batches []contactBatch1, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome)
+func keep1AVX512(batches []contactBatch1, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome, step *record.Step)
 
 // prepare4Chunk is never inlined: its stack check is where the collector can stop the goroutine.
 //
@@ -213,24 +213,24 @@ func bounce4AVX512(batches []contactBatch4, lanes []record.Lanes, rebounds []rec
 // keep4Chunk is never inlined: its stack check is where the collector can stop the goroutine.
 //
 //go:noinline
-func keep4Chunk(kind backend.Kind, batches []contactBatch4, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome) {
+func keep4Chunk(kind backend.Kind, batches []contactBatch4, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome, step *record.Step) {
 	switch kind {
 	case backend.Portable:
-		keep4Portable(batches, lanes, manifolds, outcomes)
+		keep4Portable(batches, lanes, manifolds, outcomes, step)
 	case backend.AVX2:
-		keep4AVX2(batches, lanes, manifolds, outcomes)
+		keep4AVX2(batches, lanes, manifolds, outcomes, step)
 	case backend.AVX512:
-		keep4AVX512(batches, lanes, manifolds, outcomes)
+		keep4AVX512(batches, lanes, manifolds, outcomes, step)
 	default:
 		panic("solver: this build has no kernels for " + kind.String())
 	}
 }
 
 //go:noescape
-func keep4AVX2(batches []contactBatch4, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome)
+func keep4AVX2(batches []contactBatch4, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome, step *record.Step)
 
 //go:noescape
-func keep4AVX512(batches []contactBatch4, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome)
+func keep4AVX512(batches []contactBatch4, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome, step *record.Step)
 
 // An error here means that a record has changed: run go generate.
 var (
@@ -278,7 +278,7 @@ var (
 	_ [96]byte  = [unsafe.Offsetof(record.Frame{}.InverseGyration)]byte{}
 	_ [64]byte  = [unsafe.Sizeof(record.Velocity{})]byte{}
 	_ [0]byte   = [unsafe.Offsetof(record.Velocity{}.Parts)]byte{}
-	_ [36]byte  = [unsafe.Sizeof(record.Step{})]byte{}
+	_ [40]byte  = [unsafe.Sizeof(record.Step{})]byte{}
 	_ [0]byte   = [unsafe.Offsetof(record.Step{}.GapPerMetre)]byte{}
 	_ [4]byte   = [unsafe.Offsetof(record.Step{}.MaxSeparation)]byte{}
 	_ [8]byte   = [unsafe.Offsetof(record.Step{}.MinGap)]byte{}
@@ -287,12 +287,14 @@ var (
 	_ [20]byte  = [unsafe.Offsetof(record.Step{}.PushRate)]byte{}
 	_ [24]byte  = [unsafe.Offsetof(record.Step{}.Firmness)]byte{}
 	_ [28]byte  = [unsafe.Offsetof(record.Step{}.TouchGap)]byte{}
-	_ [32]byte  = [unsafe.Offsetof(record.Step{}.WeightRate)]byte{}
+	_ [32]byte  = [unsafe.Offsetof(record.Step{}.ExtraBits)]byte{}
+	_ [36]byte  = [unsafe.Offsetof(record.Step{}.WeightRate)]byte{}
 	_ [32]byte  = [unsafe.Sizeof(record.Travel{})]byte{}
 	_ [0]byte   = [unsafe.Offsetof(record.Travel{}.Parts)]byte{}
 	_ [16]byte  = [unsafe.Sizeof(record.Rebound{})]byte{}
 	_ [0]byte   = [unsafe.Offsetof(record.Rebound{}.Speed)]byte{}
-	_ [8]byte   = [unsafe.Sizeof(record.Outcome{})]byte{}
+	_ [16]byte  = [unsafe.Sizeof(record.Outcome{})]byte{}
 	_ [0]byte   = [unsafe.Offsetof(record.Outcome{}.Nearest)]byte{}
 	_ [4]byte   = [unsafe.Offsetof(record.Outcome{}.Gap)]byte{}
+	_ [8]byte   = [unsafe.Offsetof(record.Outcome{}.Load)]byte{}
 )

@@ -356,540 +356,558 @@ func prepare1Lane(p0 *record.Manifold, p1 *[40]int32, p2 *record.Velocity, p3 *r
 	v278 := v269 - v277
 	fixed.Narrow[int32](v278 >> 30) // (*patch).gaps < (*contact).prepare
 	v279 := int32(v278 >> 30)
-	fixed.Narrow[int32](max(int64(v279), -int64(v279))) // (*patch).gaps < (*contact).prepare
-	v280 := max(v279, -v279)
-	v281 := int32(p6.MaxSeparation)
-	v282 := v280 > v281
-	fixed.Narrow[int32](int64(v34) - int64(v281)) // (*patch).gaps < (*contact).prepare
-	v283 := v34 - v281
-	v284 := max(v279, v283)
-	v285 := min(v281, v284)
-	fixed.Narrow[int32](int64(v285) << 6) // (*patch).gaps < (*contact).prepare
-	v286 := v285 << 6
-	v287 := int32((v278 + 1<<23) >> 24)
-	v288 := v287
-	if v282 {
-		v288 = v286
-	}
-	v289 := int32(p6.GapPerMetre)
-	v290 := int64(v288) * int64(v289)
-	fixed.Narrow[int32]((v290 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
-	v291 := int32((v290 + 1<<21) >> 22)
-	p1[0] = v291
-	v292 := int32(p6.MinGap)
-	v293 := max(v291, v292)
-	v294 := int32(p6.MaxGap)
-	v295 := min(v294, v293)
-	p1[37] = v295
-	p1[34] = v294
-	v296 := int32(32)
-	fixed.Narrow[int32](int64(v28) + int64(v296)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
-	v297 := v28 + v296
-	v298 := v297 >> 6
-	fixed.Narrow[int32](int64(v2) + int64(v296)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
-	v299 := v2 + v296
-	v300 := v299 >> 6
-	fixed.Narrow[int32](int64(v38) + int64(v296)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
-	v301 := v38 + v296
-	v302 := v301 >> 6
-	p1[23] = v298
-	p1[24] = v300
-	p1[25] = v302
-	v303 := p4.InverseGyration[0]
-	fixed.Narrow[int32](int64(v34) - int64(v303)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v304 := v34 - v303
-	v305 := int64(v80) * int64(v272)
-	v306 := int64(v71) * int64(v275)
-	v307 := v305 - v306
-	v308 := int32((v307 + 1<<22) >> 23)
-	v309 := int64(v304) * int64(v308)
-	fixed.Narrow[int32]((v309 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v310 := int32((v309 + 1<<19) >> 20)
-	v311 := p4.InverseGyration[1]
-	fixed.Narrow[int32](int64(v34) - int64(v311)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v312 := v34 - v311
-	v313 := int64(v62) * int64(v275)
-	v314 := int64(v80) * int64(v270)
-	v315 := v313 - v314
-	v316 := int32((v315 + 1<<22) >> 23)
-	v317 := int64(v312) * int64(v316)
-	fixed.Narrow[int32]((v317 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v318 := int32((v317 + 1<<19) >> 20)
-	v319 := p4.InverseGyration[2]
-	fixed.Narrow[int32](int64(v34) - int64(v319)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v320 := v34 - v319
-	v321 := int64(v71) * int64(v270)
-	v322 := int64(v62) * int64(v272)
-	v323 := v321 - v322
-	v324 := int32((v323 + 1<<22) >> 23)
-	v325 := int64(v320) * int64(v324)
-	fixed.Narrow[int32]((v325 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v326 := int32((v325 + 1<<19) >> 20)
-	v327 := int64(v164) * int64(v263)
-	v328 := int64(v155) * int64(v266)
-	v329 := v327 - v328
-	v330 := int32((v329 + 1<<22) >> 23)
-	v331 := p5.InverseGyration[0]
-	v332 := int64(v331) * int64(v330)
-	fixed.Narrow[int32]((v332 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v333 := int32((v332 + 1<<19) >> 20)
-	v334 := int64(v146) * int64(v266)
-	v335 := int64(v164) * int64(v261)
-	v336 := v334 - v335
-	v337 := int32((v336 + 1<<22) >> 23)
-	v338 := p5.InverseGyration[1]
-	v339 := int64(v338) * int64(v337)
-	fixed.Narrow[int32]((v339 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v340 := int32((v339 + 1<<19) >> 20)
-	v341 := int64(v155) * int64(v261)
-	v342 := int64(v146) * int64(v263)
-	v343 := v341 - v342
-	v344 := int32((v343 + 1<<22) >> 23)
-	v345 := p5.InverseGyration[2]
-	v346 := int64(v345) * int64(v344)
-	fixed.Narrow[int32]((v346 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v347 := int32((v346 + 1<<19) >> 20)
-	v348 := int64(v310) * int64(v310)
-	v349 := int64(v318) * int64(v318)
-	v350 := v348 + v349
-	v351 := int64(v326) * int64(v326)
-	v352 := v350 + v351
-	fixed.Narrow[int32](v352 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v353 := int32(v352 >> 30)
-	v354 := int64(v0) * int64(v353)
-	v355 := int64(v333) * int64(v333)
-	v356 := int64(v340) * int64(v340)
-	v357 := v355 + v356
-	v358 := int64(v347) * int64(v347)
-	v359 := v357 + v358
-	fixed.Narrow[int32](v359 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v360 := int32(v359 >> 30)
-	v361 := int64(v1) * int64(v360)
-	v362 := v354 + v361
-	v363 := int64(281474976710656)
-	v364 := v362 + v363
-	fixed.Narrow[int32](v364 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v365 := int32(v364 >> 30)
-	laneWithin(v365, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v366 := int32(bits.Len32(uint32(v365)))
-	v367 := int32(30)
-	fixed.Narrow[int32](int64(v367) - int64(v366)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v368 := v367 - v366
-	laneWithin(v368, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v369 := v365 << uint32(v368)
-	v370 := int64(v369) * int64(v7)
-	fixed.Narrow[int32](v370 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v371 := int32(v370 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v371)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v372 := v10 - v371
-	v373 := int64(v369) * int64(v372)
-	fixed.Narrow[int32](v373 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v374 := int32(v373 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v374)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v375 := v14 - v374
-	v376 := int64(v372) * int64(v375)
-	fixed.Narrow[int32](v376 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v377 := int32(v376 >> 29)
-	v378 := int64(v369) * int64(v377)
-	fixed.Narrow[int32](v378 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v379 := int32(v378 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v379)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v380 := v14 - v379
-	v381 := int64(v377) * int64(v380)
-	fixed.Narrow[int32](v381 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v382 := int32(v381 >> 29)
-	v383 := int32(-13)
-	fixed.Narrow[int32](int64(v366) + int64(v383)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v384 := v366 + v383
-	laneWithin(v384, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v385 := int32(uint32(v382) >> uint32(v384))
-	p1[26] = v310
-	p1[27] = v318
-	p1[28] = v326
-	p1[29] = v333
-	p1[30] = v340
-	p1[31] = v347
-	p1[32] = v385
-	v386 := int32(p0.Points[0].Impulse)
-	p1[38] = v386
-	fixed.Narrow[int32](int64(v33) + int64(v296)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v387 := v33 + v296
-	v388 := v387 >> 6
-	fixed.Narrow[int32](int64(v37) + int64(v296)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v389 := v37 + v296
-	v390 := v389 >> 6
-	fixed.Narrow[int32](int64(v41) + int64(v296)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v391 := v41 + v296
-	v392 := v391 >> 6
-	p1[15] = v388
-	p1[16] = v390
-	p1[17] = v392
-	v393 := int64(v98) * int64(v272)
-	v394 := int64(v92) * int64(v275)
-	v395 := v393 - v394
-	v396 := int64(v102) * int64(v222)
-	v397 := v395 + v396
-	v398 := int32((v397 + 1<<22) >> 23)
-	v399 := int64(v304) * int64(v398)
-	fixed.Narrow[int32]((v399 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v400 := int32((v399 + 1<<19) >> 20)
-	v401 := int64(v86) * int64(v275)
-	v402 := int64(v98) * int64(v270)
-	v403 := v401 - v402
-	v404 := int64(v106) * int64(v222)
-	v405 := v403 + v404
-	v406 := int32((v405 + 1<<22) >> 23)
-	v407 := int64(v312) * int64(v406)
-	fixed.Narrow[int32]((v407 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v408 := int32((v407 + 1<<19) >> 20)
-	v409 := int64(v92) * int64(v270)
-	v410 := int64(v86) * int64(v272)
-	v411 := v409 - v410
-	v412 := int64(v110) * int64(v222)
-	v413 := v411 + v412
-	v414 := int32((v413 + 1<<22) >> 23)
-	v415 := int64(v320) * int64(v414)
-	fixed.Narrow[int32]((v415 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v416 := int32((v415 + 1<<19) >> 20)
+	v280 := int32(p6.MaxSeparation)
+	fixed.Narrow[int32](int64(v34) - int64(v280)) // (*patch).gaps < (*contact).prepare
+	v281 := v34 - v280
+	v282 := max(v279, v281)
+	v283 := min(v280, v282)
+	v284 := int32(v278 >> 14)
+	v285 := v284 & v234
+	v286 := int32(p6.GapPerMetre)
+	v287 := int64(v286) * int64(v283)
+	v288 := int64(v286) * int64(v285)
+	fixed.Narrow[int32](v288 >> 16) // (*patch).gaps < (*contact).prepare
+	v289 := int32(v288 >> 16)
+	v290 := int64(v289)
+	v291 := v287 + v290
+	fixed.Narrow[int32]((v291 + 1<<15) >> 16) // (*patch).gaps < (*contact).prepare
+	v292 := int32((v291 + 1<<15) >> 16)
+	p1[0] = v292
+	v293 := int32(p6.MinGap)
+	v294 := max(v292, v293)
+	v295 := int32(p6.MaxGap)
+	v296 := min(v295, v294)
+	p1[37] = v296
+	p1[34] = v295
+	v297 := int32(32)
+	fixed.Narrow[int32](int64(v28) + int64(v297)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
+	v298 := v28 + v297
+	v299 := v298 >> 6
+	fixed.Narrow[int32](int64(v2) + int64(v297)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
+	v300 := v2 + v297
+	v301 := v300 >> 6
+	fixed.Narrow[int32](int64(v38) + int64(v297)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
+	v302 := v38 + v297
+	v303 := v302 >> 6
+	p1[23] = v299
+	p1[24] = v301
+	p1[25] = v303
+	v304 := p4.InverseGyration[0]
+	fixed.Narrow[int32](int64(v34) - int64(v304)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v305 := v34 - v304
+	v306 := int64(v80) * int64(v272)
+	v307 := int64(v71) * int64(v275)
+	v308 := v306 - v307
+	v309 := int32((v308 + 1<<22) >> 23)
+	v310 := int64(v305) * int64(v309)
+	fixed.Narrow[int32]((v310 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v311 := int32((v310 + 1<<19) >> 20)
+	v312 := p4.InverseGyration[1]
+	fixed.Narrow[int32](int64(v34) - int64(v312)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v313 := v34 - v312
+	v314 := int64(v62) * int64(v275)
+	v315 := int64(v80) * int64(v270)
+	v316 := v314 - v315
+	v317 := int32((v316 + 1<<22) >> 23)
+	v318 := int64(v313) * int64(v317)
+	fixed.Narrow[int32]((v318 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v319 := int32((v318 + 1<<19) >> 20)
+	v320 := p4.InverseGyration[2]
+	fixed.Narrow[int32](int64(v34) - int64(v320)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v321 := v34 - v320
+	v322 := int64(v71) * int64(v270)
+	v323 := int64(v62) * int64(v272)
+	v324 := v322 - v323
+	v325 := int32((v324 + 1<<22) >> 23)
+	v326 := int64(v321) * int64(v325)
+	fixed.Narrow[int32]((v326 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v327 := int32((v326 + 1<<19) >> 20)
+	v328 := int64(v164) * int64(v263)
+	v329 := int64(v155) * int64(v266)
+	v330 := v328 - v329
+	v331 := int32((v330 + 1<<22) >> 23)
+	v332 := p5.InverseGyration[0]
+	v333 := int64(v332) * int64(v331)
+	fixed.Narrow[int32]((v333 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v334 := int32((v333 + 1<<19) >> 20)
+	v335 := int64(v146) * int64(v266)
+	v336 := int64(v164) * int64(v261)
+	v337 := v335 - v336
+	v338 := int32((v337 + 1<<22) >> 23)
+	v339 := p5.InverseGyration[1]
+	v340 := int64(v339) * int64(v338)
+	fixed.Narrow[int32]((v340 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v341 := int32((v340 + 1<<19) >> 20)
+	v342 := int64(v155) * int64(v261)
+	v343 := int64(v146) * int64(v263)
+	v344 := v342 - v343
+	v345 := int32((v344 + 1<<22) >> 23)
+	v346 := p5.InverseGyration[2]
+	v347 := int64(v346) * int64(v345)
+	fixed.Narrow[int32]((v347 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v348 := int32((v347 + 1<<19) >> 20)
+	v349 := int64(v311) * int64(v311)
+	v350 := int64(v319) * int64(v319)
+	v351 := v349 + v350
+	v352 := int64(v327) * int64(v327)
+	v353 := v351 + v352
+	fixed.Narrow[int32](v353 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v354 := int32(v353 >> 30)
+	v355 := int64(v0) * int64(v354)
+	v356 := int64(v334) * int64(v334)
+	v357 := int64(v341) * int64(v341)
+	v358 := v356 + v357
+	v359 := int64(v348) * int64(v348)
+	v360 := v358 + v359
+	fixed.Narrow[int32](v360 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v361 := int32(v360 >> 30)
+	v362 := int64(v1) * int64(v361)
+	v363 := v355 + v362
+	v364 := int64(281474976710656)
+	v365 := v363 + v364
+	fixed.Narrow[int32](v365 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v366 := int32(v365 >> 30)
+	laneWithin(v366, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v367 := int32(bits.Len32(uint32(v366)))
+	v368 := int32(30)
+	fixed.Narrow[int32](int64(v368) - int64(v367)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v369 := v368 - v367
+	laneWithin(v369, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v370 := v366 << uint32(v369)
+	v371 := int64(v370) * int64(v7)
+	fixed.Narrow[int32](v371 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v372 := int32(v371 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v372)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v373 := v10 - v372
+	v374 := int64(v370) * int64(v373)
+	fixed.Narrow[int32](v374 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v375 := int32(v374 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v375)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v376 := v14 - v375
+	v377 := int64(v373) * int64(v376)
+	fixed.Narrow[int32](v377 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v378 := int32(v377 >> 29)
+	v379 := int64(v370) * int64(v378)
+	fixed.Narrow[int32](v379 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v380 := int32(v379 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v380)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v381 := v14 - v380
+	v382 := int64(v378) * int64(v381)
+	fixed.Narrow[int32](v382 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v383 := int32(v382 >> 29)
+	v384 := int32(-13)
+	fixed.Narrow[int32](int64(v367) + int64(v384)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v385 := v367 + v384
+	laneWithin(v385, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v386 := int32(uint32(v383) >> uint32(v385))
+	v387 := int32(1)
+	v388 := p6.ExtraBits
+	laneWithin(v388, 31) // (*patch).carried < (*patch).normalRows < (*contact).prepare
+	v389 := v387 << uint32(v388)
+	v390 := int32(p0.Points[0].Impulse)
+	v391 := int64(v390) * int64(v389)
+	fixed.Narrow[int32]((v391 + 1<<3) >> 4) // (*patch).carried < (*patch).normalRows < (*contact).prepare
+	v392 := int32((v391 + 1<<3) >> 4)
+	v393 := int32(-67108864)
+	v394 := max(v392, v393)
+	v395 := int32(67108864)
+	v396 := min(v394, v395)
+	p1[26] = v311
+	p1[27] = v319
+	p1[28] = v327
+	p1[29] = v334
+	p1[30] = v341
+	p1[31] = v348
+	p1[32] = v386
+	p1[38] = v396
+	fixed.Narrow[int32](int64(v33) + int64(v297)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v397 := v33 + v297
+	v398 := v397 >> 6
+	fixed.Narrow[int32](int64(v37) + int64(v297)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v399 := v37 + v297
+	v400 := v399 >> 6
+	fixed.Narrow[int32](int64(v41) + int64(v297)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v401 := v41 + v297
+	v402 := v401 >> 6
+	p1[15] = v398
+	p1[16] = v400
+	p1[17] = v402
+	v403 := int64(v98) * int64(v272)
+	v404 := int64(v92) * int64(v275)
+	v405 := v403 - v404
+	v406 := int64(v102) * int64(v222)
+	v407 := v405 + v406
+	v408 := int32((v407 + 1<<22) >> 23)
+	v409 := int64(v305) * int64(v408)
+	fixed.Narrow[int32]((v409 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v410 := int32((v409 + 1<<19) >> 20)
+	v411 := int64(v86) * int64(v275)
+	v412 := int64(v98) * int64(v270)
+	v413 := v411 - v412
+	v414 := int64(v106) * int64(v222)
+	v415 := v413 + v414
+	v416 := int32((v415 + 1<<22) >> 23)
+	v417 := int64(v313) * int64(v416)
+	fixed.Narrow[int32]((v417 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v418 := int32((v417 + 1<<19) >> 20)
+	v419 := int64(v92) * int64(v270)
+	v420 := int64(v86) * int64(v272)
+	v421 := v419 - v420
+	v422 := int64(v110) * int64(v222)
+	v423 := v421 + v422
+	v424 := int32((v423 + 1<<22) >> 23)
+	v425 := int64(v321) * int64(v424)
+	fixed.Narrow[int32]((v425 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v426 := int32((v425 + 1<<19) >> 20)
 	fixed.Narrow[int32](int64(v34) - int64(v223)) // (*patch).frictionRows < (*contact).prepare
-	v417 := v34 - v223
-	v418 := int64(v182) * int64(v263)
-	v419 := int64(v176) * int64(v266)
-	v420 := v418 - v419
-	v421 := int64(v186) * int64(v417)
-	v422 := v420 + v421
-	v423 := int32((v422 + 1<<22) >> 23)
-	v424 := int64(v331) * int64(v423)
-	fixed.Narrow[int32]((v424 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v425 := int32((v424 + 1<<19) >> 20)
-	v426 := int64(v170) * int64(v266)
-	v427 := int64(v182) * int64(v261)
-	v428 := v426 - v427
-	v429 := int64(v190) * int64(v417)
-	v430 := v428 + v429
-	v431 := int32((v430 + 1<<22) >> 23)
-	v432 := int64(v338) * int64(v431)
-	fixed.Narrow[int32]((v432 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v433 := int32((v432 + 1<<19) >> 20)
-	v434 := int64(v176) * int64(v261)
-	v435 := int64(v170) * int64(v263)
-	v436 := v434 - v435
-	v437 := int64(v194) * int64(v417)
-	v438 := v436 + v437
-	v439 := int32((v438 + 1<<22) >> 23)
-	v440 := int64(v345) * int64(v439)
-	fixed.Narrow[int32]((v440 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v441 := int32((v440 + 1<<19) >> 20)
-	v442 := int32(p0.Drag.X)
-	v443 := int64(v33) * int64(v442)
-	v444 := int32(p0.Drag.Y)
-	v445 := int64(v37) * int64(v444)
-	v446 := v443 + v445
-	v447 := int32(p0.Drag.Z)
-	v448 := int64(v41) * int64(v447)
-	v449 := v446 + v448
-	fixed.Narrow[int32]((v449 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
-	v450 := int32((v449 + 1<<29) >> 30)
-	p1[1] = v400
-	p1[2] = v408
-	p1[3] = v416
-	p1[4] = v425
-	p1[5] = v433
-	p1[6] = v441
-	p1[35] = v450
-	fixed.Narrow[int32](int64(v45) + int64(v296)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v451 := v45 + v296
-	v452 := v451 >> 6
-	fixed.Narrow[int32](int64(v49) + int64(v296)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v453 := v49 + v296
-	v454 := v453 >> 6
-	fixed.Narrow[int32](int64(v53) + int64(v296)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v455 := v53 + v296
-	v456 := v455 >> 6
-	p1[18] = v452
-	p1[19] = v454
-	p1[20] = v456
+	v427 := v34 - v223
+	v428 := int64(v182) * int64(v263)
+	v429 := int64(v176) * int64(v266)
+	v430 := v428 - v429
+	v431 := int64(v186) * int64(v427)
+	v432 := v430 + v431
+	v433 := int32((v432 + 1<<22) >> 23)
+	v434 := int64(v332) * int64(v433)
+	fixed.Narrow[int32]((v434 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v435 := int32((v434 + 1<<19) >> 20)
+	v436 := int64(v170) * int64(v266)
+	v437 := int64(v182) * int64(v261)
+	v438 := v436 - v437
+	v439 := int64(v190) * int64(v427)
+	v440 := v438 + v439
+	v441 := int32((v440 + 1<<22) >> 23)
+	v442 := int64(v339) * int64(v441)
+	fixed.Narrow[int32]((v442 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v443 := int32((v442 + 1<<19) >> 20)
+	v444 := int64(v176) * int64(v261)
+	v445 := int64(v170) * int64(v263)
+	v446 := v444 - v445
+	v447 := int64(v194) * int64(v427)
+	v448 := v446 + v447
+	v449 := int32((v448 + 1<<22) >> 23)
+	v450 := int64(v346) * int64(v449)
+	fixed.Narrow[int32]((v450 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v451 := int32((v450 + 1<<19) >> 20)
+	v452 := int32(p0.Drag.X)
+	v453 := int64(v33) * int64(v452)
+	v454 := int32(p0.Drag.Y)
+	v455 := int64(v37) * int64(v454)
+	v456 := v453 + v455
+	v457 := int32(p0.Drag.Z)
+	v458 := int64(v41) * int64(v457)
+	v459 := v456 + v458
+	fixed.Narrow[int32]((v459 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
+	v460 := int32((v459 + 1<<29) >> 30)
+	v461 := int64(v389) * int64(v460)
+	fixed.Narrow[int32]((v461 + 1<<3) >> 4) // (*patch).carried < (*patch).frictionRows < (*contact).prepare
+	v462 := int32((v461 + 1<<3) >> 4)
+	v463 := max(v462, v393)
+	v464 := min(v463, v395)
+	p1[1] = v410
+	p1[2] = v418
+	p1[3] = v426
+	p1[4] = v435
+	p1[5] = v443
+	p1[6] = v451
+	p1[35] = v464
+	fixed.Narrow[int32](int64(v45) + int64(v297)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v465 := v45 + v297
+	v466 := v465 >> 6
+	fixed.Narrow[int32](int64(v49) + int64(v297)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v467 := v49 + v297
+	v468 := v467 >> 6
+	fixed.Narrow[int32](int64(v53) + int64(v297)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v469 := v53 + v297
+	v470 := v469 >> 6
+	p1[18] = v466
+	p1[19] = v468
+	p1[20] = v470
 	fixed.Narrow[int32](int64(v34) - int64(v222)) // (*patch).frictionRows < (*contact).prepare
-	v457 := v34 - v222
-	v458 := int64(v110) * int64(v272)
-	v459 := int64(v106) * int64(v275)
-	v460 := v458 - v459
-	v461 := int64(v86) * int64(v457)
-	v462 := v460 + v461
-	v463 := int32((v462 + 1<<22) >> 23)
-	v464 := int64(v304) * int64(v463)
-	fixed.Narrow[int32]((v464 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v465 := int32((v464 + 1<<19) >> 20)
-	v466 := int64(v102) * int64(v275)
-	v467 := int64(v110) * int64(v270)
-	v468 := v466 - v467
-	v469 := int64(v92) * int64(v457)
-	v470 := v468 + v469
-	v471 := int32((v470 + 1<<22) >> 23)
-	v472 := int64(v312) * int64(v471)
-	fixed.Narrow[int32]((v472 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v473 := int32((v472 + 1<<19) >> 20)
-	v474 := int64(v106) * int64(v270)
-	v475 := int64(v102) * int64(v272)
-	v476 := v474 - v475
-	v477 := int64(v98) * int64(v457)
-	v478 := v476 + v477
-	v479 := int32((v478 + 1<<22) >> 23)
-	v480 := int64(v320) * int64(v479)
-	fixed.Narrow[int32]((v480 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v481 := int32((v480 + 1<<19) >> 20)
-	v482 := int64(v194) * int64(v263)
-	v483 := int64(v190) * int64(v266)
-	v484 := v482 - v483
-	v485 := int64(v170) * int64(v223)
-	v486 := v484 + v485
-	v487 := int32((v486 + 1<<22) >> 23)
-	v488 := int64(v331) * int64(v487)
-	fixed.Narrow[int32]((v488 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v489 := int32((v488 + 1<<19) >> 20)
-	v490 := int64(v186) * int64(v266)
-	v491 := int64(v194) * int64(v261)
-	v492 := v490 - v491
-	v493 := int64(v176) * int64(v223)
-	v494 := v492 + v493
-	v495 := int32((v494 + 1<<22) >> 23)
-	v496 := int64(v338) * int64(v495)
-	fixed.Narrow[int32]((v496 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v497 := int32((v496 + 1<<19) >> 20)
-	v498 := int64(v190) * int64(v261)
-	v499 := int64(v186) * int64(v263)
-	v500 := v498 - v499
-	v501 := int64(v182) * int64(v223)
-	v502 := v500 + v501
-	v503 := int32((v502 + 1<<22) >> 23)
-	v504 := int64(v345) * int64(v503)
-	fixed.Narrow[int32]((v504 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v505 := int32((v504 + 1<<19) >> 20)
-	v506 := int64(v45) * int64(v442)
-	v507 := int64(v49) * int64(v444)
+	v471 := v34 - v222
+	v472 := int64(v110) * int64(v272)
+	v473 := int64(v106) * int64(v275)
+	v474 := v472 - v473
+	v475 := int64(v86) * int64(v471)
+	v476 := v474 + v475
+	v477 := int32((v476 + 1<<22) >> 23)
+	v478 := int64(v305) * int64(v477)
+	fixed.Narrow[int32]((v478 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v479 := int32((v478 + 1<<19) >> 20)
+	v480 := int64(v102) * int64(v275)
+	v481 := int64(v110) * int64(v270)
+	v482 := v480 - v481
+	v483 := int64(v92) * int64(v471)
+	v484 := v482 + v483
+	v485 := int32((v484 + 1<<22) >> 23)
+	v486 := int64(v313) * int64(v485)
+	fixed.Narrow[int32]((v486 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v487 := int32((v486 + 1<<19) >> 20)
+	v488 := int64(v106) * int64(v270)
+	v489 := int64(v102) * int64(v272)
+	v490 := v488 - v489
+	v491 := int64(v98) * int64(v471)
+	v492 := v490 + v491
+	v493 := int32((v492 + 1<<22) >> 23)
+	v494 := int64(v321) * int64(v493)
+	fixed.Narrow[int32]((v494 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v495 := int32((v494 + 1<<19) >> 20)
+	v496 := int64(v194) * int64(v263)
+	v497 := int64(v190) * int64(v266)
+	v498 := v496 - v497
+	v499 := int64(v170) * int64(v223)
+	v500 := v498 + v499
+	v501 := int32((v500 + 1<<22) >> 23)
+	v502 := int64(v332) * int64(v501)
+	fixed.Narrow[int32]((v502 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v503 := int32((v502 + 1<<19) >> 20)
+	v504 := int64(v186) * int64(v266)
+	v505 := int64(v194) * int64(v261)
+	v506 := v504 - v505
+	v507 := int64(v176) * int64(v223)
 	v508 := v506 + v507
-	v509 := int64(v53) * int64(v447)
-	v510 := v508 + v509
-	fixed.Narrow[int32]((v510 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
-	v511 := int32((v510 + 1<<29) >> 30)
-	p1[7] = v465
-	p1[8] = v473
-	p1[9] = v481
-	p1[10] = v489
-	p1[11] = v497
-	p1[12] = v505
-	p1[36] = v511
-	v512 := int64(v400) * int64(v400)
-	v513 := int64(v408) * int64(v408)
-	v514 := v512 + v513
-	v515 := int64(v416) * int64(v416)
+	v509 := int32((v508 + 1<<22) >> 23)
+	v510 := int64(v339) * int64(v509)
+	fixed.Narrow[int32]((v510 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v511 := int32((v510 + 1<<19) >> 20)
+	v512 := int64(v190) * int64(v261)
+	v513 := int64(v186) * int64(v263)
+	v514 := v512 - v513
+	v515 := int64(v182) * int64(v223)
 	v516 := v514 + v515
-	fixed.Narrow[int32](v516 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v517 := int32(v516 >> 30)
-	v518 := int64(v0) * int64(v517)
-	v519 := int64(v425) * int64(v425)
-	v520 := int64(v433) * int64(v433)
-	v521 := v519 + v520
-	v522 := int64(v441) * int64(v441)
-	v523 := v521 + v522
-	fixed.Narrow[int32](v523 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v524 := int32(v523 >> 30)
-	v525 := int64(v1) * int64(v524)
-	v526 := v518 + v525
-	v527 := v526 + v363
-	fixed.Narrow[int32](v527 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v528 := int32(v527 >> 30)
-	v529 := int64(v465) * int64(v465)
-	v530 := int64(v473) * int64(v473)
-	v531 := v529 + v530
-	v532 := int64(v481) * int64(v481)
-	v533 := v531 + v532
-	fixed.Narrow[int32](v533 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v534 := int32(v533 >> 30)
-	v535 := int64(v0) * int64(v534)
-	v536 := int64(v489) * int64(v489)
-	v537 := int64(v497) * int64(v497)
-	v538 := v536 + v537
-	v539 := int64(v505) * int64(v505)
-	v540 := v538 + v539
-	fixed.Narrow[int32](v540 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v541 := int32(v540 >> 30)
-	v542 := int64(v1) * int64(v541)
-	v543 := v535 + v542
-	v544 := v543 + v363
-	fixed.Narrow[int32](v544 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v545 := int32(v544 >> 30)
-	v546 := max(v528, v545)
-	v547 := int64(v400) * int64(v465)
-	v548 := int64(v408) * int64(v473)
+	v517 := int32((v516 + 1<<22) >> 23)
+	v518 := int64(v346) * int64(v517)
+	fixed.Narrow[int32]((v518 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v519 := int32((v518 + 1<<19) >> 20)
+	v520 := int64(v45) * int64(v452)
+	v521 := int64(v49) * int64(v454)
+	v522 := v520 + v521
+	v523 := int64(v53) * int64(v457)
+	v524 := v522 + v523
+	fixed.Narrow[int32]((v524 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
+	v525 := int32((v524 + 1<<29) >> 30)
+	v526 := int64(v389) * int64(v525)
+	fixed.Narrow[int32]((v526 + 1<<3) >> 4) // (*patch).carried < (*patch).frictionRows < (*contact).prepare
+	v527 := int32((v526 + 1<<3) >> 4)
+	v528 := max(v527, v393)
+	v529 := min(v528, v395)
+	p1[7] = v479
+	p1[8] = v487
+	p1[9] = v495
+	p1[10] = v503
+	p1[11] = v511
+	p1[12] = v519
+	p1[36] = v529
+	v530 := int64(v410) * int64(v410)
+	v531 := int64(v418) * int64(v418)
+	v532 := v530 + v531
+	v533 := int64(v426) * int64(v426)
+	v534 := v532 + v533
+	fixed.Narrow[int32](v534 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v535 := int32(v534 >> 30)
+	v536 := int64(v0) * int64(v535)
+	v537 := int64(v435) * int64(v435)
+	v538 := int64(v443) * int64(v443)
+	v539 := v537 + v538
+	v540 := int64(v451) * int64(v451)
+	v541 := v539 + v540
+	fixed.Narrow[int32](v541 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v542 := int32(v541 >> 30)
+	v543 := int64(v1) * int64(v542)
+	v544 := v536 + v543
+	v545 := v544 + v364
+	fixed.Narrow[int32](v545 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v546 := int32(v545 >> 30)
+	v547 := int64(v479) * int64(v479)
+	v548 := int64(v487) * int64(v487)
 	v549 := v547 + v548
-	v550 := int64(v416) * int64(v481)
+	v550 := int64(v495) * int64(v495)
 	v551 := v549 + v550
 	fixed.Narrow[int32](v551 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
 	v552 := int32(v551 >> 30)
 	v553 := int64(v0) * int64(v552)
-	v554 := int64(v425) * int64(v489)
-	v555 := int64(v433) * int64(v497)
+	v554 := int64(v503) * int64(v503)
+	v555 := int64(v511) * int64(v511)
 	v556 := v554 + v555
-	v557 := int64(v441) * int64(v505)
+	v557 := int64(v519) * int64(v519)
 	v558 := v556 + v557
 	fixed.Narrow[int32](v558 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
 	v559 := int32(v558 >> 30)
 	v560 := int64(v1) * int64(v559)
 	v561 := v553 + v560
-	fixed.Narrow[int32](v561 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v562 := int32(v561 >> 30)
-	fixed.Narrow[int32](max(int64(v562), -int64(v562))) // (*patch).frictionRows < (*contact).prepare
-	v563 := max(v562, -v562)
-	fixed.Narrow[int32](int64(v546) + int64(v563)) // (*patch).frictionRows < (*contact).prepare
-	v564 := v546 + v563
-	v565 := int32(1073741823)
-	v566 := min(v564, v565)
-	laneWithin(v566, 1<<31-1) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v567 := int32(bits.Len32(uint32(v566)))
-	fixed.Narrow[int32](int64(v367) - int64(v567)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v568 := v367 - v567
-	laneWithin(v568, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v569 := v566 << uint32(v568)
-	v570 := int64(v569) * int64(v7)
-	fixed.Narrow[int32](v570 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v571 := int32(v570 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v571)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v572 := v10 - v571
-	v573 := int64(v569) * int64(v572)
-	fixed.Narrow[int32](v573 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v574 := int32(v573 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v574)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v575 := v14 - v574
-	v576 := int64(v572) * int64(v575)
-	fixed.Narrow[int32](v576 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v577 := int32(v576 >> 29)
-	v578 := int64(v569) * int64(v577)
-	fixed.Narrow[int32](v578 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v579 := int32(v578 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v579)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v580 := v14 - v579
-	v581 := int64(v577) * int64(v580)
-	fixed.Narrow[int32](v581 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v582 := int32(v581 >> 29)
-	fixed.Narrow[int32](int64(v567) + int64(v383)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v583 := v567 + v383
-	laneWithin(v583, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v584 := int32(uint32(v582) >> uint32(v583))
-	p1[13] = v584
-	v585 := int32(p0.Friction)
-	p1[14] = v585
-	v586 := int64(v298) * int64(v386)
-	v587 := int64(v388) * int64(v450)
-	v588 := v586 + v587
-	v589 := int64(v452) * int64(v511)
-	v590 := v588 + v589
-	fixed.Narrow[int32]((v590 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v591 := int32((v590 + 1<<23) >> 24)
-	v592 := int64(v0) * int64(v591)
-	v593 := p2.Parts[0]
-	v594 := v593 - v592
-	v595 := int64(v1) * int64(v591)
-	v596 := p3.Parts[0]
-	v597 := v596 + v595
-	v598 := int64(v300) * int64(v386)
-	v599 := int64(v390) * int64(v450)
-	v600 := v598 + v599
-	v601 := int64(v454) * int64(v511)
-	v602 := v600 + v601
-	fixed.Narrow[int32]((v602 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v603 := int32((v602 + 1<<23) >> 24)
-	v604 := int64(v0) * int64(v603)
-	v605 := p2.Parts[1]
-	v606 := v605 - v604
-	v607 := int64(v1) * int64(v603)
-	v608 := p3.Parts[1]
-	v609 := v608 + v607
-	v610 := int64(v302) * int64(v386)
-	v611 := int64(v392) * int64(v450)
-	v612 := v610 + v611
-	v613 := int64(v456) * int64(v511)
-	v614 := v612 + v613
-	fixed.Narrow[int32]((v614 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v615 := int32((v614 + 1<<23) >> 24)
-	v616 := int64(v0) * int64(v615)
-	v617 := p2.Parts[2]
-	v618 := v617 - v616
-	v619 := int64(v1) * int64(v615)
-	v620 := p3.Parts[2]
-	v621 := v620 + v619
-	v622 := int64(v310) * int64(v386)
-	v623 := int64(v400) * int64(v450)
-	v624 := v622 + v623
-	v625 := int64(v465) * int64(v511)
-	v626 := v624 + v625
-	fixed.Narrow[int32]((v626 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v627 := int32((v626 + 1<<23) >> 24)
-	v628 := int64(v0) * int64(v627)
-	v629 := p2.Parts[3]
-	v630 := v629 + v628
-	v631 := int64(v318) * int64(v386)
-	v632 := int64(v408) * int64(v450)
-	v633 := v631 + v632
-	v634 := int64(v473) * int64(v511)
-	v635 := v633 + v634
-	fixed.Narrow[int32]((v635 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v636 := int32((v635 + 1<<23) >> 24)
-	v637 := int64(v0) * int64(v636)
-	v638 := p2.Parts[4]
+	v562 := v561 + v364
+	fixed.Narrow[int32](v562 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v563 := int32(v562 >> 30)
+	v564 := max(v546, v563)
+	v565 := int64(v410) * int64(v479)
+	v566 := int64(v418) * int64(v487)
+	v567 := v565 + v566
+	v568 := int64(v426) * int64(v495)
+	v569 := v567 + v568
+	fixed.Narrow[int32](v569 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v570 := int32(v569 >> 30)
+	v571 := int64(v0) * int64(v570)
+	v572 := int64(v435) * int64(v503)
+	v573 := int64(v443) * int64(v511)
+	v574 := v572 + v573
+	v575 := int64(v451) * int64(v519)
+	v576 := v574 + v575
+	fixed.Narrow[int32](v576 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v577 := int32(v576 >> 30)
+	v578 := int64(v1) * int64(v577)
+	v579 := v571 + v578
+	fixed.Narrow[int32](v579 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v580 := int32(v579 >> 30)
+	fixed.Narrow[int32](max(int64(v580), -int64(v580))) // (*patch).frictionRows < (*contact).prepare
+	v581 := max(v580, -v580)
+	fixed.Narrow[int32](int64(v564) + int64(v581)) // (*patch).frictionRows < (*contact).prepare
+	v582 := v564 + v581
+	v583 := int32(1073741823)
+	v584 := min(v582, v583)
+	laneWithin(v584, 1<<31-1) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v585 := int32(bits.Len32(uint32(v584)))
+	fixed.Narrow[int32](int64(v368) - int64(v585)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v586 := v368 - v585
+	laneWithin(v586, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v587 := v584 << uint32(v586)
+	v588 := int64(v587) * int64(v7)
+	fixed.Narrow[int32](v588 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v589 := int32(v588 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v589)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v590 := v10 - v589
+	v591 := int64(v587) * int64(v590)
+	fixed.Narrow[int32](v591 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v592 := int32(v591 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v592)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v593 := v14 - v592
+	v594 := int64(v590) * int64(v593)
+	fixed.Narrow[int32](v594 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v595 := int32(v594 >> 29)
+	v596 := int64(v587) * int64(v595)
+	fixed.Narrow[int32](v596 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v597 := int32(v596 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v597)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v598 := v14 - v597
+	v599 := int64(v595) * int64(v598)
+	fixed.Narrow[int32](v599 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v600 := int32(v599 >> 29)
+	fixed.Narrow[int32](int64(v585) + int64(v384)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v601 := v585 + v384
+	laneWithin(v601, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v602 := int32(uint32(v600) >> uint32(v601))
+	p1[13] = v602
+	v603 := int32(p0.Friction)
+	p1[14] = v603
+	v604 := int64(v299) * int64(v396)
+	v605 := int64(v398) * int64(v464)
+	v606 := v604 + v605
+	v607 := int64(v466) * int64(v529)
+	v608 := v606 + v607
+	fixed.Narrow[int32]((v608 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v609 := int32((v608 + 1<<23) >> 24)
+	v610 := int64(v0) * int64(v609)
+	v611 := p2.Parts[0]
+	v612 := v611 - v610
+	v613 := int64(v1) * int64(v609)
+	v614 := p3.Parts[0]
+	v615 := v614 + v613
+	v616 := int64(v301) * int64(v396)
+	v617 := int64(v400) * int64(v464)
+	v618 := v616 + v617
+	v619 := int64(v468) * int64(v529)
+	v620 := v618 + v619
+	fixed.Narrow[int32]((v620 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v621 := int32((v620 + 1<<23) >> 24)
+	v622 := int64(v0) * int64(v621)
+	v623 := p2.Parts[1]
+	v624 := v623 - v622
+	v625 := int64(v1) * int64(v621)
+	v626 := p3.Parts[1]
+	v627 := v626 + v625
+	v628 := int64(v303) * int64(v396)
+	v629 := int64(v402) * int64(v464)
+	v630 := v628 + v629
+	v631 := int64(v470) * int64(v529)
+	v632 := v630 + v631
+	fixed.Narrow[int32]((v632 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v633 := int32((v632 + 1<<23) >> 24)
+	v634 := int64(v0) * int64(v633)
+	v635 := p2.Parts[2]
+	v636 := v635 - v634
+	v637 := int64(v1) * int64(v633)
+	v638 := p3.Parts[2]
 	v639 := v638 + v637
-	v640 := int64(v326) * int64(v386)
-	v641 := int64(v416) * int64(v450)
+	v640 := int64(v311) * int64(v396)
+	v641 := int64(v410) * int64(v464)
 	v642 := v640 + v641
-	v643 := int64(v481) * int64(v511)
+	v643 := int64(v479) * int64(v529)
 	v644 := v642 + v643
 	fixed.Narrow[int32]((v644 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
 	v645 := int32((v644 + 1<<23) >> 24)
 	v646 := int64(v0) * int64(v645)
-	v647 := p2.Parts[5]
+	v647 := p2.Parts[3]
 	v648 := v647 + v646
-	v649 := int64(v333) * int64(v386)
-	v650 := int64(v425) * int64(v450)
+	v649 := int64(v319) * int64(v396)
+	v650 := int64(v418) * int64(v464)
 	v651 := v649 + v650
-	v652 := int64(v489) * int64(v511)
+	v652 := int64(v487) * int64(v529)
 	v653 := v651 + v652
 	fixed.Narrow[int32]((v653 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
 	v654 := int32((v653 + 1<<23) >> 24)
-	v655 := int64(v1) * int64(v654)
-	v656 := p3.Parts[3]
+	v655 := int64(v0) * int64(v654)
+	v656 := p2.Parts[4]
 	v657 := v656 + v655
-	v658 := int64(v340) * int64(v386)
-	v659 := int64(v433) * int64(v450)
+	v658 := int64(v327) * int64(v396)
+	v659 := int64(v426) * int64(v464)
 	v660 := v658 + v659
-	v661 := int64(v497) * int64(v511)
+	v661 := int64(v495) * int64(v529)
 	v662 := v660 + v661
 	fixed.Narrow[int32]((v662 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
 	v663 := int32((v662 + 1<<23) >> 24)
-	v664 := int64(v1) * int64(v663)
-	v665 := p3.Parts[4]
+	v664 := int64(v0) * int64(v663)
+	v665 := p2.Parts[5]
 	v666 := v665 + v664
-	v667 := int64(v347) * int64(v386)
-	v668 := int64(v441) * int64(v450)
+	v667 := int64(v334) * int64(v396)
+	v668 := int64(v435) * int64(v464)
 	v669 := v667 + v668
-	v670 := int64(v505) * int64(v511)
+	v670 := int64(v503) * int64(v529)
 	v671 := v669 + v670
 	fixed.Narrow[int32]((v671 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
 	v672 := int32((v671 + 1<<23) >> 24)
 	v673 := int64(v1) * int64(v672)
-	v674 := p3.Parts[5]
+	v674 := p3.Parts[3]
 	v675 := v674 + v673
-	p2.Parts[0] = v594
-	p2.Parts[1] = v606
-	p2.Parts[2] = v618
-	p2.Parts[3] = v630
-	p2.Parts[4] = v639
-	p2.Parts[5] = v648
-	p3.Parts[0] = v597
-	p3.Parts[1] = v609
-	p3.Parts[2] = v621
-	p3.Parts[3] = v657
-	p3.Parts[4] = v666
-	p3.Parts[5] = v675
+	v676 := int64(v341) * int64(v396)
+	v677 := int64(v443) * int64(v464)
+	v678 := v676 + v677
+	v679 := int64(v511) * int64(v529)
+	v680 := v678 + v679
+	fixed.Narrow[int32]((v680 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v681 := int32((v680 + 1<<23) >> 24)
+	v682 := int64(v1) * int64(v681)
+	v683 := p3.Parts[4]
+	v684 := v683 + v682
+	v685 := int64(v348) * int64(v396)
+	v686 := int64(v451) * int64(v464)
+	v687 := v685 + v686
+	v688 := int64(v519) * int64(v529)
+	v689 := v687 + v688
+	fixed.Narrow[int32]((v689 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v690 := int32((v689 + 1<<23) >> 24)
+	v691 := int64(v1) * int64(v690)
+	v692 := p3.Parts[5]
+	v693 := v692 + v691
+	p2.Parts[0] = v612
+	p2.Parts[1] = v624
+	p2.Parts[2] = v636
+	p2.Parts[3] = v648
+	p2.Parts[4] = v657
+	p2.Parts[5] = v666
+	p3.Parts[0] = v615
+	p3.Parts[1] = v627
+	p3.Parts[2] = v639
+	p3.Parts[3] = v675
+	p3.Parts[4] = v684
+	p3.Parts[5] = v693
 }
 
 func solve1Portable(batches []contactBatch1, lanes []record.Lanes, velocities []record.Velocity, step *record.Step) {
@@ -2059,55 +2077,83 @@ func bounce1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	p2.Parts[5] = v372
 }
 
-func keep1Portable(batches []contactBatch1, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome) {
+func keep1Portable(batches []contactBatch1, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome, step *record.Step) {
 	for at := range lanes {
 		for lane := range min(lanes[at].Count, 8) {
-			keep1Lane(&batches[at].words[lane], &outcomes[lanes[at].Manifold[lane]], &manifolds[lanes[at].Manifold[lane]])
+			keep1Lane(step, &batches[at].words[lane], &manifolds[lanes[at].Manifold[lane]], &outcomes[lanes[at].Manifold[lane]])
 		}
 	}
 }
 
-func keep1Lane(p0 *[40]int32, p1 *record.Outcome, p2 *record.Manifold) {
-	v0 := p0[34]
-	p1.Nearest = fixed.Q(v0)
-	v1 := p0[37]
-	p1.Gap = fixed.Q(v1)
-	v2 := p0[38]
-	v3 := int32(-67108864)
-	v4 := max(v2, v3)
-	v5 := int32(67108864)
-	v6 := min(v4, v5)
-	p2.Points[0].Impulse = fixed.Q(v6)
-	v7 := p0[35]
-	v8 := max(v7, v3)
-	v9 := min(v8, v5)
-	v10 := p0[15]
-	v11 := int64(v10) * int64(v9)
-	v12 := p0[36]
-	v13 := max(v12, v3)
-	v14 := min(v13, v5)
-	v15 := p0[18]
-	v16 := int64(v15) * int64(v14)
-	v17 := v11 + v16
-	fixed.Narrow[int32]((v17 + 1<<23) >> 24) // (*contact).keep
-	v18 := int32((v17 + 1<<23) >> 24)
-	p2.Drag.X = fixed.Q(v18)
-	v19 := p0[16]
-	v20 := int64(v9) * int64(v19)
-	v21 := p0[19]
-	v22 := int64(v14) * int64(v21)
-	v23 := v20 + v22
-	fixed.Narrow[int32]((v23 + 1<<23) >> 24) // (*contact).keep
-	v24 := int32((v23 + 1<<23) >> 24)
-	p2.Drag.Y = fixed.Q(v24)
-	v25 := p0[17]
-	v26 := int64(v9) * int64(v25)
-	v27 := p0[20]
-	v28 := int64(v14) * int64(v27)
-	v29 := v26 + v28
-	fixed.Narrow[int32]((v29 + 1<<23) >> 24) // (*contact).keep
-	v30 := int32((v29 + 1<<23) >> 24)
-	p2.Drag.Z = fixed.Q(v30)
+func keep1Lane(p0 *record.Step, p1 *[40]int32, p2 *record.Manifold, p3 *record.Outcome) {
+	v0 := int32(4)
+	v1 := p0.ExtraBits
+	fixed.Narrow[int32](int64(v0) - int64(v1)) // (*contact).keep
+	v2 := v0 - v1
+	v3 := p1[38]
+	v4 := int32(0)
+	v5 := max(v3, v4)
+	v6 := int32(536870912)
+	laneWithin(v2, 31) // (*contact).keep
+	v7 := int32(uint32(v6) >> uint32(v2))
+	fixed.Narrow[int32](int64(v4) - int64(v7)) // (*contact).keep
+	v8 := v4 - v7
+	v9 := max(v3, v8)
+	v10 := min(v7, v9)
+	laneWithin(v2, 31) // (*contact).keep
+	v11 := v10 << uint32(v2)
+	p2.Points[0].Impulse = fixed.Q(v11)
+	v12 := int32(1073741824)
+	laneWithin(v1, 31) // (*contact).keep
+	v13 := int32(uint32(v12) >> uint32(v1))
+	v14 := p1[34]
+	v15 := int64(v14) * int64(v13)
+	fixed.Narrow[int32](v15 >> 30) // (*contact).keep
+	v16 := int32(v15 >> 30)
+	p3.Nearest = fixed.Q(v16)
+	v17 := p1[37]
+	v18 := int64(v17) * int64(v13)
+	fixed.Narrow[int32](v18 >> 30) // (*contact).keep
+	v19 := int32(v18 >> 30)
+	p3.Gap = fixed.Q(v19)
+	v20 := int64(v5) * int64(v13)
+	fixed.Narrow[int32](v20 >> 30) // (*contact).keep
+	v21 := int32(v20 >> 30)
+	p3.Load = fixed.Q(v21)
+	v22 := p1[35]
+	v23 := max(v8, v22)
+	v24 := min(v7, v23)
+	laneWithin(v2, 31) // (*contact).keep
+	v25 := v24 << uint32(v2)
+	v26 := p1[15]
+	v27 := int64(v26) * int64(v25)
+	v28 := p1[36]
+	v29 := max(v8, v28)
+	v30 := min(v7, v29)
+	laneWithin(v2, 31) // (*contact).keep
+	v31 := v30 << uint32(v2)
+	v32 := p1[18]
+	v33 := int64(v32) * int64(v31)
+	v34 := v27 + v33
+	fixed.Narrow[int32]((v34 + 1<<23) >> 24) // (*contact).keep
+	v35 := int32((v34 + 1<<23) >> 24)
+	p2.Drag.X = fixed.Q(v35)
+	v36 := p1[16]
+	v37 := int64(v25) * int64(v36)
+	v38 := p1[19]
+	v39 := int64(v31) * int64(v38)
+	v40 := v37 + v39
+	fixed.Narrow[int32]((v40 + 1<<23) >> 24) // (*contact).keep
+	v41 := int32((v40 + 1<<23) >> 24)
+	p2.Drag.Y = fixed.Q(v41)
+	v42 := p1[17]
+	v43 := int64(v25) * int64(v42)
+	v44 := p1[20]
+	v45 := int64(v31) * int64(v44)
+	v46 := v43 + v45
+	fixed.Narrow[int32]((v46 + 1<<23) >> 24) // (*contact).keep
+	v47 := int32((v46 + 1<<23) >> 24)
+	p2.Drag.Z = fixed.Q(v47)
 }
 
 func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds []record.Manifold, frames []record.Frame, velocities []record.Velocity, step *record.Step) {
@@ -2455,1728 +2501,1756 @@ func prepare4Lane(p0 *record.Manifold, p1 *[84]int32, p2 *record.Velocity, p3 *r
 	v278 := v269 - v277
 	fixed.Narrow[int32](v278 >> 30) // (*patch).gaps < (*contact).prepare
 	v279 := int32(v278 >> 30)
-	fixed.Narrow[int32](max(int64(v279), -int64(v279))) // (*patch).gaps < (*contact).prepare
-	v280 := max(v279, -v279)
-	v281 := int32(p6.MaxSeparation)
-	v282 := v280 > v281
-	fixed.Narrow[int32](int64(v34) - int64(v281)) // (*patch).gaps < (*contact).prepare
-	v283 := v34 - v281
-	v284 := max(v279, v283)
-	v285 := min(v281, v284)
-	fixed.Narrow[int32](int64(v285) << 6) // (*patch).gaps < (*contact).prepare
-	v286 := v285 << 6
-	v287 := int32((v278 + 1<<23) >> 24)
-	v288 := v287
-	if v282 {
-		v288 = v286
-	}
-	v289 := int32(p6.GapPerMetre)
-	v290 := int64(v288) * int64(v289)
-	fixed.Narrow[int32]((v290 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
-	v291 := int32((v290 + 1<<21) >> 22)
-	p1[0] = v291
-	v292 := int32(p6.MinGap)
-	v293 := max(v291, v292)
-	v294 := int32(p6.MaxGap)
-	v295 := min(v294, v293)
-	p1[76] = v295
-	v296 := int32(p0.Points[1].AnchorB.X)
-	v297 := int64(v203) * int64(v296)
-	v298 := int32(p0.Points[1].AnchorB.Y)
-	v299 := int64(v212) * int64(v298)
-	v300 := v297 + v299
-	v301 := int32(p0.Points[1].AnchorB.Z)
-	v302 := int64(v221) * int64(v301)
-	v303 := v300 + v302
-	v304 := v260 + v303
-	v305 := int32(p0.Points[1].AnchorA.X)
-	v306 := int64(v119) * int64(v305)
-	v307 := int32(p0.Points[1].AnchorA.Y)
-	v308 := int64(v128) * int64(v307)
-	v309 := v306 + v308
-	v310 := int32(p0.Points[1].AnchorA.Z)
-	v311 := int64(v137) * int64(v310)
-	v312 := v309 + v311
-	v313 := v304 - v312
-	fixed.Narrow[int32](v313 >> 30) // (*patch).gaps < (*contact).prepare
-	v314 := int32(v313 >> 30)
-	fixed.Narrow[int32](max(int64(v314), -int64(v314))) // (*patch).gaps < (*contact).prepare
-	v315 := max(v314, -v314)
-	v316 := v315 > v281
-	v317 := max(v283, v314)
-	v318 := min(v281, v317)
-	fixed.Narrow[int32](int64(v318) << 6) // (*patch).gaps < (*contact).prepare
-	v319 := v318 << 6
-	v320 := int32((v313 + 1<<23) >> 24)
-	v321 := v320
-	if v316 {
-		v321 = v319
-	}
-	v322 := int64(v289) * int64(v321)
-	fixed.Narrow[int32]((v322 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
-	v323 := int32((v322 + 1<<21) >> 22)
-	p1[1] = v323
-	v324 := max(v292, v323)
-	v325 := min(v294, v324)
-	p1[77] = v325
-	v326 := int32(p0.Points[2].AnchorB.X)
-	v327 := int64(v203) * int64(v326)
-	v328 := int32(p0.Points[2].AnchorB.Y)
-	v329 := int64(v212) * int64(v328)
-	v330 := v327 + v329
-	v331 := int32(p0.Points[2].AnchorB.Z)
-	v332 := int64(v221) * int64(v331)
-	v333 := v330 + v332
-	v334 := v260 + v333
-	v335 := int32(p0.Points[2].AnchorA.X)
-	v336 := int64(v119) * int64(v335)
-	v337 := int32(p0.Points[2].AnchorA.Y)
-	v338 := int64(v128) * int64(v337)
-	v339 := v336 + v338
-	v340 := int32(p0.Points[2].AnchorA.Z)
-	v341 := int64(v137) * int64(v340)
-	v342 := v339 + v341
-	v343 := v334 - v342
-	fixed.Narrow[int32](v343 >> 30) // (*patch).gaps < (*contact).prepare
-	v344 := int32(v343 >> 30)
-	fixed.Narrow[int32](max(int64(v344), -int64(v344))) // (*patch).gaps < (*contact).prepare
-	v345 := max(v344, -v344)
-	v346 := v345 > v281
-	v347 := max(v283, v344)
-	v348 := min(v281, v347)
-	fixed.Narrow[int32](int64(v348) << 6) // (*patch).gaps < (*contact).prepare
-	v349 := v348 << 6
-	v350 := int32((v343 + 1<<23) >> 24)
-	v351 := v350
-	if v346 {
-		v351 = v349
-	}
-	v352 := int64(v289) * int64(v351)
-	fixed.Narrow[int32]((v352 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
-	v353 := int32((v352 + 1<<21) >> 22)
-	p1[2] = v353
-	v354 := max(v292, v353)
-	v355 := min(v294, v354)
-	p1[78] = v355
-	v356 := int32(p0.Points[3].AnchorB.X)
-	v357 := int64(v203) * int64(v356)
-	v358 := int32(p0.Points[3].AnchorB.Y)
-	v359 := int64(v212) * int64(v358)
-	v360 := v357 + v359
-	v361 := int32(p0.Points[3].AnchorB.Z)
-	v362 := int64(v221) * int64(v361)
+	v280 := int32(p6.MaxSeparation)
+	fixed.Narrow[int32](int64(v34) - int64(v280)) // (*patch).gaps < (*contact).prepare
+	v281 := v34 - v280
+	v282 := max(v279, v281)
+	v283 := min(v280, v282)
+	v284 := int32(v278 >> 14)
+	v285 := v284 & v234
+	v286 := int32(p6.GapPerMetre)
+	v287 := int64(v286) * int64(v283)
+	v288 := int64(v286) * int64(v285)
+	fixed.Narrow[int32](v288 >> 16) // (*patch).gaps < (*contact).prepare
+	v289 := int32(v288 >> 16)
+	v290 := int64(v289)
+	v291 := v287 + v290
+	fixed.Narrow[int32]((v291 + 1<<15) >> 16) // (*patch).gaps < (*contact).prepare
+	v292 := int32((v291 + 1<<15) >> 16)
+	p1[0] = v292
+	v293 := int32(p6.MinGap)
+	v294 := max(v292, v293)
+	v295 := int32(p6.MaxGap)
+	v296 := min(v295, v294)
+	p1[76] = v296
+	v297 := int32(p0.Points[1].AnchorB.X)
+	v298 := int64(v203) * int64(v297)
+	v299 := int32(p0.Points[1].AnchorB.Y)
+	v300 := int64(v212) * int64(v299)
+	v301 := v298 + v300
+	v302 := int32(p0.Points[1].AnchorB.Z)
+	v303 := int64(v221) * int64(v302)
+	v304 := v301 + v303
+	v305 := v260 + v304
+	v306 := int32(p0.Points[1].AnchorA.X)
+	v307 := int64(v119) * int64(v306)
+	v308 := int32(p0.Points[1].AnchorA.Y)
+	v309 := int64(v128) * int64(v308)
+	v310 := v307 + v309
+	v311 := int32(p0.Points[1].AnchorA.Z)
+	v312 := int64(v137) * int64(v311)
+	v313 := v310 + v312
+	v314 := v305 - v313
+	fixed.Narrow[int32](v314 >> 30) // (*patch).gaps < (*contact).prepare
+	v315 := int32(v314 >> 30)
+	v316 := max(v281, v315)
+	v317 := min(v280, v316)
+	v318 := int32(v314 >> 14)
+	v319 := v318 & v234
+	v320 := int64(v286) * int64(v317)
+	v321 := int64(v286) * int64(v319)
+	fixed.Narrow[int32](v321 >> 16) // (*patch).gaps < (*contact).prepare
+	v322 := int32(v321 >> 16)
+	v323 := int64(v322)
+	v324 := v320 + v323
+	fixed.Narrow[int32]((v324 + 1<<15) >> 16) // (*patch).gaps < (*contact).prepare
+	v325 := int32((v324 + 1<<15) >> 16)
+	p1[1] = v325
+	v326 := max(v293, v325)
+	v327 := min(v295, v326)
+	p1[77] = v327
+	v328 := int32(p0.Points[2].AnchorB.X)
+	v329 := int64(v203) * int64(v328)
+	v330 := int32(p0.Points[2].AnchorB.Y)
+	v331 := int64(v212) * int64(v330)
+	v332 := v329 + v331
+	v333 := int32(p0.Points[2].AnchorB.Z)
+	v334 := int64(v221) * int64(v333)
+	v335 := v332 + v334
+	v336 := v260 + v335
+	v337 := int32(p0.Points[2].AnchorA.X)
+	v338 := int64(v119) * int64(v337)
+	v339 := int32(p0.Points[2].AnchorA.Y)
+	v340 := int64(v128) * int64(v339)
+	v341 := v338 + v340
+	v342 := int32(p0.Points[2].AnchorA.Z)
+	v343 := int64(v137) * int64(v342)
+	v344 := v341 + v343
+	v345 := v336 - v344
+	fixed.Narrow[int32](v345 >> 30) // (*patch).gaps < (*contact).prepare
+	v346 := int32(v345 >> 30)
+	v347 := max(v281, v346)
+	v348 := min(v280, v347)
+	v349 := int32(v345 >> 14)
+	v350 := v349 & v234
+	v351 := int64(v286) * int64(v348)
+	v352 := int64(v286) * int64(v350)
+	fixed.Narrow[int32](v352 >> 16) // (*patch).gaps < (*contact).prepare
+	v353 := int32(v352 >> 16)
+	v354 := int64(v353)
+	v355 := v351 + v354
+	fixed.Narrow[int32]((v355 + 1<<15) >> 16) // (*patch).gaps < (*contact).prepare
+	v356 := int32((v355 + 1<<15) >> 16)
+	p1[2] = v356
+	v357 := max(v293, v356)
+	v358 := min(v295, v357)
+	p1[78] = v358
+	v359 := int32(p0.Points[3].AnchorB.X)
+	v360 := int64(v203) * int64(v359)
+	v361 := int32(p0.Points[3].AnchorB.Y)
+	v362 := int64(v212) * int64(v361)
 	v363 := v360 + v362
-	v364 := v260 + v363
-	v365 := int32(p0.Points[3].AnchorA.X)
-	v366 := int64(v119) * int64(v365)
-	v367 := int32(p0.Points[3].AnchorA.Y)
-	v368 := int64(v128) * int64(v367)
-	v369 := v366 + v368
-	v370 := int32(p0.Points[3].AnchorA.Z)
-	v371 := int64(v137) * int64(v370)
+	v364 := int32(p0.Points[3].AnchorB.Z)
+	v365 := int64(v221) * int64(v364)
+	v366 := v363 + v365
+	v367 := v260 + v366
+	v368 := int32(p0.Points[3].AnchorA.X)
+	v369 := int64(v119) * int64(v368)
+	v370 := int32(p0.Points[3].AnchorA.Y)
+	v371 := int64(v128) * int64(v370)
 	v372 := v369 + v371
-	v373 := v364 - v372
-	fixed.Narrow[int32](v373 >> 30) // (*patch).gaps < (*contact).prepare
-	v374 := int32(v373 >> 30)
-	fixed.Narrow[int32](max(int64(v374), -int64(v374))) // (*patch).gaps < (*contact).prepare
-	v375 := max(v374, -v374)
-	v376 := v375 > v281
-	v377 := max(v283, v374)
-	v378 := min(v281, v377)
-	fixed.Narrow[int32](int64(v378) << 6) // (*patch).gaps < (*contact).prepare
-	v379 := v378 << 6
-	v380 := int32((v373 + 1<<23) >> 24)
-	v381 := v380
-	if v376 {
-		v381 = v379
-	}
-	v382 := int64(v289) * int64(v381)
-	fixed.Narrow[int32]((v382 + 1<<21) >> 22) // (*patch).gaps < (*contact).prepare
-	v383 := int32((v382 + 1<<21) >> 22)
-	p1[3] = v383
-	v384 := max(v292, v383)
-	v385 := min(v294, v384)
-	p1[79] = v385
-	p1[72] = v294
-	v386 := int32(32)
-	fixed.Narrow[int32](int64(v28) + int64(v386)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
-	v387 := v28 + v386
-	v388 := v387 >> 6
-	fixed.Narrow[int32](int64(v2) + int64(v386)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
-	v389 := v2 + v386
-	v390 := v389 >> 6
-	fixed.Narrow[int32](int64(v38) + int64(v386)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
-	v391 := v38 + v386
+	v373 := int32(p0.Points[3].AnchorA.Z)
+	v374 := int64(v137) * int64(v373)
+	v375 := v372 + v374
+	v376 := v367 - v375
+	fixed.Narrow[int32](v376 >> 30) // (*patch).gaps < (*contact).prepare
+	v377 := int32(v376 >> 30)
+	v378 := max(v281, v377)
+	v379 := min(v280, v378)
+	v380 := int32(v376 >> 14)
+	v381 := v380 & v234
+	v382 := int64(v286) * int64(v379)
+	v383 := int64(v286) * int64(v381)
+	fixed.Narrow[int32](v383 >> 16) // (*patch).gaps < (*contact).prepare
+	v384 := int32(v383 >> 16)
+	v385 := int64(v384)
+	v386 := v382 + v385
+	fixed.Narrow[int32]((v386 + 1<<15) >> 16) // (*patch).gaps < (*contact).prepare
+	v387 := int32((v386 + 1<<15) >> 16)
+	p1[3] = v387
+	v388 := max(v293, v387)
+	v389 := min(v295, v388)
+	p1[79] = v389
+	p1[72] = v295
+	v390 := int32(32)
+	fixed.Narrow[int32](int64(v28) + int64(v390)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
+	v391 := v28 + v390
 	v392 := v391 >> 6
-	p1[35] = v388
-	p1[36] = v390
-	p1[37] = v392
-	v393 := p4.InverseGyration[0]
-	fixed.Narrow[int32](int64(v34) - int64(v393)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v394 := v34 - v393
-	v395 := int64(v80) * int64(v272)
-	v396 := int64(v71) * int64(v275)
-	v397 := v395 - v396
-	v398 := int32((v397 + 1<<22) >> 23)
-	v399 := int64(v394) * int64(v398)
-	fixed.Narrow[int32]((v399 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v400 := int32((v399 + 1<<19) >> 20)
-	v401 := p4.InverseGyration[1]
-	fixed.Narrow[int32](int64(v34) - int64(v401)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v402 := v34 - v401
-	v403 := int64(v62) * int64(v275)
-	v404 := int64(v80) * int64(v270)
-	v405 := v403 - v404
-	v406 := int32((v405 + 1<<22) >> 23)
-	v407 := int64(v402) * int64(v406)
-	fixed.Narrow[int32]((v407 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v408 := int32((v407 + 1<<19) >> 20)
-	v409 := p4.InverseGyration[2]
-	fixed.Narrow[int32](int64(v34) - int64(v409)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v410 := v34 - v409
-	v411 := int64(v71) * int64(v270)
-	v412 := int64(v62) * int64(v272)
-	v413 := v411 - v412
-	v414 := int32((v413 + 1<<22) >> 23)
-	v415 := int64(v410) * int64(v414)
-	fixed.Narrow[int32]((v415 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v416 := int32((v415 + 1<<19) >> 20)
-	v417 := int64(v164) * int64(v263)
-	v418 := int64(v155) * int64(v266)
-	v419 := v417 - v418
-	v420 := int32((v419 + 1<<22) >> 23)
-	v421 := p5.InverseGyration[0]
-	v422 := int64(v421) * int64(v420)
-	fixed.Narrow[int32]((v422 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v423 := int32((v422 + 1<<19) >> 20)
-	v424 := int64(v146) * int64(v266)
-	v425 := int64(v164) * int64(v261)
-	v426 := v424 - v425
-	v427 := int32((v426 + 1<<22) >> 23)
-	v428 := p5.InverseGyration[1]
-	v429 := int64(v428) * int64(v427)
-	fixed.Narrow[int32]((v429 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v430 := int32((v429 + 1<<19) >> 20)
-	v431 := int64(v155) * int64(v261)
-	v432 := int64(v146) * int64(v263)
-	v433 := v431 - v432
-	v434 := int32((v433 + 1<<22) >> 23)
-	v435 := p5.InverseGyration[2]
-	v436 := int64(v435) * int64(v434)
-	fixed.Narrow[int32]((v436 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v437 := int32((v436 + 1<<19) >> 20)
-	v438 := int64(v400) * int64(v400)
-	v439 := int64(v408) * int64(v408)
-	v440 := v438 + v439
-	v441 := int64(v416) * int64(v416)
-	v442 := v440 + v441
-	fixed.Narrow[int32](v442 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v443 := int32(v442 >> 30)
-	v444 := int64(v0) * int64(v443)
-	v445 := int64(v423) * int64(v423)
-	v446 := int64(v430) * int64(v430)
-	v447 := v445 + v446
-	v448 := int64(v437) * int64(v437)
-	v449 := v447 + v448
-	fixed.Narrow[int32](v449 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v450 := int32(v449 >> 30)
-	v451 := int64(v1) * int64(v450)
-	v452 := v444 + v451
-	v453 := int64(281474976710656)
-	v454 := v452 + v453
-	fixed.Narrow[int32](v454 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v455 := int32(v454 >> 30)
-	laneWithin(v455, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v456 := int32(bits.Len32(uint32(v455)))
-	v457 := int32(30)
-	fixed.Narrow[int32](int64(v457) - int64(v456)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v458 := v457 - v456
-	laneWithin(v458, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v459 := v455 << uint32(v458)
-	v460 := int64(v459) * int64(v7)
-	fixed.Narrow[int32](v460 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v461 := int32(v460 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v461)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v462 := v10 - v461
-	v463 := int64(v459) * int64(v462)
-	fixed.Narrow[int32](v463 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v464 := int32(v463 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v464)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v465 := v14 - v464
-	v466 := int64(v462) * int64(v465)
-	fixed.Narrow[int32](v466 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v467 := int32(v466 >> 29)
-	v468 := int64(v459) * int64(v467)
-	fixed.Narrow[int32](v468 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v469 := int32(v468 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v469)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v470 := v14 - v469
-	v471 := int64(v467) * int64(v470)
-	fixed.Narrow[int32](v471 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v472 := int32(v471 >> 29)
-	v473 := int32(-13)
-	fixed.Narrow[int32](int64(v456) + int64(v473)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v474 := v456 + v473
-	laneWithin(v474, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v475 := int32(uint32(v472) >> uint32(v474))
-	p1[38] = v400
-	p1[39] = v408
-	p1[40] = v416
-	p1[41] = v423
-	p1[42] = v430
-	p1[43] = v437
-	p1[44] = v475
-	v476 := int32(p0.Points[0].Impulse)
-	p1[80] = v476
-	v477 := int64(v80) * int64(v307)
-	v478 := int64(v71) * int64(v310)
-	v479 := v477 - v478
-	v480 := int32((v479 + 1<<22) >> 23)
-	v481 := int64(v394) * int64(v480)
-	fixed.Narrow[int32]((v481 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v482 := int32((v481 + 1<<19) >> 20)
-	v483 := int64(v62) * int64(v310)
-	v484 := int64(v80) * int64(v305)
-	v485 := v483 - v484
-	v486 := int32((v485 + 1<<22) >> 23)
-	v487 := int64(v402) * int64(v486)
-	fixed.Narrow[int32]((v487 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v488 := int32((v487 + 1<<19) >> 20)
-	v489 := int64(v71) * int64(v305)
-	v490 := int64(v62) * int64(v307)
-	v491 := v489 - v490
-	v492 := int32((v491 + 1<<22) >> 23)
-	v493 := int64(v410) * int64(v492)
-	fixed.Narrow[int32]((v493 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v494 := int32((v493 + 1<<19) >> 20)
-	v495 := int64(v164) * int64(v298)
-	v496 := int64(v155) * int64(v301)
-	v497 := v495 - v496
-	v498 := int32((v497 + 1<<22) >> 23)
-	v499 := int64(v421) * int64(v498)
-	fixed.Narrow[int32]((v499 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v500 := int32((v499 + 1<<19) >> 20)
-	v501 := int64(v146) * int64(v301)
-	v502 := int64(v164) * int64(v296)
-	v503 := v501 - v502
-	v504 := int32((v503 + 1<<22) >> 23)
-	v505 := int64(v428) * int64(v504)
-	fixed.Narrow[int32]((v505 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v506 := int32((v505 + 1<<19) >> 20)
-	v507 := int64(v155) * int64(v296)
-	v508 := int64(v146) * int64(v298)
-	v509 := v507 - v508
-	v510 := int32((v509 + 1<<22) >> 23)
-	v511 := int64(v435) * int64(v510)
-	fixed.Narrow[int32]((v511 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v512 := int32((v511 + 1<<19) >> 20)
-	v513 := int64(v482) * int64(v482)
-	v514 := int64(v488) * int64(v488)
-	v515 := v513 + v514
-	v516 := int64(v494) * int64(v494)
-	v517 := v515 + v516
-	fixed.Narrow[int32](v517 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v518 := int32(v517 >> 30)
-	v519 := int64(v0) * int64(v518)
-	v520 := int64(v500) * int64(v500)
-	v521 := int64(v506) * int64(v506)
-	v522 := v520 + v521
-	v523 := int64(v512) * int64(v512)
-	v524 := v522 + v523
-	fixed.Narrow[int32](v524 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v525 := int32(v524 >> 30)
-	v526 := int64(v1) * int64(v525)
-	v527 := v519 + v526
-	v528 := v527 + v453
-	fixed.Narrow[int32](v528 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v529 := int32(v528 >> 30)
-	laneWithin(v529, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v530 := int32(bits.Len32(uint32(v529)))
-	fixed.Narrow[int32](int64(v457) - int64(v530)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v531 := v457 - v530
-	laneWithin(v531, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v532 := v529 << uint32(v531)
-	v533 := int64(v532) * int64(v7)
-	fixed.Narrow[int32](v533 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v534 := int32(v533 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v534)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v535 := v10 - v534
-	v536 := int64(v532) * int64(v535)
-	fixed.Narrow[int32](v536 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v537 := int32(v536 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v537)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v538 := v14 - v537
-	v539 := int64(v535) * int64(v538)
-	fixed.Narrow[int32](v539 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v540 := int32(v539 >> 29)
-	v541 := int64(v532) * int64(v540)
-	fixed.Narrow[int32](v541 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	fixed.Narrow[int32](int64(v2) + int64(v390)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
+	v393 := v2 + v390
+	v394 := v393 >> 6
+	fixed.Narrow[int32](int64(v38) + int64(v390)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
+	v395 := v38 + v390
+	v396 := v395 >> 6
+	p1[35] = v392
+	p1[36] = v394
+	p1[37] = v396
+	v397 := p4.InverseGyration[0]
+	fixed.Narrow[int32](int64(v34) - int64(v397)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v398 := v34 - v397
+	v399 := int64(v80) * int64(v272)
+	v400 := int64(v71) * int64(v275)
+	v401 := v399 - v400
+	v402 := int32((v401 + 1<<22) >> 23)
+	v403 := int64(v398) * int64(v402)
+	fixed.Narrow[int32]((v403 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v404 := int32((v403 + 1<<19) >> 20)
+	v405 := p4.InverseGyration[1]
+	fixed.Narrow[int32](int64(v34) - int64(v405)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v406 := v34 - v405
+	v407 := int64(v62) * int64(v275)
+	v408 := int64(v80) * int64(v270)
+	v409 := v407 - v408
+	v410 := int32((v409 + 1<<22) >> 23)
+	v411 := int64(v406) * int64(v410)
+	fixed.Narrow[int32]((v411 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v412 := int32((v411 + 1<<19) >> 20)
+	v413 := p4.InverseGyration[2]
+	fixed.Narrow[int32](int64(v34) - int64(v413)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v414 := v34 - v413
+	v415 := int64(v71) * int64(v270)
+	v416 := int64(v62) * int64(v272)
+	v417 := v415 - v416
+	v418 := int32((v417 + 1<<22) >> 23)
+	v419 := int64(v414) * int64(v418)
+	fixed.Narrow[int32]((v419 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v420 := int32((v419 + 1<<19) >> 20)
+	v421 := int64(v164) * int64(v263)
+	v422 := int64(v155) * int64(v266)
+	v423 := v421 - v422
+	v424 := int32((v423 + 1<<22) >> 23)
+	v425 := p5.InverseGyration[0]
+	v426 := int64(v425) * int64(v424)
+	fixed.Narrow[int32]((v426 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v427 := int32((v426 + 1<<19) >> 20)
+	v428 := int64(v146) * int64(v266)
+	v429 := int64(v164) * int64(v261)
+	v430 := v428 - v429
+	v431 := int32((v430 + 1<<22) >> 23)
+	v432 := p5.InverseGyration[1]
+	v433 := int64(v432) * int64(v431)
+	fixed.Narrow[int32]((v433 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v434 := int32((v433 + 1<<19) >> 20)
+	v435 := int64(v155) * int64(v261)
+	v436 := int64(v146) * int64(v263)
+	v437 := v435 - v436
+	v438 := int32((v437 + 1<<22) >> 23)
+	v439 := p5.InverseGyration[2]
+	v440 := int64(v439) * int64(v438)
+	fixed.Narrow[int32]((v440 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v441 := int32((v440 + 1<<19) >> 20)
+	v442 := int64(v404) * int64(v404)
+	v443 := int64(v412) * int64(v412)
+	v444 := v442 + v443
+	v445 := int64(v420) * int64(v420)
+	v446 := v444 + v445
+	fixed.Narrow[int32](v446 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v447 := int32(v446 >> 30)
+	v448 := int64(v0) * int64(v447)
+	v449 := int64(v427) * int64(v427)
+	v450 := int64(v434) * int64(v434)
+	v451 := v449 + v450
+	v452 := int64(v441) * int64(v441)
+	v453 := v451 + v452
+	fixed.Narrow[int32](v453 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v454 := int32(v453 >> 30)
+	v455 := int64(v1) * int64(v454)
+	v456 := v448 + v455
+	v457 := int64(281474976710656)
+	v458 := v456 + v457
+	fixed.Narrow[int32](v458 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v459 := int32(v458 >> 30)
+	laneWithin(v459, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v460 := int32(bits.Len32(uint32(v459)))
+	v461 := int32(30)
+	fixed.Narrow[int32](int64(v461) - int64(v460)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v462 := v461 - v460
+	laneWithin(v462, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v463 := v459 << uint32(v462)
+	v464 := int64(v463) * int64(v7)
+	fixed.Narrow[int32](v464 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v465 := int32(v464 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v465)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v466 := v10 - v465
+	v467 := int64(v463) * int64(v466)
+	fixed.Narrow[int32](v467 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v468 := int32(v467 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v468)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v469 := v14 - v468
+	v470 := int64(v466) * int64(v469)
+	fixed.Narrow[int32](v470 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v471 := int32(v470 >> 29)
+	v472 := int64(v463) * int64(v471)
+	fixed.Narrow[int32](v472 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v473 := int32(v472 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v473)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v474 := v14 - v473
+	v475 := int64(v471) * int64(v474)
+	fixed.Narrow[int32](v475 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v476 := int32(v475 >> 29)
+	v477 := int32(-13)
+	fixed.Narrow[int32](int64(v460) + int64(v477)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v478 := v460 + v477
+	laneWithin(v478, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v479 := int32(uint32(v476) >> uint32(v478))
+	v480 := int32(1)
+	v481 := p6.ExtraBits
+	laneWithin(v481, 31) // (*patch).carried < (*patch).normalRows < (*contact).prepare
+	v482 := v480 << uint32(v481)
+	v483 := int32(p0.Points[0].Impulse)
+	v484 := int64(v483) * int64(v482)
+	fixed.Narrow[int32]((v484 + 1<<3) >> 4) // (*patch).carried < (*patch).normalRows < (*contact).prepare
+	v485 := int32((v484 + 1<<3) >> 4)
+	v486 := int32(-67108864)
+	v487 := max(v485, v486)
+	v488 := int32(67108864)
+	v489 := min(v487, v488)
+	p1[38] = v404
+	p1[39] = v412
+	p1[40] = v420
+	p1[41] = v427
+	p1[42] = v434
+	p1[43] = v441
+	p1[44] = v479
+	p1[80] = v489
+	v490 := int64(v80) * int64(v308)
+	v491 := int64(v71) * int64(v311)
+	v492 := v490 - v491
+	v493 := int32((v492 + 1<<22) >> 23)
+	v494 := int64(v398) * int64(v493)
+	fixed.Narrow[int32]((v494 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v495 := int32((v494 + 1<<19) >> 20)
+	v496 := int64(v62) * int64(v311)
+	v497 := int64(v80) * int64(v306)
+	v498 := v496 - v497
+	v499 := int32((v498 + 1<<22) >> 23)
+	v500 := int64(v406) * int64(v499)
+	fixed.Narrow[int32]((v500 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v501 := int32((v500 + 1<<19) >> 20)
+	v502 := int64(v71) * int64(v306)
+	v503 := int64(v62) * int64(v308)
+	v504 := v502 - v503
+	v505 := int32((v504 + 1<<22) >> 23)
+	v506 := int64(v414) * int64(v505)
+	fixed.Narrow[int32]((v506 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v507 := int32((v506 + 1<<19) >> 20)
+	v508 := int64(v164) * int64(v299)
+	v509 := int64(v155) * int64(v302)
+	v510 := v508 - v509
+	v511 := int32((v510 + 1<<22) >> 23)
+	v512 := int64(v425) * int64(v511)
+	fixed.Narrow[int32]((v512 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v513 := int32((v512 + 1<<19) >> 20)
+	v514 := int64(v146) * int64(v302)
+	v515 := int64(v164) * int64(v297)
+	v516 := v514 - v515
+	v517 := int32((v516 + 1<<22) >> 23)
+	v518 := int64(v432) * int64(v517)
+	fixed.Narrow[int32]((v518 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v519 := int32((v518 + 1<<19) >> 20)
+	v520 := int64(v155) * int64(v297)
+	v521 := int64(v146) * int64(v299)
+	v522 := v520 - v521
+	v523 := int32((v522 + 1<<22) >> 23)
+	v524 := int64(v439) * int64(v523)
+	fixed.Narrow[int32]((v524 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v525 := int32((v524 + 1<<19) >> 20)
+	v526 := int64(v495) * int64(v495)
+	v527 := int64(v501) * int64(v501)
+	v528 := v526 + v527
+	v529 := int64(v507) * int64(v507)
+	v530 := v528 + v529
+	fixed.Narrow[int32](v530 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v531 := int32(v530 >> 30)
+	v532 := int64(v0) * int64(v531)
+	v533 := int64(v513) * int64(v513)
+	v534 := int64(v519) * int64(v519)
+	v535 := v533 + v534
+	v536 := int64(v525) * int64(v525)
+	v537 := v535 + v536
+	fixed.Narrow[int32](v537 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v538 := int32(v537 >> 30)
+	v539 := int64(v1) * int64(v538)
+	v540 := v532 + v539
+	v541 := v540 + v457
+	fixed.Narrow[int32](v541 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
 	v542 := int32(v541 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v542)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v543 := v14 - v542
-	v544 := int64(v540) * int64(v543)
-	fixed.Narrow[int32](v544 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v545 := int32(v544 >> 29)
-	fixed.Narrow[int32](int64(v530) + int64(v473)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v546 := v530 + v473
-	laneWithin(v546, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v547 := int32(uint32(v545) >> uint32(v546))
-	v548 := p0.Count
-	v549 := int32(1)
-	v550 := v548 > v549
-	v551 := v34
-	if v550 {
-		v551 = v547
+	laneWithin(v542, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v543 := int32(bits.Len32(uint32(v542)))
+	fixed.Narrow[int32](int64(v461) - int64(v543)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v544 := v461 - v543
+	laneWithin(v544, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v545 := v542 << uint32(v544)
+	v546 := int64(v545) * int64(v7)
+	fixed.Narrow[int32](v546 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v547 := int32(v546 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v547)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v548 := v10 - v547
+	v549 := int64(v545) * int64(v548)
+	fixed.Narrow[int32](v549 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v550 := int32(v549 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v550)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v551 := v14 - v550
+	v552 := int64(v548) * int64(v551)
+	fixed.Narrow[int32](v552 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v553 := int32(v552 >> 29)
+	v554 := int64(v545) * int64(v553)
+	fixed.Narrow[int32](v554 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v555 := int32(v554 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v555)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v556 := v14 - v555
+	v557 := int64(v553) * int64(v556)
+	fixed.Narrow[int32](v557 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v558 := int32(v557 >> 29)
+	fixed.Narrow[int32](int64(v543) + int64(v477)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v559 := v543 + v477
+	laneWithin(v559, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v560 := int32(uint32(v558) >> uint32(v559))
+	v561 := p0.Count
+	v562 := v561 > v480
+	v563 := v34
+	if v562 {
+		v563 = v560
 	}
-	v552 := int64(v400) * int64(v482)
-	v553 := int64(v408) * int64(v488)
-	v554 := v552 + v553
-	v555 := int64(v416) * int64(v494)
-	v556 := v554 + v555
-	fixed.Narrow[int32](v556 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v557 := int32(v556 >> 30)
-	v558 := int64(v0) * int64(v557)
-	v559 := int64(v423) * int64(v500)
-	v560 := int64(v430) * int64(v506)
-	v561 := v559 + v560
-	v562 := int64(v437) * int64(v512)
-	v563 := v561 + v562
-	fixed.Narrow[int32](v563 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v564 := int32(v563 >> 30)
-	v565 := int64(v1) * int64(v564)
-	v566 := v558 + v565
-	v567 := v566 + v453
-	fixed.Narrow[int32](v567 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v568 := int32(v567 >> 30)
-	v569 := int64(v551) * int64(v568)
-	fixed.Narrow[int32]((v569 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-	v570 := int32((v569 + 1<<17) >> 18)
-	p1[45] = v570
-	p1[46] = v482
-	p1[47] = v488
-	p1[48] = v494
-	p1[49] = v500
-	p1[50] = v506
-	p1[51] = v512
-	p1[52] = v551
-	v571 := int32(p0.Points[1].Impulse)
-	p1[81] = v571
-	v572 := int64(v80) * int64(v337)
-	v573 := int64(v71) * int64(v340)
-	v574 := v572 - v573
-	v575 := int32((v574 + 1<<22) >> 23)
-	v576 := int64(v394) * int64(v575)
-	fixed.Narrow[int32]((v576 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v577 := int32((v576 + 1<<19) >> 20)
-	v578 := int64(v62) * int64(v340)
-	v579 := int64(v80) * int64(v335)
-	v580 := v578 - v579
-	v581 := int32((v580 + 1<<22) >> 23)
-	v582 := int64(v402) * int64(v581)
-	fixed.Narrow[int32]((v582 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v583 := int32((v582 + 1<<19) >> 20)
-	v584 := int64(v71) * int64(v335)
-	v585 := int64(v62) * int64(v337)
-	v586 := v584 - v585
-	v587 := int32((v586 + 1<<22) >> 23)
-	v588 := int64(v410) * int64(v587)
-	fixed.Narrow[int32]((v588 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v589 := int32((v588 + 1<<19) >> 20)
-	v590 := int64(v164) * int64(v328)
-	v591 := int64(v155) * int64(v331)
-	v592 := v590 - v591
-	v593 := int32((v592 + 1<<22) >> 23)
-	v594 := int64(v421) * int64(v593)
-	fixed.Narrow[int32]((v594 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v595 := int32((v594 + 1<<19) >> 20)
-	v596 := int64(v146) * int64(v331)
-	v597 := int64(v164) * int64(v326)
-	v598 := v596 - v597
-	v599 := int32((v598 + 1<<22) >> 23)
-	v600 := int64(v428) * int64(v599)
-	fixed.Narrow[int32]((v600 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v601 := int32((v600 + 1<<19) >> 20)
-	v602 := int64(v155) * int64(v326)
-	v603 := int64(v146) * int64(v328)
-	v604 := v602 - v603
-	v605 := int32((v604 + 1<<22) >> 23)
-	v606 := int64(v435) * int64(v605)
-	fixed.Narrow[int32]((v606 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v607 := int32((v606 + 1<<19) >> 20)
-	v608 := int64(v577) * int64(v577)
-	v609 := int64(v583) * int64(v583)
-	v610 := v608 + v609
-	v611 := int64(v589) * int64(v589)
-	v612 := v610 + v611
-	fixed.Narrow[int32](v612 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v613 := int32(v612 >> 30)
-	v614 := int64(v0) * int64(v613)
-	v615 := int64(v595) * int64(v595)
-	v616 := int64(v601) * int64(v601)
-	v617 := v615 + v616
-	v618 := int64(v607) * int64(v607)
-	v619 := v617 + v618
-	fixed.Narrow[int32](v619 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v620 := int32(v619 >> 30)
-	v621 := int64(v1) * int64(v620)
-	v622 := v614 + v621
-	v623 := v622 + v453
-	fixed.Narrow[int32](v623 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v624 := int32(v623 >> 30)
-	laneWithin(v624, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v625 := int32(bits.Len32(uint32(v624)))
-	fixed.Narrow[int32](int64(v457) - int64(v625)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v626 := v457 - v625
-	laneWithin(v626, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v627 := v624 << uint32(v626)
-	v628 := int64(v627) * int64(v7)
-	fixed.Narrow[int32](v628 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v564 := int64(v404) * int64(v495)
+	v565 := int64(v412) * int64(v501)
+	v566 := v564 + v565
+	v567 := int64(v420) * int64(v507)
+	v568 := v566 + v567
+	fixed.Narrow[int32](v568 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v569 := int32(v568 >> 30)
+	v570 := int64(v0) * int64(v569)
+	v571 := int64(v427) * int64(v513)
+	v572 := int64(v434) * int64(v519)
+	v573 := v571 + v572
+	v574 := int64(v441) * int64(v525)
+	v575 := v573 + v574
+	fixed.Narrow[int32](v575 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v576 := int32(v575 >> 30)
+	v577 := int64(v1) * int64(v576)
+	v578 := v570 + v577
+	v579 := v578 + v457
+	fixed.Narrow[int32](v579 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v580 := int32(v579 >> 30)
+	v581 := int64(v563) * int64(v580)
+	fixed.Narrow[int32]((v581 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v582 := int32((v581 + 1<<17) >> 18)
+	p1[45] = v582
+	v583 := int32(p0.Points[1].Impulse)
+	v584 := int64(v482) * int64(v583)
+	fixed.Narrow[int32]((v584 + 1<<3) >> 4) // (*patch).carried < (*patch).normalRows < (*contact).prepare
+	v585 := int32((v584 + 1<<3) >> 4)
+	v586 := max(v585, v486)
+	v587 := min(v586, v488)
+	p1[46] = v495
+	p1[47] = v501
+	p1[48] = v507
+	p1[49] = v513
+	p1[50] = v519
+	p1[51] = v525
+	p1[52] = v563
+	p1[81] = v587
+	v588 := int64(v80) * int64(v339)
+	v589 := int64(v71) * int64(v342)
+	v590 := v588 - v589
+	v591 := int32((v590 + 1<<22) >> 23)
+	v592 := int64(v398) * int64(v591)
+	fixed.Narrow[int32]((v592 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v593 := int32((v592 + 1<<19) >> 20)
+	v594 := int64(v62) * int64(v342)
+	v595 := int64(v80) * int64(v337)
+	v596 := v594 - v595
+	v597 := int32((v596 + 1<<22) >> 23)
+	v598 := int64(v406) * int64(v597)
+	fixed.Narrow[int32]((v598 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v599 := int32((v598 + 1<<19) >> 20)
+	v600 := int64(v71) * int64(v337)
+	v601 := int64(v62) * int64(v339)
+	v602 := v600 - v601
+	v603 := int32((v602 + 1<<22) >> 23)
+	v604 := int64(v414) * int64(v603)
+	fixed.Narrow[int32]((v604 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v605 := int32((v604 + 1<<19) >> 20)
+	v606 := int64(v164) * int64(v330)
+	v607 := int64(v155) * int64(v333)
+	v608 := v606 - v607
+	v609 := int32((v608 + 1<<22) >> 23)
+	v610 := int64(v425) * int64(v609)
+	fixed.Narrow[int32]((v610 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v611 := int32((v610 + 1<<19) >> 20)
+	v612 := int64(v146) * int64(v333)
+	v613 := int64(v164) * int64(v328)
+	v614 := v612 - v613
+	v615 := int32((v614 + 1<<22) >> 23)
+	v616 := int64(v432) * int64(v615)
+	fixed.Narrow[int32]((v616 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v617 := int32((v616 + 1<<19) >> 20)
+	v618 := int64(v155) * int64(v328)
+	v619 := int64(v146) * int64(v330)
+	v620 := v618 - v619
+	v621 := int32((v620 + 1<<22) >> 23)
+	v622 := int64(v439) * int64(v621)
+	fixed.Narrow[int32]((v622 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v623 := int32((v622 + 1<<19) >> 20)
+	v624 := int64(v593) * int64(v593)
+	v625 := int64(v599) * int64(v599)
+	v626 := v624 + v625
+	v627 := int64(v605) * int64(v605)
+	v628 := v626 + v627
+	fixed.Narrow[int32](v628 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
 	v629 := int32(v628 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v629)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v630 := v10 - v629
-	v631 := int64(v627) * int64(v630)
-	fixed.Narrow[int32](v631 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v632 := int32(v631 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v632)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v633 := v14 - v632
-	v634 := int64(v630) * int64(v633)
-	fixed.Narrow[int32](v634 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v635 := int32(v634 >> 29)
-	v636 := int64(v627) * int64(v635)
-	fixed.Narrow[int32](v636 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v637 := int32(v636 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v637)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v638 := v14 - v637
-	v639 := int64(v635) * int64(v638)
-	fixed.Narrow[int32](v639 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v640 := int32(v639 >> 29)
-	fixed.Narrow[int32](int64(v625) + int64(v473)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v641 := v625 + v473
-	laneWithin(v641, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v642 := int32(uint32(v640) >> uint32(v641))
-	v643 := int32(2)
-	v644 := v548 > v643
-	v645 := v34
-	if v644 {
-		v645 = v642
+	v630 := int64(v0) * int64(v629)
+	v631 := int64(v611) * int64(v611)
+	v632 := int64(v617) * int64(v617)
+	v633 := v631 + v632
+	v634 := int64(v623) * int64(v623)
+	v635 := v633 + v634
+	fixed.Narrow[int32](v635 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v636 := int32(v635 >> 30)
+	v637 := int64(v1) * int64(v636)
+	v638 := v630 + v637
+	v639 := v638 + v457
+	fixed.Narrow[int32](v639 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v640 := int32(v639 >> 30)
+	laneWithin(v640, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v641 := int32(bits.Len32(uint32(v640)))
+	fixed.Narrow[int32](int64(v461) - int64(v641)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v642 := v461 - v641
+	laneWithin(v642, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v643 := v640 << uint32(v642)
+	v644 := int64(v643) * int64(v7)
+	fixed.Narrow[int32](v644 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v645 := int32(v644 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v645)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v646 := v10 - v645
+	v647 := int64(v643) * int64(v646)
+	fixed.Narrow[int32](v647 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v648 := int32(v647 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v648)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v649 := v14 - v648
+	v650 := int64(v646) * int64(v649)
+	fixed.Narrow[int32](v650 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v651 := int32(v650 >> 29)
+	v652 := int64(v643) * int64(v651)
+	fixed.Narrow[int32](v652 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v653 := int32(v652 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v653)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v654 := v14 - v653
+	v655 := int64(v651) * int64(v654)
+	fixed.Narrow[int32](v655 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v656 := int32(v655 >> 29)
+	fixed.Narrow[int32](int64(v641) + int64(v477)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v657 := v641 + v477
+	laneWithin(v657, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v658 := int32(uint32(v656) >> uint32(v657))
+	v659 := int32(2)
+	v660 := v561 > v659
+	v661 := v34
+	if v660 {
+		v661 = v658
 	}
-	v646 := int64(v400) * int64(v577)
-	v647 := int64(v408) * int64(v583)
-	v648 := v646 + v647
-	v649 := int64(v416) * int64(v589)
-	v650 := v648 + v649
-	fixed.Narrow[int32](v650 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v651 := int32(v650 >> 30)
-	v652 := int64(v0) * int64(v651)
-	v653 := int64(v423) * int64(v595)
-	v654 := int64(v430) * int64(v601)
-	v655 := v653 + v654
-	v656 := int64(v437) * int64(v607)
-	v657 := v655 + v656
-	fixed.Narrow[int32](v657 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v658 := int32(v657 >> 30)
-	v659 := int64(v1) * int64(v658)
-	v660 := v652 + v659
-	v661 := v660 + v453
-	fixed.Narrow[int32](v661 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v662 := int32(v661 >> 30)
-	v663 := int64(v645) * int64(v662)
-	fixed.Narrow[int32]((v663 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-	v664 := int32((v663 + 1<<17) >> 18)
-	p1[53] = v664
-	v665 := int64(v482) * int64(v577)
-	v666 := int64(v488) * int64(v583)
-	v667 := v665 + v666
-	v668 := int64(v494) * int64(v589)
-	v669 := v667 + v668
-	fixed.Narrow[int32](v669 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v670 := int32(v669 >> 30)
-	v671 := int64(v0) * int64(v670)
-	v672 := int64(v500) * int64(v595)
-	v673 := int64(v506) * int64(v601)
-	v674 := v672 + v673
-	v675 := int64(v512) * int64(v607)
-	v676 := v674 + v675
-	fixed.Narrow[int32](v676 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v677 := int32(v676 >> 30)
-	v678 := int64(v1) * int64(v677)
-	v679 := v671 + v678
-	v680 := v679 + v453
-	fixed.Narrow[int32](v680 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v681 := int32(v680 >> 30)
-	v682 := int64(v645) * int64(v681)
-	fixed.Narrow[int32]((v682 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-	v683 := int32((v682 + 1<<17) >> 18)
-	p1[54] = v683
-	p1[55] = v577
-	p1[56] = v583
-	p1[57] = v589
-	p1[58] = v595
-	p1[59] = v601
-	p1[60] = v607
-	p1[61] = v645
-	v684 := int32(p0.Points[2].Impulse)
-	p1[82] = v684
-	v685 := int64(v80) * int64(v367)
-	v686 := int64(v71) * int64(v370)
-	v687 := v685 - v686
-	v688 := int32((v687 + 1<<22) >> 23)
-	v689 := int64(v394) * int64(v688)
-	fixed.Narrow[int32]((v689 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v690 := int32((v689 + 1<<19) >> 20)
-	v691 := int64(v62) * int64(v370)
-	v692 := int64(v80) * int64(v365)
-	v693 := v691 - v692
-	v694 := int32((v693 + 1<<22) >> 23)
-	v695 := int64(v402) * int64(v694)
-	fixed.Narrow[int32]((v695 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v696 := int32((v695 + 1<<19) >> 20)
-	v697 := int64(v71) * int64(v365)
-	v698 := int64(v62) * int64(v367)
-	v699 := v697 - v698
-	v700 := int32((v699 + 1<<22) >> 23)
-	v701 := int64(v410) * int64(v700)
-	fixed.Narrow[int32]((v701 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v702 := int32((v701 + 1<<19) >> 20)
-	v703 := int64(v164) * int64(v358)
-	v704 := int64(v155) * int64(v361)
-	v705 := v703 - v704
-	v706 := int32((v705 + 1<<22) >> 23)
-	v707 := int64(v421) * int64(v706)
-	fixed.Narrow[int32]((v707 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v708 := int32((v707 + 1<<19) >> 20)
-	v709 := int64(v146) * int64(v361)
-	v710 := int64(v164) * int64(v356)
-	v711 := v709 - v710
-	v712 := int32((v711 + 1<<22) >> 23)
-	v713 := int64(v428) * int64(v712)
-	fixed.Narrow[int32]((v713 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v714 := int32((v713 + 1<<19) >> 20)
-	v715 := int64(v155) * int64(v356)
-	v716 := int64(v146) * int64(v358)
-	v717 := v715 - v716
-	v718 := int32((v717 + 1<<22) >> 23)
-	v719 := int64(v435) * int64(v718)
-	fixed.Narrow[int32]((v719 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v720 := int32((v719 + 1<<19) >> 20)
-	v721 := int64(v690) * int64(v690)
-	v722 := int64(v696) * int64(v696)
-	v723 := v721 + v722
-	v724 := int64(v702) * int64(v702)
-	v725 := v723 + v724
-	fixed.Narrow[int32](v725 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v726 := int32(v725 >> 30)
-	v727 := int64(v0) * int64(v726)
-	v728 := int64(v708) * int64(v708)
-	v729 := int64(v714) * int64(v714)
-	v730 := v728 + v729
-	v731 := int64(v720) * int64(v720)
-	v732 := v730 + v731
-	fixed.Narrow[int32](v732 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v733 := int32(v732 >> 30)
-	v734 := int64(v1) * int64(v733)
-	v735 := v727 + v734
-	v736 := v735 + v453
-	fixed.Narrow[int32](v736 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v737 := int32(v736 >> 30)
-	laneWithin(v737, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v738 := int32(bits.Len32(uint32(v737)))
-	fixed.Narrow[int32](int64(v457) - int64(v738)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v739 := v457 - v738
-	laneWithin(v739, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v740 := v737 << uint32(v739)
-	v741 := int64(v740) * int64(v7)
-	fixed.Narrow[int32](v741 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v742 := int32(v741 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v742)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v743 := v10 - v742
-	v744 := int64(v740) * int64(v743)
-	fixed.Narrow[int32](v744 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v745 := int32(v744 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v745)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v746 := v14 - v745
-	v747 := int64(v743) * int64(v746)
-	fixed.Narrow[int32](v747 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v748 := int32(v747 >> 29)
-	v749 := int64(v740) * int64(v748)
-	fixed.Narrow[int32](v749 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v750 := int32(v749 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v750)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v751 := v14 - v750
-	v752 := int64(v748) * int64(v751)
-	fixed.Narrow[int32](v752 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v753 := int32(v752 >> 29)
-	fixed.Narrow[int32](int64(v738) + int64(v473)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v754 := v738 + v473
-	laneWithin(v754, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v755 := int32(uint32(v753) >> uint32(v754))
-	v756 := int32(3)
-	v757 := v548 > v756
-	v758 := v34
-	if v757 {
-		v758 = v755
+	v662 := int64(v404) * int64(v593)
+	v663 := int64(v412) * int64(v599)
+	v664 := v662 + v663
+	v665 := int64(v420) * int64(v605)
+	v666 := v664 + v665
+	fixed.Narrow[int32](v666 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v667 := int32(v666 >> 30)
+	v668 := int64(v0) * int64(v667)
+	v669 := int64(v427) * int64(v611)
+	v670 := int64(v434) * int64(v617)
+	v671 := v669 + v670
+	v672 := int64(v441) * int64(v623)
+	v673 := v671 + v672
+	fixed.Narrow[int32](v673 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v674 := int32(v673 >> 30)
+	v675 := int64(v1) * int64(v674)
+	v676 := v668 + v675
+	v677 := v676 + v457
+	fixed.Narrow[int32](v677 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v678 := int32(v677 >> 30)
+	v679 := int64(v661) * int64(v678)
+	fixed.Narrow[int32]((v679 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v680 := int32((v679 + 1<<17) >> 18)
+	p1[53] = v680
+	v681 := int64(v495) * int64(v593)
+	v682 := int64(v501) * int64(v599)
+	v683 := v681 + v682
+	v684 := int64(v507) * int64(v605)
+	v685 := v683 + v684
+	fixed.Narrow[int32](v685 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v686 := int32(v685 >> 30)
+	v687 := int64(v0) * int64(v686)
+	v688 := int64(v513) * int64(v611)
+	v689 := int64(v519) * int64(v617)
+	v690 := v688 + v689
+	v691 := int64(v525) * int64(v623)
+	v692 := v690 + v691
+	fixed.Narrow[int32](v692 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v693 := int32(v692 >> 30)
+	v694 := int64(v1) * int64(v693)
+	v695 := v687 + v694
+	v696 := v695 + v457
+	fixed.Narrow[int32](v696 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v697 := int32(v696 >> 30)
+	v698 := int64(v661) * int64(v697)
+	fixed.Narrow[int32]((v698 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v699 := int32((v698 + 1<<17) >> 18)
+	p1[54] = v699
+	v700 := int32(p0.Points[2].Impulse)
+	v701 := int64(v482) * int64(v700)
+	fixed.Narrow[int32]((v701 + 1<<3) >> 4) // (*patch).carried < (*patch).normalRows < (*contact).prepare
+	v702 := int32((v701 + 1<<3) >> 4)
+	v703 := max(v702, v486)
+	v704 := min(v703, v488)
+	p1[55] = v593
+	p1[56] = v599
+	p1[57] = v605
+	p1[58] = v611
+	p1[59] = v617
+	p1[60] = v623
+	p1[61] = v661
+	p1[82] = v704
+	v705 := int64(v80) * int64(v370)
+	v706 := int64(v71) * int64(v373)
+	v707 := v705 - v706
+	v708 := int32((v707 + 1<<22) >> 23)
+	v709 := int64(v398) * int64(v708)
+	fixed.Narrow[int32]((v709 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v710 := int32((v709 + 1<<19) >> 20)
+	v711 := int64(v62) * int64(v373)
+	v712 := int64(v80) * int64(v368)
+	v713 := v711 - v712
+	v714 := int32((v713 + 1<<22) >> 23)
+	v715 := int64(v406) * int64(v714)
+	fixed.Narrow[int32]((v715 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v716 := int32((v715 + 1<<19) >> 20)
+	v717 := int64(v71) * int64(v368)
+	v718 := int64(v62) * int64(v370)
+	v719 := v717 - v718
+	v720 := int32((v719 + 1<<22) >> 23)
+	v721 := int64(v414) * int64(v720)
+	fixed.Narrow[int32]((v721 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v722 := int32((v721 + 1<<19) >> 20)
+	v723 := int64(v164) * int64(v361)
+	v724 := int64(v155) * int64(v364)
+	v725 := v723 - v724
+	v726 := int32((v725 + 1<<22) >> 23)
+	v727 := int64(v425) * int64(v726)
+	fixed.Narrow[int32]((v727 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v728 := int32((v727 + 1<<19) >> 20)
+	v729 := int64(v146) * int64(v364)
+	v730 := int64(v164) * int64(v359)
+	v731 := v729 - v730
+	v732 := int32((v731 + 1<<22) >> 23)
+	v733 := int64(v432) * int64(v732)
+	fixed.Narrow[int32]((v733 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v734 := int32((v733 + 1<<19) >> 20)
+	v735 := int64(v155) * int64(v359)
+	v736 := int64(v146) * int64(v361)
+	v737 := v735 - v736
+	v738 := int32((v737 + 1<<22) >> 23)
+	v739 := int64(v439) * int64(v738)
+	fixed.Narrow[int32]((v739 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v740 := int32((v739 + 1<<19) >> 20)
+	v741 := int64(v710) * int64(v710)
+	v742 := int64(v716) * int64(v716)
+	v743 := v741 + v742
+	v744 := int64(v722) * int64(v722)
+	v745 := v743 + v744
+	fixed.Narrow[int32](v745 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v746 := int32(v745 >> 30)
+	v747 := int64(v0) * int64(v746)
+	v748 := int64(v728) * int64(v728)
+	v749 := int64(v734) * int64(v734)
+	v750 := v748 + v749
+	v751 := int64(v740) * int64(v740)
+	v752 := v750 + v751
+	fixed.Narrow[int32](v752 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v753 := int32(v752 >> 30)
+	v754 := int64(v1) * int64(v753)
+	v755 := v747 + v754
+	v756 := v755 + v457
+	fixed.Narrow[int32](v756 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v757 := int32(v756 >> 30)
+	laneWithin(v757, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v758 := int32(bits.Len32(uint32(v757)))
+	fixed.Narrow[int32](int64(v461) - int64(v758)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v759 := v461 - v758
+	laneWithin(v759, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v760 := v757 << uint32(v759)
+	v761 := int64(v760) * int64(v7)
+	fixed.Narrow[int32](v761 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v762 := int32(v761 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v762)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v763 := v10 - v762
+	v764 := int64(v760) * int64(v763)
+	fixed.Narrow[int32](v764 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v765 := int32(v764 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v765)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v766 := v14 - v765
+	v767 := int64(v763) * int64(v766)
+	fixed.Narrow[int32](v767 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v768 := int32(v767 >> 29)
+	v769 := int64(v760) * int64(v768)
+	fixed.Narrow[int32](v769 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v770 := int32(v769 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v770)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v771 := v14 - v770
+	v772 := int64(v768) * int64(v771)
+	fixed.Narrow[int32](v772 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v773 := int32(v772 >> 29)
+	fixed.Narrow[int32](int64(v758) + int64(v477)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v774 := v758 + v477
+	laneWithin(v774, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v775 := int32(uint32(v773) >> uint32(v774))
+	v776 := int32(3)
+	v777 := v561 > v776
+	v778 := v34
+	if v777 {
+		v778 = v775
 	}
-	v759 := int64(v400) * int64(v690)
-	v760 := int64(v408) * int64(v696)
-	v761 := v759 + v760
-	v762 := int64(v416) * int64(v702)
-	v763 := v761 + v762
-	fixed.Narrow[int32](v763 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v764 := int32(v763 >> 30)
-	v765 := int64(v0) * int64(v764)
-	v766 := int64(v423) * int64(v708)
-	v767 := int64(v430) * int64(v714)
-	v768 := v766 + v767
-	v769 := int64(v437) * int64(v720)
-	v770 := v768 + v769
-	fixed.Narrow[int32](v770 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v771 := int32(v770 >> 30)
-	v772 := int64(v1) * int64(v771)
-	v773 := v765 + v772
-	v774 := v773 + v453
-	fixed.Narrow[int32](v774 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v775 := int32(v774 >> 30)
-	v776 := int64(v758) * int64(v775)
-	fixed.Narrow[int32]((v776 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-	v777 := int32((v776 + 1<<17) >> 18)
-	p1[62] = v777
-	v778 := int64(v482) * int64(v690)
-	v779 := int64(v488) * int64(v696)
-	v780 := v778 + v779
-	v781 := int64(v494) * int64(v702)
-	v782 := v780 + v781
-	fixed.Narrow[int32](v782 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v783 := int32(v782 >> 30)
-	v784 := int64(v0) * int64(v783)
-	v785 := int64(v500) * int64(v708)
-	v786 := int64(v506) * int64(v714)
-	v787 := v785 + v786
-	v788 := int64(v512) * int64(v720)
-	v789 := v787 + v788
-	fixed.Narrow[int32](v789 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v790 := int32(v789 >> 30)
-	v791 := int64(v1) * int64(v790)
-	v792 := v784 + v791
-	v793 := v792 + v453
-	fixed.Narrow[int32](v793 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v794 := int32(v793 >> 30)
-	v795 := int64(v758) * int64(v794)
-	fixed.Narrow[int32]((v795 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-	v796 := int32((v795 + 1<<17) >> 18)
-	p1[63] = v796
-	v797 := int64(v577) * int64(v690)
-	v798 := int64(v583) * int64(v696)
-	v799 := v797 + v798
-	v800 := int64(v589) * int64(v702)
-	v801 := v799 + v800
-	fixed.Narrow[int32](v801 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v802 := int32(v801 >> 30)
-	v803 := int64(v0) * int64(v802)
-	v804 := int64(v595) * int64(v708)
-	v805 := int64(v601) * int64(v714)
-	v806 := v804 + v805
-	v807 := int64(v607) * int64(v720)
-	v808 := v806 + v807
-	fixed.Narrow[int32](v808 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v809 := int32(v808 >> 30)
-	v810 := int64(v1) * int64(v809)
-	v811 := v803 + v810
-	v812 := v811 + v453
-	fixed.Narrow[int32](v812 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v813 := int32(v812 >> 30)
-	v814 := int64(v758) * int64(v813)
-	fixed.Narrow[int32]((v814 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-	v815 := int32((v814 + 1<<17) >> 18)
-	p1[64] = v815
-	p1[65] = v690
-	p1[66] = v696
-	p1[67] = v702
-	p1[68] = v708
-	p1[69] = v714
-	p1[70] = v720
-	p1[71] = v758
-	v816 := int32(p0.Points[3].Impulse)
-	p1[83] = v816
-	v817 := min(v291, v323)
-	v818 := min(v353, v817)
-	v819 := min(v383, v818)
-	v820 := int32(p6.TouchGap)
-	fixed.Narrow[int32](int64(v820) << 1) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v821 := v820 << 1
-	v822 := max(v819, v34)
-	fixed.Narrow[int32](int64(v291) - int64(v822)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v823 := v291 - v822
-	fixed.Narrow[int32](int64(v821) - int64(v823)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v824 := v821 - v823
-	v825 := max(v824, v34)
-	v826 := min(v820, v825)
-	v827 := p6.WeightRate
-	v828 := int64(v826) * int64(v827)
-	fixed.Narrow[int32]((v828 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v829 := int32((v828 + 1<<13) >> 14)
-	fixed.Narrow[int32](int64(v323) - int64(v822)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v830 := v323 - v822
-	fixed.Narrow[int32](int64(v821) - int64(v830)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v831 := v821 - v830
-	v832 := max(v831, v34)
-	v833 := min(v820, v832)
-	v834 := int64(v827) * int64(v833)
-	fixed.Narrow[int32]((v834 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v835 := int32((v834 + 1<<13) >> 14)
-	v836 := v34
-	if v550 {
-		v836 = v835
+	v779 := int64(v404) * int64(v710)
+	v780 := int64(v412) * int64(v716)
+	v781 := v779 + v780
+	v782 := int64(v420) * int64(v722)
+	v783 := v781 + v782
+	fixed.Narrow[int32](v783 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v784 := int32(v783 >> 30)
+	v785 := int64(v0) * int64(v784)
+	v786 := int64(v427) * int64(v728)
+	v787 := int64(v434) * int64(v734)
+	v788 := v786 + v787
+	v789 := int64(v441) * int64(v740)
+	v790 := v788 + v789
+	fixed.Narrow[int32](v790 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v791 := int32(v790 >> 30)
+	v792 := int64(v1) * int64(v791)
+	v793 := v785 + v792
+	v794 := v793 + v457
+	fixed.Narrow[int32](v794 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v795 := int32(v794 >> 30)
+	v796 := int64(v778) * int64(v795)
+	fixed.Narrow[int32]((v796 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v797 := int32((v796 + 1<<17) >> 18)
+	p1[62] = v797
+	v798 := int64(v495) * int64(v710)
+	v799 := int64(v501) * int64(v716)
+	v800 := v798 + v799
+	v801 := int64(v507) * int64(v722)
+	v802 := v800 + v801
+	fixed.Narrow[int32](v802 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v803 := int32(v802 >> 30)
+	v804 := int64(v0) * int64(v803)
+	v805 := int64(v513) * int64(v728)
+	v806 := int64(v519) * int64(v734)
+	v807 := v805 + v806
+	v808 := int64(v525) * int64(v740)
+	v809 := v807 + v808
+	fixed.Narrow[int32](v809 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v810 := int32(v809 >> 30)
+	v811 := int64(v1) * int64(v810)
+	v812 := v804 + v811
+	v813 := v812 + v457
+	fixed.Narrow[int32](v813 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v814 := int32(v813 >> 30)
+	v815 := int64(v778) * int64(v814)
+	fixed.Narrow[int32]((v815 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v816 := int32((v815 + 1<<17) >> 18)
+	p1[63] = v816
+	v817 := int64(v593) * int64(v710)
+	v818 := int64(v599) * int64(v716)
+	v819 := v817 + v818
+	v820 := int64(v605) * int64(v722)
+	v821 := v819 + v820
+	fixed.Narrow[int32](v821 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v822 := int32(v821 >> 30)
+	v823 := int64(v0) * int64(v822)
+	v824 := int64(v611) * int64(v728)
+	v825 := int64(v617) * int64(v734)
+	v826 := v824 + v825
+	v827 := int64(v623) * int64(v740)
+	v828 := v826 + v827
+	fixed.Narrow[int32](v828 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v829 := int32(v828 >> 30)
+	v830 := int64(v1) * int64(v829)
+	v831 := v823 + v830
+	v832 := v831 + v457
+	fixed.Narrow[int32](v832 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v833 := int32(v832 >> 30)
+	v834 := int64(v778) * int64(v833)
+	fixed.Narrow[int32]((v834 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v835 := int32((v834 + 1<<17) >> 18)
+	p1[64] = v835
+	v836 := int32(p0.Points[3].Impulse)
+	v837 := int64(v482) * int64(v836)
+	fixed.Narrow[int32]((v837 + 1<<3) >> 4) // (*patch).carried < (*patch).normalRows < (*contact).prepare
+	v838 := int32((v837 + 1<<3) >> 4)
+	v839 := max(v838, v486)
+	v840 := min(v839, v488)
+	p1[65] = v710
+	p1[66] = v716
+	p1[67] = v722
+	p1[68] = v728
+	p1[69] = v734
+	p1[70] = v740
+	p1[71] = v778
+	p1[83] = v840
+	v841 := min(v292, v325)
+	v842 := min(v356, v841)
+	v843 := min(v387, v842)
+	v844 := int32(p6.TouchGap)
+	fixed.Narrow[int32](int64(v844) << 1) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v845 := v844 << 1
+	v846 := max(v843, v34)
+	fixed.Narrow[int32](int64(v292) - int64(v846)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v847 := v292 - v846
+	fixed.Narrow[int32](int64(v845) - int64(v847)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v848 := v845 - v847
+	v849 := max(v848, v34)
+	v850 := min(v844, v849)
+	v851 := p6.WeightRate
+	v852 := int64(v850) * int64(v851)
+	fixed.Narrow[int32]((v852 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v853 := int32((v852 + 1<<13) >> 14)
+	fixed.Narrow[int32](int64(v325) - int64(v846)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v854 := v325 - v846
+	fixed.Narrow[int32](int64(v845) - int64(v854)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v855 := v845 - v854
+	v856 := max(v855, v34)
+	v857 := min(v844, v856)
+	v858 := int64(v851) * int64(v857)
+	fixed.Narrow[int32]((v858 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v859 := int32((v858 + 1<<13) >> 14)
+	v860 := v34
+	if v562 {
+		v860 = v859
 	}
-	fixed.Narrow[int32](int64(v829) + int64(v836)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v837 := v829 + v836
-	fixed.Narrow[int32](int64(v353) - int64(v822)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v838 := v353 - v822
-	fixed.Narrow[int32](int64(v821) - int64(v838)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v839 := v821 - v838
-	v840 := max(v839, v34)
-	v841 := min(v820, v840)
-	v842 := int64(v827) * int64(v841)
-	fixed.Narrow[int32]((v842 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v843 := int32((v842 + 1<<13) >> 14)
-	v844 := v34
-	if v644 {
-		v844 = v843
+	fixed.Narrow[int32](int64(v853) + int64(v860)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v861 := v853 + v860
+	fixed.Narrow[int32](int64(v356) - int64(v846)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v862 := v356 - v846
+	fixed.Narrow[int32](int64(v845) - int64(v862)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v863 := v845 - v862
+	v864 := max(v863, v34)
+	v865 := min(v844, v864)
+	v866 := int64(v851) * int64(v865)
+	fixed.Narrow[int32]((v866 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v867 := int32((v866 + 1<<13) >> 14)
+	v868 := v34
+	if v660 {
+		v868 = v867
 	}
-	fixed.Narrow[int32](int64(v837) + int64(v844)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v845 := v837 + v844
-	fixed.Narrow[int32](int64(v383) - int64(v822)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v846 := v383 - v822
-	fixed.Narrow[int32](int64(v821) - int64(v846)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v847 := v821 - v846
-	v848 := max(v847, v34)
-	v849 := min(v820, v848)
-	v850 := int64(v827) * int64(v849)
-	fixed.Narrow[int32]((v850 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v851 := int32((v850 + 1<<13) >> 14)
-	v852 := v34
-	if v757 {
-		v852 = v851
+	fixed.Narrow[int32](int64(v861) + int64(v868)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v869 := v861 + v868
+	fixed.Narrow[int32](int64(v387) - int64(v846)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v870 := v387 - v846
+	fixed.Narrow[int32](int64(v845) - int64(v870)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v871 := v845 - v870
+	v872 := max(v871, v34)
+	v873 := min(v844, v872)
+	v874 := int64(v851) * int64(v873)
+	fixed.Narrow[int32]((v874 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v875 := int32((v874 + 1<<13) >> 14)
+	v876 := v34
+	if v777 {
+		v876 = v875
 	}
-	fixed.Narrow[int32](int64(v845) + int64(v852)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v853 := v845 + v852
-	laneWithin(v853, 1<<31-1) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v854 := int32(bits.Len32(uint32(v853)))
-	fixed.Narrow[int32](int64(v457) - int64(v854)) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v855 := v457 - v854
-	laneWithin(v855, 31) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v856 := v853 << uint32(v855)
-	v857 := int64(v856) * int64(v7)
-	fixed.Narrow[int32](v857 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v858 := int32(v857 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v858)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v859 := v10 - v858
-	v860 := int64(v856) * int64(v859)
-	fixed.Narrow[int32](v860 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v861 := int32(v860 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v861)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v862 := v14 - v861
-	v863 := int64(v859) * int64(v862)
-	fixed.Narrow[int32](v863 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v864 := int32(v863 >> 29)
-	v865 := int64(v856) * int64(v864)
-	fixed.Narrow[int32](v865 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v866 := int32(v865 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v866)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v867 := v14 - v866
-	v868 := int64(v864) * int64(v867)
-	fixed.Narrow[int32](v868 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v869 := int32(v868 >> 29)
-	v870 := int32(-16)
-	fixed.Narrow[int32](int64(v854) + int64(v870)) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v871 := v854 + v870
-	laneWithin(v871, 31) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v872 := int32(uint32(v869) >> uint32(v871))
-	v873 := int64(v829) * int64(v872)
-	fixed.Narrow[int32]((v873 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v874 := int32((v873 + 1<<15) >> 16)
-	v875 := int64(v836) * int64(v872)
-	fixed.Narrow[int32]((v875 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v876 := int32((v875 + 1<<15) >> 16)
-	v877 := int64(v844) * int64(v872)
-	fixed.Narrow[int32]((v877 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v878 := int32((v877 + 1<<15) >> 16)
-	v879 := int64(v852) * int64(v872)
-	fixed.Narrow[int32]((v879 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v880 := int32((v879 + 1<<15) >> 16)
-	v881 := int64(v270) * int64(v874)
-	v882 := int64(v305) * int64(v876)
-	v883 := v881 + v882
-	v884 := int64(v335) * int64(v878)
-	v885 := v883 + v884
-	v886 := int64(v365) * int64(v880)
-	v887 := v885 + v886
-	fixed.Narrow[int32]((v887 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v888 := int32((v887 + 1<<28) >> 29)
-	v889 := int64(v272) * int64(v874)
-	v890 := int64(v307) * int64(v876)
-	v891 := v889 + v890
-	v892 := int64(v337) * int64(v878)
-	v893 := v891 + v892
-	v894 := int64(v367) * int64(v880)
-	v895 := v893 + v894
-	fixed.Narrow[int32]((v895 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v896 := int32((v895 + 1<<28) >> 29)
-	v897 := int64(v275) * int64(v874)
-	v898 := int64(v310) * int64(v876)
-	v899 := v897 + v898
-	v900 := int64(v340) * int64(v878)
-	v901 := v899 + v900
-	v902 := int64(v370) * int64(v880)
-	v903 := v901 + v902
-	fixed.Narrow[int32]((v903 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v904 := int32((v903 + 1<<28) >> 29)
-	v905 := int64(v261) * int64(v874)
-	v906 := int64(v296) * int64(v876)
+	fixed.Narrow[int32](int64(v869) + int64(v876)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v877 := v869 + v876
+	laneWithin(v877, 1<<31-1) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v878 := int32(bits.Len32(uint32(v877)))
+	fixed.Narrow[int32](int64(v461) - int64(v878)) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v879 := v461 - v878
+	laneWithin(v879, 31) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v880 := v877 << uint32(v879)
+	v881 := int64(v880) * int64(v7)
+	fixed.Narrow[int32](v881 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v882 := int32(v881 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v882)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v883 := v10 - v882
+	v884 := int64(v880) * int64(v883)
+	fixed.Narrow[int32](v884 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v885 := int32(v884 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v885)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v886 := v14 - v885
+	v887 := int64(v883) * int64(v886)
+	fixed.Narrow[int32](v887 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v888 := int32(v887 >> 29)
+	v889 := int64(v880) * int64(v888)
+	fixed.Narrow[int32](v889 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v890 := int32(v889 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v890)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v891 := v14 - v890
+	v892 := int64(v888) * int64(v891)
+	fixed.Narrow[int32](v892 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v893 := int32(v892 >> 29)
+	v894 := int32(-16)
+	fixed.Narrow[int32](int64(v878) + int64(v894)) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v895 := v878 + v894
+	laneWithin(v895, 31) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v896 := int32(uint32(v893) >> uint32(v895))
+	v897 := int64(v853) * int64(v896)
+	fixed.Narrow[int32]((v897 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v898 := int32((v897 + 1<<15) >> 16)
+	v899 := int64(v860) * int64(v896)
+	fixed.Narrow[int32]((v899 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v900 := int32((v899 + 1<<15) >> 16)
+	v901 := int64(v868) * int64(v896)
+	fixed.Narrow[int32]((v901 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v902 := int32((v901 + 1<<15) >> 16)
+	v903 := int64(v876) * int64(v896)
+	fixed.Narrow[int32]((v903 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v904 := int32((v903 + 1<<15) >> 16)
+	v905 := int64(v270) * int64(v898)
+	v906 := int64(v306) * int64(v900)
 	v907 := v905 + v906
-	v908 := int64(v326) * int64(v878)
+	v908 := int64(v337) * int64(v902)
 	v909 := v907 + v908
-	v910 := int64(v356) * int64(v880)
+	v910 := int64(v368) * int64(v904)
 	v911 := v909 + v910
 	fixed.Narrow[int32]((v911 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
 	v912 := int32((v911 + 1<<28) >> 29)
-	v913 := int64(v263) * int64(v874)
-	v914 := int64(v298) * int64(v876)
+	v913 := int64(v272) * int64(v898)
+	v914 := int64(v308) * int64(v900)
 	v915 := v913 + v914
-	v916 := int64(v328) * int64(v878)
+	v916 := int64(v339) * int64(v902)
 	v917 := v915 + v916
-	v918 := int64(v358) * int64(v880)
+	v918 := int64(v370) * int64(v904)
 	v919 := v917 + v918
 	fixed.Narrow[int32]((v919 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
 	v920 := int32((v919 + 1<<28) >> 29)
-	v921 := int64(v266) * int64(v874)
-	v922 := int64(v301) * int64(v876)
+	v921 := int64(v275) * int64(v898)
+	v922 := int64(v311) * int64(v900)
 	v923 := v921 + v922
-	v924 := int64(v331) * int64(v878)
+	v924 := int64(v342) * int64(v902)
 	v925 := v923 + v924
-	v926 := int64(v361) * int64(v880)
+	v926 := int64(v373) * int64(v904)
 	v927 := v925 + v926
 	fixed.Narrow[int32]((v927 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
 	v928 := int32((v927 + 1<<28) >> 29)
-	fixed.Narrow[int32](int64(v261) - int64(v912)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v929 := v261 - v912
-	fixed.Narrow[int32](int64(v263) - int64(v920)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v930 := v263 - v920
-	fixed.Narrow[int32](int64(v266) - int64(v928)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v931 := v266 - v928
-	v932 := int64(v170) * int64(v929)
-	v933 := int64(v176) * int64(v930)
-	v934 := v932 + v933
-	v935 := int64(v182) * int64(v931)
-	v936 := v934 + v935
-	fixed.Narrow[int32](v936 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v937 := int32(v936 >> 30)
-	fixed.Narrow[int32](max(int64(v937), -int64(v937))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v938 := max(v937, -v937)
-	v939 := max(v938, v34)
-	v940 := int64(v186) * int64(v929)
-	v941 := int64(v190) * int64(v930)
-	v942 := v940 + v941
-	v943 := int64(v194) * int64(v931)
-	v944 := v942 + v943
-	fixed.Narrow[int32](v944 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v945 := int32(v944 >> 30)
-	fixed.Narrow[int32](max(int64(v945), -int64(v945))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v946 := max(v945, -v945)
-	v947 := max(v939, v946)
-	fixed.Narrow[int32](int64(v296) - int64(v912)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v948 := v296 - v912
-	fixed.Narrow[int32](int64(v298) - int64(v920)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v949 := v298 - v920
-	fixed.Narrow[int32](int64(v301) - int64(v928)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v950 := v301 - v928
-	v951 := int64(v170) * int64(v948)
-	v952 := int64(v176) * int64(v949)
-	v953 := v951 + v952
-	v954 := int64(v182) * int64(v950)
-	v955 := v953 + v954
-	fixed.Narrow[int32](v955 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v956 := int32(v955 >> 30)
-	fixed.Narrow[int32](max(int64(v956), -int64(v956))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v957 := max(v956, -v956)
-	v958 := max(v947, v957)
-	v959 := int64(v186) * int64(v948)
-	v960 := int64(v190) * int64(v949)
-	v961 := v959 + v960
-	v962 := int64(v194) * int64(v950)
-	v963 := v961 + v962
-	fixed.Narrow[int32](v963 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v964 := int32(v963 >> 30)
-	fixed.Narrow[int32](max(int64(v964), -int64(v964))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v965 := max(v964, -v964)
-	v966 := max(v958, v965)
-	fixed.Narrow[int32](int64(v326) - int64(v912)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v967 := v326 - v912
-	fixed.Narrow[int32](int64(v328) - int64(v920)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v968 := v328 - v920
-	fixed.Narrow[int32](int64(v331) - int64(v928)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v969 := v331 - v928
-	v970 := int64(v170) * int64(v967)
-	v971 := int64(v176) * int64(v968)
-	v972 := v970 + v971
-	v973 := int64(v182) * int64(v969)
-	v974 := v972 + v973
-	fixed.Narrow[int32](v974 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v975 := int32(v974 >> 30)
-	fixed.Narrow[int32](max(int64(v975), -int64(v975))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v976 := max(v975, -v975)
-	v977 := max(v966, v976)
-	v978 := int64(v186) * int64(v967)
-	v979 := int64(v190) * int64(v968)
-	v980 := v978 + v979
-	v981 := int64(v194) * int64(v969)
-	v982 := v980 + v981
-	fixed.Narrow[int32](v982 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v983 := int32(v982 >> 30)
-	fixed.Narrow[int32](max(int64(v983), -int64(v983))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v984 := max(v983, -v983)
-	v985 := max(v977, v984)
-	fixed.Narrow[int32](int64(v356) - int64(v912)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v986 := v356 - v912
-	fixed.Narrow[int32](int64(v358) - int64(v920)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v987 := v358 - v920
-	fixed.Narrow[int32](int64(v361) - int64(v928)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v988 := v361 - v928
-	v989 := int64(v170) * int64(v986)
-	v990 := int64(v176) * int64(v987)
-	v991 := v989 + v990
-	v992 := int64(v182) * int64(v988)
-	v993 := v991 + v992
-	fixed.Narrow[int32](v993 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v994 := int32(v993 >> 30)
-	fixed.Narrow[int32](max(int64(v994), -int64(v994))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v995 := max(v994, -v994)
-	v996 := max(v985, v995)
-	v997 := int64(v186) * int64(v986)
-	v998 := int64(v190) * int64(v987)
-	v999 := v997 + v998
-	v1000 := int64(v194) * int64(v988)
-	v1001 := v999 + v1000
-	fixed.Narrow[int32](v1001 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1002 := int32(v1001 >> 30)
-	fixed.Narrow[int32](max(int64(v1002), -int64(v1002))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1003 := max(v1002, -v1002)
-	v1004 := max(v996, v1003)
-	laneWithin(v1004, 1<<31-1) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1005 := int32(bits.Len32(uint32(v1004)))
-	fixed.Narrow[int32](int64(v457) - int64(v1005)) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1006 := v457 - v1005
-	laneWithin(v1006, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1007 := v937 << uint32(v1006)
-	laneWithin(v1006, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1008 := v945 << uint32(v1006)
-	v1009 := int64(v1007) * int64(v1007)
-	v1010 := int64(v1008) * int64(v1008)
-	v1011 := v1009 + v1010
-	fixed.Narrow[int32](v1011 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1012 := int32(v1011 >> 32)
-	v1013 := int64(v874) * int64(v1012)
-	laneWithin(v1006, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1014 := v956 << uint32(v1006)
-	laneWithin(v1006, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1015 := v964 << uint32(v1006)
-	v1016 := int64(v1014) * int64(v1014)
-	v1017 := int64(v1015) * int64(v1015)
-	v1018 := v1016 + v1017
-	fixed.Narrow[int32](v1018 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1019 := int32(v1018 >> 32)
-	v1020 := int64(v876) * int64(v1019)
-	v1021 := v1013 + v1020
-	laneWithin(v1006, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1022 := v975 << uint32(v1006)
-	laneWithin(v1006, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1023 := v983 << uint32(v1006)
-	v1024 := int64(v1022) * int64(v1022)
-	v1025 := int64(v1023) * int64(v1023)
-	v1026 := v1024 + v1025
-	fixed.Narrow[int32](v1026 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1027 := int32(v1026 >> 32)
-	v1028 := int64(v878) * int64(v1027)
-	v1029 := v1021 + v1028
-	laneWithin(v1006, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1030 := v994 << uint32(v1006)
-	laneWithin(v1006, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1031 := v1002 << uint32(v1006)
-	v1032 := int64(v1030) * int64(v1030)
+	v929 := int64(v261) * int64(v898)
+	v930 := int64(v297) * int64(v900)
+	v931 := v929 + v930
+	v932 := int64(v328) * int64(v902)
+	v933 := v931 + v932
+	v934 := int64(v359) * int64(v904)
+	v935 := v933 + v934
+	fixed.Narrow[int32]((v935 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v936 := int32((v935 + 1<<28) >> 29)
+	v937 := int64(v263) * int64(v898)
+	v938 := int64(v299) * int64(v900)
+	v939 := v937 + v938
+	v940 := int64(v330) * int64(v902)
+	v941 := v939 + v940
+	v942 := int64(v361) * int64(v904)
+	v943 := v941 + v942
+	fixed.Narrow[int32]((v943 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v944 := int32((v943 + 1<<28) >> 29)
+	v945 := int64(v266) * int64(v898)
+	v946 := int64(v302) * int64(v900)
+	v947 := v945 + v946
+	v948 := int64(v333) * int64(v902)
+	v949 := v947 + v948
+	v950 := int64(v364) * int64(v904)
+	v951 := v949 + v950
+	fixed.Narrow[int32]((v951 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v952 := int32((v951 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v261) - int64(v936)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v953 := v261 - v936
+	fixed.Narrow[int32](int64(v263) - int64(v944)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v954 := v263 - v944
+	fixed.Narrow[int32](int64(v266) - int64(v952)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v955 := v266 - v952
+	v956 := int64(v170) * int64(v953)
+	v957 := int64(v176) * int64(v954)
+	v958 := v956 + v957
+	v959 := int64(v182) * int64(v955)
+	v960 := v958 + v959
+	fixed.Narrow[int32](v960 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v961 := int32(v960 >> 30)
+	fixed.Narrow[int32](max(int64(v961), -int64(v961))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v962 := max(v961, -v961)
+	v963 := max(v962, v34)
+	v964 := int64(v186) * int64(v953)
+	v965 := int64(v190) * int64(v954)
+	v966 := v964 + v965
+	v967 := int64(v194) * int64(v955)
+	v968 := v966 + v967
+	fixed.Narrow[int32](v968 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v969 := int32(v968 >> 30)
+	fixed.Narrow[int32](max(int64(v969), -int64(v969))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v970 := max(v969, -v969)
+	v971 := max(v963, v970)
+	fixed.Narrow[int32](int64(v297) - int64(v936)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v972 := v297 - v936
+	fixed.Narrow[int32](int64(v299) - int64(v944)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v973 := v299 - v944
+	fixed.Narrow[int32](int64(v302) - int64(v952)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v974 := v302 - v952
+	v975 := int64(v170) * int64(v972)
+	v976 := int64(v176) * int64(v973)
+	v977 := v975 + v976
+	v978 := int64(v182) * int64(v974)
+	v979 := v977 + v978
+	fixed.Narrow[int32](v979 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v980 := int32(v979 >> 30)
+	fixed.Narrow[int32](max(int64(v980), -int64(v980))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v981 := max(v980, -v980)
+	v982 := max(v971, v981)
+	v983 := int64(v186) * int64(v972)
+	v984 := int64(v190) * int64(v973)
+	v985 := v983 + v984
+	v986 := int64(v194) * int64(v974)
+	v987 := v985 + v986
+	fixed.Narrow[int32](v987 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v988 := int32(v987 >> 30)
+	fixed.Narrow[int32](max(int64(v988), -int64(v988))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v989 := max(v988, -v988)
+	v990 := max(v982, v989)
+	fixed.Narrow[int32](int64(v328) - int64(v936)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v991 := v328 - v936
+	fixed.Narrow[int32](int64(v330) - int64(v944)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v992 := v330 - v944
+	fixed.Narrow[int32](int64(v333) - int64(v952)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v993 := v333 - v952
+	v994 := int64(v170) * int64(v991)
+	v995 := int64(v176) * int64(v992)
+	v996 := v994 + v995
+	v997 := int64(v182) * int64(v993)
+	v998 := v996 + v997
+	fixed.Narrow[int32](v998 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v999 := int32(v998 >> 30)
+	fixed.Narrow[int32](max(int64(v999), -int64(v999))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1000 := max(v999, -v999)
+	v1001 := max(v990, v1000)
+	v1002 := int64(v186) * int64(v991)
+	v1003 := int64(v190) * int64(v992)
+	v1004 := v1002 + v1003
+	v1005 := int64(v194) * int64(v993)
+	v1006 := v1004 + v1005
+	fixed.Narrow[int32](v1006 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1007 := int32(v1006 >> 30)
+	fixed.Narrow[int32](max(int64(v1007), -int64(v1007))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1008 := max(v1007, -v1007)
+	v1009 := max(v1001, v1008)
+	fixed.Narrow[int32](int64(v359) - int64(v936)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1010 := v359 - v936
+	fixed.Narrow[int32](int64(v361) - int64(v944)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1011 := v361 - v944
+	fixed.Narrow[int32](int64(v364) - int64(v952)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1012 := v364 - v952
+	v1013 := int64(v170) * int64(v1010)
+	v1014 := int64(v176) * int64(v1011)
+	v1015 := v1013 + v1014
+	v1016 := int64(v182) * int64(v1012)
+	v1017 := v1015 + v1016
+	fixed.Narrow[int32](v1017 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1018 := int32(v1017 >> 30)
+	fixed.Narrow[int32](max(int64(v1018), -int64(v1018))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1019 := max(v1018, -v1018)
+	v1020 := max(v1009, v1019)
+	v1021 := int64(v186) * int64(v1010)
+	v1022 := int64(v190) * int64(v1011)
+	v1023 := v1021 + v1022
+	v1024 := int64(v194) * int64(v1012)
+	v1025 := v1023 + v1024
+	fixed.Narrow[int32](v1025 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1026 := int32(v1025 >> 30)
+	fixed.Narrow[int32](max(int64(v1026), -int64(v1026))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1027 := max(v1026, -v1026)
+	v1028 := max(v1020, v1027)
+	laneWithin(v1028, 1<<31-1) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1029 := int32(bits.Len32(uint32(v1028)))
+	fixed.Narrow[int32](int64(v461) - int64(v1029)) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1030 := v461 - v1029
+	laneWithin(v1030, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1031 := v961 << uint32(v1030)
+	laneWithin(v1030, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1032 := v969 << uint32(v1030)
 	v1033 := int64(v1031) * int64(v1031)
-	v1034 := v1032 + v1033
-	fixed.Narrow[int32](v1034 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1035 := int32(v1034 >> 32)
-	v1036 := int64(v880) * int64(v1035)
-	v1037 := v1029 + v1036
-	fixed.Narrow[int32](v1037 >> 29) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1038 := int32(v1037 >> 29)
-	v1039 := int32(536870911)
-	v1040 := min(v1038, v1039)
-	v1041 := max(v1040, v549)
-	laneWithin(v1041, 1<<31-1) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1042 := int32(bits.Len32(uint32(v1041)))
-	v1043 := int32(29)
-	fixed.Narrow[int32](int64(v1043) - int64(v1042)) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1044 := v1043 - v1042
-	v1045 := v1044 >> 1
-	fixed.Narrow[int32](int64(v1045) << 1) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1046 := v1045 << 1
-	laneWithin(v1046, 31) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1047 := v1041 << uint32(v1046)
-	v1048 := int32(128602058)
-	v1049 := int64(v1047) * int64(v1048)
-	fixed.Narrow[int32](v1049 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1050 := int32(v1049 >> 28)
-	v1051 := int32(459620556)
-	fixed.Narrow[int32](int64(v1050) - int64(v1051)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1052 := v1050 - v1051
-	v1053 := int64(v1047) * int64(v1052)
-	fixed.Narrow[int32](v1053 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1054 := int32(v1053 >> 28)
-	v1055 := int32(602567805)
-	fixed.Narrow[int32](int64(v1054) + int64(v1055)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1056 := v1054 + v1055
-	v1057 := int64(v1047) * int64(v1056)
-	fixed.Narrow[int32](v1057 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1058 := int32(v1057 >> 28)
-	v1059 := int64(v1056) * int64(v1058)
-	fixed.Narrow[int32](v1059 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1060 := int32(v1059 >> 28)
-	v1061 := int32(805306368)
-	fixed.Narrow[int32](int64(v1061) - int64(v1060)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1062 := v1061 - v1060
-	v1063 := int64(v1056) * int64(v1062)
-	fixed.Narrow[int32](v1063 >> 29) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1064 := int32(v1063 >> 29)
-	v1065 := int64(v1047) * int64(v1064)
-	fixed.Narrow[int32](v1065 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1066 := int32(v1065 >> 28)
-	v1067 := int64(v1064) * int64(v1066)
-	fixed.Narrow[int32](v1067 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1068 := int32(v1067 >> 28)
-	fixed.Narrow[int32](int64(v1061) - int64(v1068)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1069 := v1061 - v1068
-	v1070 := int64(v1064) * int64(v1069)
-	fixed.Narrow[int32](v1070 >> 29) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1071 := int32(v1070 >> 29)
-	v1072 := int64(v1047) * int64(v1071)
-	fixed.Narrow[int32](v1072 >> 32) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1073 := int32(v1072 >> 32)
-	fixed.Narrow[int32](int64(v1045) + int64(v643)) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1074 := v1045 + v643
-	laneWithin(v1074, 31) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1075 := int32(uint32(v1073) >> uint32(v1074))
-	fixed.Narrow[int32](int64(v1075) << 8) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1076 := v1075 << 8
-	laneWithin(v1006, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1077 := int32(uint32(v1076) >> uint32(v1006))
-	fixed.Narrow[int32](int64(v33) + int64(v386)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v1078 := v33 + v386
-	v1079 := v1078 >> 6
-	fixed.Narrow[int32](int64(v37) + int64(v386)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v1080 := v37 + v386
-	v1081 := v1080 >> 6
-	fixed.Narrow[int32](int64(v41) + int64(v386)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v1082 := v41 + v386
-	v1083 := v1082 >> 6
-	p1[27] = v1079
-	p1[28] = v1081
-	p1[29] = v1083
-	v1084 := int64(v98) * int64(v896)
-	v1085 := int64(v92) * int64(v904)
-	v1086 := v1084 - v1085
-	v1087 := int64(v102) * int64(v222)
-	v1088 := v1086 + v1087
-	v1089 := int32((v1088 + 1<<22) >> 23)
-	v1090 := int64(v394) * int64(v1089)
-	fixed.Narrow[int32]((v1090 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1091 := int32((v1090 + 1<<19) >> 20)
-	v1092 := int64(v86) * int64(v904)
-	v1093 := int64(v98) * int64(v888)
-	v1094 := v1092 - v1093
-	v1095 := int64(v106) * int64(v222)
-	v1096 := v1094 + v1095
-	v1097 := int32((v1096 + 1<<22) >> 23)
-	v1098 := int64(v402) * int64(v1097)
-	fixed.Narrow[int32]((v1098 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1099 := int32((v1098 + 1<<19) >> 20)
-	v1100 := int64(v92) * int64(v888)
-	v1101 := int64(v86) * int64(v896)
-	v1102 := v1100 - v1101
-	v1103 := int64(v110) * int64(v222)
-	v1104 := v1102 + v1103
-	v1105 := int32((v1104 + 1<<22) >> 23)
-	v1106 := int64(v410) * int64(v1105)
-	fixed.Narrow[int32]((v1106 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1107 := int32((v1106 + 1<<19) >> 20)
+	v1034 := int64(v1032) * int64(v1032)
+	v1035 := v1033 + v1034
+	fixed.Narrow[int32](v1035 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1036 := int32(v1035 >> 32)
+	v1037 := int64(v898) * int64(v1036)
+	laneWithin(v1030, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1038 := v980 << uint32(v1030)
+	laneWithin(v1030, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1039 := v988 << uint32(v1030)
+	v1040 := int64(v1038) * int64(v1038)
+	v1041 := int64(v1039) * int64(v1039)
+	v1042 := v1040 + v1041
+	fixed.Narrow[int32](v1042 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1043 := int32(v1042 >> 32)
+	v1044 := int64(v900) * int64(v1043)
+	v1045 := v1037 + v1044
+	laneWithin(v1030, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1046 := v999 << uint32(v1030)
+	laneWithin(v1030, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1047 := v1007 << uint32(v1030)
+	v1048 := int64(v1046) * int64(v1046)
+	v1049 := int64(v1047) * int64(v1047)
+	v1050 := v1048 + v1049
+	fixed.Narrow[int32](v1050 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1051 := int32(v1050 >> 32)
+	v1052 := int64(v902) * int64(v1051)
+	v1053 := v1045 + v1052
+	laneWithin(v1030, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1054 := v1018 << uint32(v1030)
+	laneWithin(v1030, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1055 := v1026 << uint32(v1030)
+	v1056 := int64(v1054) * int64(v1054)
+	v1057 := int64(v1055) * int64(v1055)
+	v1058 := v1056 + v1057
+	fixed.Narrow[int32](v1058 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1059 := int32(v1058 >> 32)
+	v1060 := int64(v904) * int64(v1059)
+	v1061 := v1053 + v1060
+	fixed.Narrow[int32](v1061 >> 29) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1062 := int32(v1061 >> 29)
+	v1063 := int32(536870911)
+	v1064 := min(v1062, v1063)
+	v1065 := max(v1064, v480)
+	laneWithin(v1065, 1<<31-1) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1066 := int32(bits.Len32(uint32(v1065)))
+	v1067 := int32(29)
+	fixed.Narrow[int32](int64(v1067) - int64(v1066)) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1068 := v1067 - v1066
+	v1069 := v1068 >> 1
+	fixed.Narrow[int32](int64(v1069) << 1) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1070 := v1069 << 1
+	laneWithin(v1070, 31) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1071 := v1065 << uint32(v1070)
+	v1072 := int32(128602058)
+	v1073 := int64(v1071) * int64(v1072)
+	fixed.Narrow[int32](v1073 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1074 := int32(v1073 >> 28)
+	v1075 := int32(459620556)
+	fixed.Narrow[int32](int64(v1074) - int64(v1075)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1076 := v1074 - v1075
+	v1077 := int64(v1071) * int64(v1076)
+	fixed.Narrow[int32](v1077 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1078 := int32(v1077 >> 28)
+	v1079 := int32(602567805)
+	fixed.Narrow[int32](int64(v1078) + int64(v1079)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1080 := v1078 + v1079
+	v1081 := int64(v1071) * int64(v1080)
+	fixed.Narrow[int32](v1081 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1082 := int32(v1081 >> 28)
+	v1083 := int64(v1080) * int64(v1082)
+	fixed.Narrow[int32](v1083 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1084 := int32(v1083 >> 28)
+	v1085 := int32(805306368)
+	fixed.Narrow[int32](int64(v1085) - int64(v1084)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1086 := v1085 - v1084
+	v1087 := int64(v1080) * int64(v1086)
+	fixed.Narrow[int32](v1087 >> 29) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1088 := int32(v1087 >> 29)
+	v1089 := int64(v1071) * int64(v1088)
+	fixed.Narrow[int32](v1089 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1090 := int32(v1089 >> 28)
+	v1091 := int64(v1088) * int64(v1090)
+	fixed.Narrow[int32](v1091 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1092 := int32(v1091 >> 28)
+	fixed.Narrow[int32](int64(v1085) - int64(v1092)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1093 := v1085 - v1092
+	v1094 := int64(v1088) * int64(v1093)
+	fixed.Narrow[int32](v1094 >> 29) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1095 := int32(v1094 >> 29)
+	v1096 := int64(v1071) * int64(v1095)
+	fixed.Narrow[int32](v1096 >> 32) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1097 := int32(v1096 >> 32)
+	fixed.Narrow[int32](int64(v1069) + int64(v659)) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1098 := v1069 + v659
+	laneWithin(v1098, 31) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1099 := int32(uint32(v1097) >> uint32(v1098))
+	fixed.Narrow[int32](int64(v1099) << 8) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1100 := v1099 << 8
+	laneWithin(v1030, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1101 := int32(uint32(v1100) >> uint32(v1030))
+	fixed.Narrow[int32](int64(v33) + int64(v390)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v1102 := v33 + v390
+	v1103 := v1102 >> 6
+	fixed.Narrow[int32](int64(v37) + int64(v390)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v1104 := v37 + v390
+	v1105 := v1104 >> 6
+	fixed.Narrow[int32](int64(v41) + int64(v390)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v1106 := v41 + v390
+	v1107 := v1106 >> 6
+	p1[27] = v1103
+	p1[28] = v1105
+	p1[29] = v1107
+	v1108 := int64(v98) * int64(v920)
+	v1109 := int64(v92) * int64(v928)
+	v1110 := v1108 - v1109
+	v1111 := int64(v102) * int64(v222)
+	v1112 := v1110 + v1111
+	v1113 := int32((v1112 + 1<<22) >> 23)
+	v1114 := int64(v398) * int64(v1113)
+	fixed.Narrow[int32]((v1114 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1115 := int32((v1114 + 1<<19) >> 20)
+	v1116 := int64(v86) * int64(v928)
+	v1117 := int64(v98) * int64(v912)
+	v1118 := v1116 - v1117
+	v1119 := int64(v106) * int64(v222)
+	v1120 := v1118 + v1119
+	v1121 := int32((v1120 + 1<<22) >> 23)
+	v1122 := int64(v406) * int64(v1121)
+	fixed.Narrow[int32]((v1122 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1123 := int32((v1122 + 1<<19) >> 20)
+	v1124 := int64(v92) * int64(v912)
+	v1125 := int64(v86) * int64(v920)
+	v1126 := v1124 - v1125
+	v1127 := int64(v110) * int64(v222)
+	v1128 := v1126 + v1127
+	v1129 := int32((v1128 + 1<<22) >> 23)
+	v1130 := int64(v414) * int64(v1129)
+	fixed.Narrow[int32]((v1130 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1131 := int32((v1130 + 1<<19) >> 20)
 	fixed.Narrow[int32](int64(v34) - int64(v223)) // (*patch).frictionRows < (*contact).prepare
-	v1108 := v34 - v223
-	v1109 := int64(v182) * int64(v920)
-	v1110 := int64(v176) * int64(v928)
-	v1111 := v1109 - v1110
-	v1112 := int64(v186) * int64(v1108)
-	v1113 := v1111 + v1112
-	v1114 := int32((v1113 + 1<<22) >> 23)
-	v1115 := int64(v421) * int64(v1114)
-	fixed.Narrow[int32]((v1115 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1116 := int32((v1115 + 1<<19) >> 20)
-	v1117 := int64(v170) * int64(v928)
-	v1118 := int64(v182) * int64(v912)
-	v1119 := v1117 - v1118
-	v1120 := int64(v190) * int64(v1108)
-	v1121 := v1119 + v1120
-	v1122 := int32((v1121 + 1<<22) >> 23)
-	v1123 := int64(v428) * int64(v1122)
-	fixed.Narrow[int32]((v1123 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1124 := int32((v1123 + 1<<19) >> 20)
-	v1125 := int64(v176) * int64(v912)
-	v1126 := int64(v170) * int64(v920)
-	v1127 := v1125 - v1126
-	v1128 := int64(v194) * int64(v1108)
-	v1129 := v1127 + v1128
-	v1130 := int32((v1129 + 1<<22) >> 23)
-	v1131 := int64(v435) * int64(v1130)
-	fixed.Narrow[int32]((v1131 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1132 := int32((v1131 + 1<<19) >> 20)
-	v1133 := int32(p0.Drag.X)
-	v1134 := int64(v33) * int64(v1133)
-	v1135 := int32(p0.Drag.Y)
-	v1136 := int64(v37) * int64(v1135)
-	v1137 := v1134 + v1136
-	v1138 := int32(p0.Drag.Z)
-	v1139 := int64(v41) * int64(v1138)
-	v1140 := v1137 + v1139
-	fixed.Narrow[int32]((v1140 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
-	v1141 := int32((v1140 + 1<<29) >> 30)
-	p1[4] = v1091
-	p1[5] = v1099
-	p1[6] = v1107
-	p1[7] = v1116
-	p1[8] = v1124
-	p1[9] = v1132
-	p1[73] = v1141
-	fixed.Narrow[int32](int64(v45) + int64(v386)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v1142 := v45 + v386
-	v1143 := v1142 >> 6
-	fixed.Narrow[int32](int64(v49) + int64(v386)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v1144 := v49 + v386
-	v1145 := v1144 >> 6
-	fixed.Narrow[int32](int64(v53) + int64(v386)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v1146 := v53 + v386
-	v1147 := v1146 >> 6
-	p1[30] = v1143
-	p1[31] = v1145
-	p1[32] = v1147
-	fixed.Narrow[int32](int64(v34) - int64(v222)) // (*patch).frictionRows < (*contact).prepare
-	v1148 := v34 - v222
-	v1149 := int64(v110) * int64(v896)
-	v1150 := int64(v106) * int64(v904)
+	v1132 := v34 - v223
+	v1133 := int64(v182) * int64(v944)
+	v1134 := int64(v176) * int64(v952)
+	v1135 := v1133 - v1134
+	v1136 := int64(v186) * int64(v1132)
+	v1137 := v1135 + v1136
+	v1138 := int32((v1137 + 1<<22) >> 23)
+	v1139 := int64(v425) * int64(v1138)
+	fixed.Narrow[int32]((v1139 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1140 := int32((v1139 + 1<<19) >> 20)
+	v1141 := int64(v170) * int64(v952)
+	v1142 := int64(v182) * int64(v936)
+	v1143 := v1141 - v1142
+	v1144 := int64(v190) * int64(v1132)
+	v1145 := v1143 + v1144
+	v1146 := int32((v1145 + 1<<22) >> 23)
+	v1147 := int64(v432) * int64(v1146)
+	fixed.Narrow[int32]((v1147 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1148 := int32((v1147 + 1<<19) >> 20)
+	v1149 := int64(v176) * int64(v936)
+	v1150 := int64(v170) * int64(v944)
 	v1151 := v1149 - v1150
-	v1152 := int64(v86) * int64(v1148)
+	v1152 := int64(v194) * int64(v1132)
 	v1153 := v1151 + v1152
 	v1154 := int32((v1153 + 1<<22) >> 23)
-	v1155 := int64(v394) * int64(v1154)
+	v1155 := int64(v439) * int64(v1154)
 	fixed.Narrow[int32]((v1155 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
 	v1156 := int32((v1155 + 1<<19) >> 20)
-	v1157 := int64(v102) * int64(v904)
-	v1158 := int64(v110) * int64(v888)
-	v1159 := v1157 - v1158
-	v1160 := int64(v92) * int64(v1148)
-	v1161 := v1159 + v1160
-	v1162 := int32((v1161 + 1<<22) >> 23)
-	v1163 := int64(v402) * int64(v1162)
-	fixed.Narrow[int32]((v1163 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1164 := int32((v1163 + 1<<19) >> 20)
-	v1165 := int64(v106) * int64(v888)
-	v1166 := int64(v102) * int64(v896)
-	v1167 := v1165 - v1166
-	v1168 := int64(v98) * int64(v1148)
-	v1169 := v1167 + v1168
-	v1170 := int32((v1169 + 1<<22) >> 23)
-	v1171 := int64(v410) * int64(v1170)
-	fixed.Narrow[int32]((v1171 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1172 := int32((v1171 + 1<<19) >> 20)
-	v1173 := int64(v194) * int64(v920)
-	v1174 := int64(v190) * int64(v928)
-	v1175 := v1173 - v1174
-	v1176 := int64(v170) * int64(v223)
-	v1177 := v1175 + v1176
-	v1178 := int32((v1177 + 1<<22) >> 23)
-	v1179 := int64(v421) * int64(v1178)
-	fixed.Narrow[int32]((v1179 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1180 := int32((v1179 + 1<<19) >> 20)
-	v1181 := int64(v186) * int64(v928)
-	v1182 := int64(v194) * int64(v912)
-	v1183 := v1181 - v1182
-	v1184 := int64(v176) * int64(v223)
-	v1185 := v1183 + v1184
-	v1186 := int32((v1185 + 1<<22) >> 23)
-	v1187 := int64(v428) * int64(v1186)
-	fixed.Narrow[int32]((v1187 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1188 := int32((v1187 + 1<<19) >> 20)
-	v1189 := int64(v190) * int64(v912)
-	v1190 := int64(v186) * int64(v920)
-	v1191 := v1189 - v1190
-	v1192 := int64(v182) * int64(v223)
-	v1193 := v1191 + v1192
-	v1194 := int32((v1193 + 1<<22) >> 23)
-	v1195 := int64(v435) * int64(v1194)
-	fixed.Narrow[int32]((v1195 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1196 := int32((v1195 + 1<<19) >> 20)
-	v1197 := int64(v45) * int64(v1133)
-	v1198 := int64(v49) * int64(v1135)
-	v1199 := v1197 + v1198
-	v1200 := int64(v53) * int64(v1138)
-	v1201 := v1199 + v1200
-	fixed.Narrow[int32]((v1201 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
-	v1202 := int32((v1201 + 1<<29) >> 30)
-	p1[10] = v1156
-	p1[11] = v1164
-	p1[12] = v1172
-	p1[13] = v1180
-	p1[14] = v1188
-	p1[15] = v1196
-	p1[74] = v1202
-	v1203 := int64(v1091) * int64(v1091)
-	v1204 := int64(v1099) * int64(v1099)
+	v1157 := int32(p0.Drag.X)
+	v1158 := int64(v33) * int64(v1157)
+	v1159 := int32(p0.Drag.Y)
+	v1160 := int64(v37) * int64(v1159)
+	v1161 := v1158 + v1160
+	v1162 := int32(p0.Drag.Z)
+	v1163 := int64(v41) * int64(v1162)
+	v1164 := v1161 + v1163
+	fixed.Narrow[int32]((v1164 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
+	v1165 := int32((v1164 + 1<<29) >> 30)
+	v1166 := int64(v482) * int64(v1165)
+	fixed.Narrow[int32]((v1166 + 1<<3) >> 4) // (*patch).carried < (*patch).frictionRows < (*contact).prepare
+	v1167 := int32((v1166 + 1<<3) >> 4)
+	v1168 := max(v1167, v486)
+	v1169 := min(v1168, v488)
+	p1[4] = v1115
+	p1[5] = v1123
+	p1[6] = v1131
+	p1[7] = v1140
+	p1[8] = v1148
+	p1[9] = v1156
+	p1[73] = v1169
+	fixed.Narrow[int32](int64(v45) + int64(v390)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v1170 := v45 + v390
+	v1171 := v1170 >> 6
+	fixed.Narrow[int32](int64(v49) + int64(v390)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v1172 := v49 + v390
+	v1173 := v1172 >> 6
+	fixed.Narrow[int32](int64(v53) + int64(v390)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
+	v1174 := v53 + v390
+	v1175 := v1174 >> 6
+	p1[30] = v1171
+	p1[31] = v1173
+	p1[32] = v1175
+	fixed.Narrow[int32](int64(v34) - int64(v222)) // (*patch).frictionRows < (*contact).prepare
+	v1176 := v34 - v222
+	v1177 := int64(v110) * int64(v920)
+	v1178 := int64(v106) * int64(v928)
+	v1179 := v1177 - v1178
+	v1180 := int64(v86) * int64(v1176)
+	v1181 := v1179 + v1180
+	v1182 := int32((v1181 + 1<<22) >> 23)
+	v1183 := int64(v398) * int64(v1182)
+	fixed.Narrow[int32]((v1183 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1184 := int32((v1183 + 1<<19) >> 20)
+	v1185 := int64(v102) * int64(v928)
+	v1186 := int64(v110) * int64(v912)
+	v1187 := v1185 - v1186
+	v1188 := int64(v92) * int64(v1176)
+	v1189 := v1187 + v1188
+	v1190 := int32((v1189 + 1<<22) >> 23)
+	v1191 := int64(v406) * int64(v1190)
+	fixed.Narrow[int32]((v1191 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1192 := int32((v1191 + 1<<19) >> 20)
+	v1193 := int64(v106) * int64(v912)
+	v1194 := int64(v102) * int64(v920)
+	v1195 := v1193 - v1194
+	v1196 := int64(v98) * int64(v1176)
+	v1197 := v1195 + v1196
+	v1198 := int32((v1197 + 1<<22) >> 23)
+	v1199 := int64(v414) * int64(v1198)
+	fixed.Narrow[int32]((v1199 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1200 := int32((v1199 + 1<<19) >> 20)
+	v1201 := int64(v194) * int64(v944)
+	v1202 := int64(v190) * int64(v952)
+	v1203 := v1201 - v1202
+	v1204 := int64(v170) * int64(v223)
 	v1205 := v1203 + v1204
-	v1206 := int64(v1107) * int64(v1107)
-	v1207 := v1205 + v1206
-	fixed.Narrow[int32](v1207 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1208 := int32(v1207 >> 30)
-	v1209 := int64(v0) * int64(v1208)
-	v1210 := int64(v1116) * int64(v1116)
-	v1211 := int64(v1124) * int64(v1124)
-	v1212 := v1210 + v1211
-	v1213 := int64(v1132) * int64(v1132)
-	v1214 := v1212 + v1213
-	fixed.Narrow[int32](v1214 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1215 := int32(v1214 >> 30)
-	v1216 := int64(v1) * int64(v1215)
-	v1217 := v1209 + v1216
-	v1218 := v1217 + v453
-	fixed.Narrow[int32](v1218 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1219 := int32(v1218 >> 30)
-	v1220 := int64(v1156) * int64(v1156)
-	v1221 := int64(v1164) * int64(v1164)
-	v1222 := v1220 + v1221
-	v1223 := int64(v1172) * int64(v1172)
-	v1224 := v1222 + v1223
-	fixed.Narrow[int32](v1224 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1225 := int32(v1224 >> 30)
-	v1226 := int64(v0) * int64(v1225)
-	v1227 := int64(v1180) * int64(v1180)
-	v1228 := int64(v1188) * int64(v1188)
+	v1206 := int32((v1205 + 1<<22) >> 23)
+	v1207 := int64(v425) * int64(v1206)
+	fixed.Narrow[int32]((v1207 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1208 := int32((v1207 + 1<<19) >> 20)
+	v1209 := int64(v186) * int64(v952)
+	v1210 := int64(v194) * int64(v936)
+	v1211 := v1209 - v1210
+	v1212 := int64(v176) * int64(v223)
+	v1213 := v1211 + v1212
+	v1214 := int32((v1213 + 1<<22) >> 23)
+	v1215 := int64(v432) * int64(v1214)
+	fixed.Narrow[int32]((v1215 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1216 := int32((v1215 + 1<<19) >> 20)
+	v1217 := int64(v190) * int64(v936)
+	v1218 := int64(v186) * int64(v944)
+	v1219 := v1217 - v1218
+	v1220 := int64(v182) * int64(v223)
+	v1221 := v1219 + v1220
+	v1222 := int32((v1221 + 1<<22) >> 23)
+	v1223 := int64(v439) * int64(v1222)
+	fixed.Narrow[int32]((v1223 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1224 := int32((v1223 + 1<<19) >> 20)
+	v1225 := int64(v45) * int64(v1157)
+	v1226 := int64(v49) * int64(v1159)
+	v1227 := v1225 + v1226
+	v1228 := int64(v53) * int64(v1162)
 	v1229 := v1227 + v1228
-	v1230 := int64(v1196) * int64(v1196)
-	v1231 := v1229 + v1230
-	fixed.Narrow[int32](v1231 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1232 := int32(v1231 >> 30)
-	v1233 := int64(v1) * int64(v1232)
-	v1234 := v1226 + v1233
-	v1235 := v1234 + v453
-	fixed.Narrow[int32](v1235 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1236 := int32(v1235 >> 30)
-	v1237 := max(v1219, v1236)
-	v1238 := int64(v1091) * int64(v1156)
-	v1239 := int64(v1099) * int64(v1164)
-	v1240 := v1238 + v1239
-	v1241 := int64(v1107) * int64(v1172)
-	v1242 := v1240 + v1241
-	fixed.Narrow[int32](v1242 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1243 := int32(v1242 >> 30)
-	v1244 := int64(v0) * int64(v1243)
-	v1245 := int64(v1116) * int64(v1180)
-	v1246 := int64(v1124) * int64(v1188)
-	v1247 := v1245 + v1246
-	v1248 := int64(v1132) * int64(v1196)
-	v1249 := v1247 + v1248
-	fixed.Narrow[int32](v1249 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1250 := int32(v1249 >> 30)
-	v1251 := int64(v1) * int64(v1250)
-	v1252 := v1244 + v1251
-	fixed.Narrow[int32](v1252 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1253 := int32(v1252 >> 30)
-	fixed.Narrow[int32](max(int64(v1253), -int64(v1253))) // (*patch).frictionRows < (*contact).prepare
-	v1254 := max(v1253, -v1253)
-	fixed.Narrow[int32](int64(v1237) + int64(v1254)) // (*patch).frictionRows < (*contact).prepare
-	v1255 := v1237 + v1254
-	v1256 := int32(1073741823)
-	v1257 := min(v1255, v1256)
-	laneWithin(v1257, 1<<31-1) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1258 := int32(bits.Len32(uint32(v1257)))
-	fixed.Narrow[int32](int64(v457) - int64(v1258)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1259 := v457 - v1258
-	laneWithin(v1259, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1260 := v1257 << uint32(v1259)
-	v1261 := int64(v1260) * int64(v7)
-	fixed.Narrow[int32](v1261 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1262 := int32(v1261 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v1262)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1263 := v10 - v1262
-	v1264 := int64(v1260) * int64(v1263)
-	fixed.Narrow[int32](v1264 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1265 := int32(v1264 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v1265)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1266 := v14 - v1265
-	v1267 := int64(v1263) * int64(v1266)
-	fixed.Narrow[int32](v1267 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1268 := int32(v1267 >> 29)
-	v1269 := int64(v1260) * int64(v1268)
-	fixed.Narrow[int32](v1269 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1270 := int32(v1269 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v1270)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1271 := v14 - v1270
-	v1272 := int64(v1268) * int64(v1271)
-	fixed.Narrow[int32](v1272 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1273 := int32(v1272 >> 29)
-	fixed.Narrow[int32](int64(v1258) + int64(v473)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1274 := v1258 + v473
-	laneWithin(v1274, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1275 := int32(uint32(v1273) >> uint32(v1274))
-	p1[16] = v1275
-	v1276 := int32(p0.Friction)
-	p1[17] = v1276
-	v1277 := int64(v62) * int64(v1077)
-	fixed.Narrow[int32]((v1277 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1278 := int32((v1277 + 1<<22) >> 23)
-	v1279 := int64(v393) * int64(v1278)
-	fixed.Narrow[int32]((v1279 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1280 := int32((v1279 + 1<<31) >> 32)
-	v1281 := int32(-147456)
-	v1282 := max(v1280, v1281)
-	v1283 := int32(147456)
-	v1284 := min(v1282, v1283)
-	fixed.Narrow[int32](int64(v1284) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1285 := v1284 << 12
-	fixed.Narrow[int32](int64(v34) - int64(v1285)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1286 := v34 - v1285
-	v1287 := int64(v71) * int64(v1077)
-	fixed.Narrow[int32]((v1287 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1288 := int32((v1287 + 1<<22) >> 23)
-	v1289 := int64(v401) * int64(v1288)
-	fixed.Narrow[int32]((v1289 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1290 := int32((v1289 + 1<<31) >> 32)
-	v1291 := max(v1290, v1281)
-	v1292 := min(v1291, v1283)
-	fixed.Narrow[int32](int64(v1292) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1293 := v1292 << 12
-	fixed.Narrow[int32](int64(v34) - int64(v1293)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1294 := v34 - v1293
-	v1295 := int64(v80) * int64(v1077)
-	fixed.Narrow[int32]((v1295 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1296 := int32((v1295 + 1<<22) >> 23)
-	v1297 := int64(v409) * int64(v1296)
-	fixed.Narrow[int32]((v1297 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1298 := int32((v1297 + 1<<31) >> 32)
-	v1299 := max(v1298, v1281)
-	v1300 := min(v1299, v1283)
-	fixed.Narrow[int32](int64(v1300) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1301 := v1300 << 12
-	fixed.Narrow[int32](int64(v34) - int64(v1301)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1302 := v34 - v1301
-	v1303 := int64(v146) * int64(v1077)
-	fixed.Narrow[int32]((v1303 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1304 := int32((v1303 + 1<<22) >> 23)
-	v1305 := int64(v421) * int64(v1304)
-	fixed.Narrow[int32]((v1305 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1306 := int32((v1305 + 1<<31) >> 32)
-	v1307 := max(v1306, v1281)
-	v1308 := min(v1307, v1283)
-	fixed.Narrow[int32](int64(v1308) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1309 := v1308 << 12
-	v1310 := int64(v155) * int64(v1077)
-	fixed.Narrow[int32]((v1310 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1311 := int32((v1310 + 1<<22) >> 23)
-	v1312 := int64(v428) * int64(v1311)
-	fixed.Narrow[int32]((v1312 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1313 := int32((v1312 + 1<<31) >> 32)
-	v1314 := max(v1313, v1281)
-	v1315 := min(v1314, v1283)
-	fixed.Narrow[int32](int64(v1315) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1316 := v1315 << 12
-	v1317 := int64(v164) * int64(v1077)
-	fixed.Narrow[int32]((v1317 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1318 := int32((v1317 + 1<<22) >> 23)
-	v1319 := int64(v435) * int64(v1318)
-	fixed.Narrow[int32]((v1319 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1320 := int32((v1319 + 1<<31) >> 32)
-	v1321 := max(v1320, v1281)
-	v1322 := min(v1321, v1283)
-	fixed.Narrow[int32](int64(v1322) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1323 := v1322 << 12
-	v1324 := int64(v1286) * int64(v1286)
-	v1325 := int64(v1294) * int64(v1294)
-	v1326 := v1324 + v1325
-	v1327 := int64(v1302) * int64(v1302)
-	v1328 := v1326 + v1327
-	fixed.Narrow[int32](v1328 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1329 := int32(v1328 >> 30)
-	v1330 := int64(v0) * int64(v1329)
-	v1331 := int64(v1309) * int64(v1309)
-	v1332 := int64(v1316) * int64(v1316)
-	v1333 := v1331 + v1332
-	v1334 := int64(v1323) * int64(v1323)
-	v1335 := v1333 + v1334
-	fixed.Narrow[int32](v1335 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1336 := int32(v1335 >> 30)
-	v1337 := int64(v1) * int64(v1336)
-	v1338 := v1330 + v1337
-	fixed.Narrow[int32](v1338 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1339 := int32(v1338 >> 30)
-	v1340 := int32(131072)
-	v1341 := max(v1339, v1340)
-	laneWithin(v1341, 1<<31-1) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1342 := int32(bits.Len32(uint32(v1341)))
-	fixed.Narrow[int32](int64(v457) - int64(v1342)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1343 := v457 - v1342
-	laneWithin(v1343, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1344 := v1341 << uint32(v1343)
-	v1345 := int64(v1344) * int64(v7)
-	fixed.Narrow[int32](v1345 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1346 := int32(v1345 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v1346)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1347 := v10 - v1346
-	v1348 := int64(v1344) * int64(v1347)
-	fixed.Narrow[int32](v1348 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1349 := int32(v1348 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v1349)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1350 := v14 - v1349
-	v1351 := int64(v1347) * int64(v1350)
-	fixed.Narrow[int32](v1351 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1352 := int32(v1351 >> 29)
-	v1353 := int64(v1344) * int64(v1352)
-	fixed.Narrow[int32](v1353 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1354 := int32(v1353 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v1354)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1355 := v14 - v1354
-	v1356 := int64(v1352) * int64(v1355)
-	fixed.Narrow[int32](v1356 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1357 := int32(v1356 >> 29)
-	fixed.Narrow[int32](int64(v1342) + int64(v473)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1358 := v1342 + v473
-	laneWithin(v1358, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1359 := int32(uint32(v1357) >> uint32(v1358))
-	v1360 := int64(v1091) * int64(v1286)
-	v1361 := int64(v1099) * int64(v1294)
-	v1362 := v1360 + v1361
-	v1363 := int64(v1107) * int64(v1302)
-	v1364 := v1362 + v1363
-	fixed.Narrow[int32](v1364 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1365 := int32(v1364 >> 30)
-	v1366 := int64(v0) * int64(v1365)
-	v1367 := int64(v1116) * int64(v1309)
-	v1368 := int64(v1124) * int64(v1316)
-	v1369 := v1367 + v1368
-	v1370 := int64(v1132) * int64(v1323)
-	v1371 := v1369 + v1370
-	fixed.Narrow[int32](v1371 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1372 := int32(v1371 >> 30)
-	v1373 := int64(v1) * int64(v1372)
-	v1374 := v1366 + v1373
-	fixed.Narrow[int32](v1374 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1375 := int32(v1374 >> 30)
-	v1376 := int64(v1359) * int64(v1375)
-	fixed.Narrow[int32]((v1376 + 1<<17) >> 18) // (*patch).frictionRows < (*contact).prepare
-	v1377 := int32((v1376 + 1<<17) >> 18)
-	p1[18] = v1377
-	v1378 := int64(v1156) * int64(v1286)
-	v1379 := int64(v1164) * int64(v1294)
-	v1380 := v1378 + v1379
-	v1381 := int64(v1172) * int64(v1302)
-	v1382 := v1380 + v1381
-	fixed.Narrow[int32](v1382 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	fixed.Narrow[int32]((v1229 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
+	v1230 := int32((v1229 + 1<<29) >> 30)
+	v1231 := int64(v482) * int64(v1230)
+	fixed.Narrow[int32]((v1231 + 1<<3) >> 4) // (*patch).carried < (*patch).frictionRows < (*contact).prepare
+	v1232 := int32((v1231 + 1<<3) >> 4)
+	v1233 := max(v1232, v486)
+	v1234 := min(v1233, v488)
+	p1[10] = v1184
+	p1[11] = v1192
+	p1[12] = v1200
+	p1[13] = v1208
+	p1[14] = v1216
+	p1[15] = v1224
+	p1[74] = v1234
+	v1235 := int64(v1115) * int64(v1115)
+	v1236 := int64(v1123) * int64(v1123)
+	v1237 := v1235 + v1236
+	v1238 := int64(v1131) * int64(v1131)
+	v1239 := v1237 + v1238
+	fixed.Narrow[int32](v1239 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1240 := int32(v1239 >> 30)
+	v1241 := int64(v0) * int64(v1240)
+	v1242 := int64(v1140) * int64(v1140)
+	v1243 := int64(v1148) * int64(v1148)
+	v1244 := v1242 + v1243
+	v1245 := int64(v1156) * int64(v1156)
+	v1246 := v1244 + v1245
+	fixed.Narrow[int32](v1246 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1247 := int32(v1246 >> 30)
+	v1248 := int64(v1) * int64(v1247)
+	v1249 := v1241 + v1248
+	v1250 := v1249 + v457
+	fixed.Narrow[int32](v1250 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1251 := int32(v1250 >> 30)
+	v1252 := int64(v1184) * int64(v1184)
+	v1253 := int64(v1192) * int64(v1192)
+	v1254 := v1252 + v1253
+	v1255 := int64(v1200) * int64(v1200)
+	v1256 := v1254 + v1255
+	fixed.Narrow[int32](v1256 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1257 := int32(v1256 >> 30)
+	v1258 := int64(v0) * int64(v1257)
+	v1259 := int64(v1208) * int64(v1208)
+	v1260 := int64(v1216) * int64(v1216)
+	v1261 := v1259 + v1260
+	v1262 := int64(v1224) * int64(v1224)
+	v1263 := v1261 + v1262
+	fixed.Narrow[int32](v1263 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1264 := int32(v1263 >> 30)
+	v1265 := int64(v1) * int64(v1264)
+	v1266 := v1258 + v1265
+	v1267 := v1266 + v457
+	fixed.Narrow[int32](v1267 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1268 := int32(v1267 >> 30)
+	v1269 := max(v1251, v1268)
+	v1270 := int64(v1115) * int64(v1184)
+	v1271 := int64(v1123) * int64(v1192)
+	v1272 := v1270 + v1271
+	v1273 := int64(v1131) * int64(v1200)
+	v1274 := v1272 + v1273
+	fixed.Narrow[int32](v1274 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1275 := int32(v1274 >> 30)
+	v1276 := int64(v0) * int64(v1275)
+	v1277 := int64(v1140) * int64(v1208)
+	v1278 := int64(v1148) * int64(v1216)
+	v1279 := v1277 + v1278
+	v1280 := int64(v1156) * int64(v1224)
+	v1281 := v1279 + v1280
+	fixed.Narrow[int32](v1281 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1282 := int32(v1281 >> 30)
+	v1283 := int64(v1) * int64(v1282)
+	v1284 := v1276 + v1283
+	fixed.Narrow[int32](v1284 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1285 := int32(v1284 >> 30)
+	fixed.Narrow[int32](max(int64(v1285), -int64(v1285))) // (*patch).frictionRows < (*contact).prepare
+	v1286 := max(v1285, -v1285)
+	fixed.Narrow[int32](int64(v1269) + int64(v1286)) // (*patch).frictionRows < (*contact).prepare
+	v1287 := v1269 + v1286
+	v1288 := int32(1073741823)
+	v1289 := min(v1287, v1288)
+	laneWithin(v1289, 1<<31-1) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1290 := int32(bits.Len32(uint32(v1289)))
+	fixed.Narrow[int32](int64(v461) - int64(v1290)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1291 := v461 - v1290
+	laneWithin(v1291, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1292 := v1289 << uint32(v1291)
+	v1293 := int64(v1292) * int64(v7)
+	fixed.Narrow[int32](v1293 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1294 := int32(v1293 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v1294)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1295 := v10 - v1294
+	v1296 := int64(v1292) * int64(v1295)
+	fixed.Narrow[int32](v1296 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1297 := int32(v1296 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v1297)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1298 := v14 - v1297
+	v1299 := int64(v1295) * int64(v1298)
+	fixed.Narrow[int32](v1299 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1300 := int32(v1299 >> 29)
+	v1301 := int64(v1292) * int64(v1300)
+	fixed.Narrow[int32](v1301 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1302 := int32(v1301 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v1302)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1303 := v14 - v1302
+	v1304 := int64(v1300) * int64(v1303)
+	fixed.Narrow[int32](v1304 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1305 := int32(v1304 >> 29)
+	fixed.Narrow[int32](int64(v1290) + int64(v477)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1306 := v1290 + v477
+	laneWithin(v1306, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1307 := int32(uint32(v1305) >> uint32(v1306))
+	p1[16] = v1307
+	v1308 := int32(p0.Friction)
+	p1[17] = v1308
+	v1309 := int64(v62) * int64(v1101)
+	fixed.Narrow[int32]((v1309 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1310 := int32((v1309 + 1<<22) >> 23)
+	v1311 := int64(v397) * int64(v1310)
+	fixed.Narrow[int32]((v1311 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1312 := int32((v1311 + 1<<31) >> 32)
+	v1313 := int32(-147456)
+	v1314 := max(v1312, v1313)
+	v1315 := int32(147456)
+	v1316 := min(v1314, v1315)
+	fixed.Narrow[int32](int64(v1316) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1317 := v1316 << 12
+	fixed.Narrow[int32](int64(v34) - int64(v1317)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1318 := v34 - v1317
+	v1319 := int64(v71) * int64(v1101)
+	fixed.Narrow[int32]((v1319 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1320 := int32((v1319 + 1<<22) >> 23)
+	v1321 := int64(v405) * int64(v1320)
+	fixed.Narrow[int32]((v1321 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1322 := int32((v1321 + 1<<31) >> 32)
+	v1323 := max(v1322, v1313)
+	v1324 := min(v1323, v1315)
+	fixed.Narrow[int32](int64(v1324) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1325 := v1324 << 12
+	fixed.Narrow[int32](int64(v34) - int64(v1325)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1326 := v34 - v1325
+	v1327 := int64(v80) * int64(v1101)
+	fixed.Narrow[int32]((v1327 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1328 := int32((v1327 + 1<<22) >> 23)
+	v1329 := int64(v413) * int64(v1328)
+	fixed.Narrow[int32]((v1329 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1330 := int32((v1329 + 1<<31) >> 32)
+	v1331 := max(v1330, v1313)
+	v1332 := min(v1331, v1315)
+	fixed.Narrow[int32](int64(v1332) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1333 := v1332 << 12
+	fixed.Narrow[int32](int64(v34) - int64(v1333)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1334 := v34 - v1333
+	v1335 := int64(v146) * int64(v1101)
+	fixed.Narrow[int32]((v1335 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1336 := int32((v1335 + 1<<22) >> 23)
+	v1337 := int64(v425) * int64(v1336)
+	fixed.Narrow[int32]((v1337 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1338 := int32((v1337 + 1<<31) >> 32)
+	v1339 := max(v1338, v1313)
+	v1340 := min(v1339, v1315)
+	fixed.Narrow[int32](int64(v1340) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1341 := v1340 << 12
+	v1342 := int64(v155) * int64(v1101)
+	fixed.Narrow[int32]((v1342 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1343 := int32((v1342 + 1<<22) >> 23)
+	v1344 := int64(v432) * int64(v1343)
+	fixed.Narrow[int32]((v1344 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1345 := int32((v1344 + 1<<31) >> 32)
+	v1346 := max(v1345, v1313)
+	v1347 := min(v1346, v1315)
+	fixed.Narrow[int32](int64(v1347) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1348 := v1347 << 12
+	v1349 := int64(v164) * int64(v1101)
+	fixed.Narrow[int32]((v1349 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1350 := int32((v1349 + 1<<22) >> 23)
+	v1351 := int64(v439) * int64(v1350)
+	fixed.Narrow[int32]((v1351 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1352 := int32((v1351 + 1<<31) >> 32)
+	v1353 := max(v1352, v1313)
+	v1354 := min(v1353, v1315)
+	fixed.Narrow[int32](int64(v1354) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1355 := v1354 << 12
+	v1356 := int32(p0.Twist)
+	v1357 := int64(v482) * int64(v1356)
+	fixed.Narrow[int32]((v1357 + 1<<3) >> 4) // (*patch).carried < (*patch).frictionRows < (*contact).prepare
+	v1358 := int32((v1357 + 1<<3) >> 4)
+	v1359 := max(v1358, v486)
+	v1360 := min(v1359, v488)
+	v1361 := int64(v1318) * int64(v1318)
+	v1362 := int64(v1326) * int64(v1326)
+	v1363 := v1361 + v1362
+	v1364 := int64(v1334) * int64(v1334)
+	v1365 := v1363 + v1364
+	fixed.Narrow[int32](v1365 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1366 := int32(v1365 >> 30)
+	v1367 := int64(v0) * int64(v1366)
+	v1368 := int64(v1341) * int64(v1341)
+	v1369 := int64(v1348) * int64(v1348)
+	v1370 := v1368 + v1369
+	v1371 := int64(v1355) * int64(v1355)
+	v1372 := v1370 + v1371
+	fixed.Narrow[int32](v1372 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1373 := int32(v1372 >> 30)
+	v1374 := int64(v1) * int64(v1373)
+	v1375 := v1367 + v1374
+	fixed.Narrow[int32](v1375 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1376 := int32(v1375 >> 30)
+	v1377 := int32(131072)
+	v1378 := max(v1376, v1377)
+	laneWithin(v1378, 1<<31-1) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1379 := int32(bits.Len32(uint32(v1378)))
+	fixed.Narrow[int32](int64(v461) - int64(v1379)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1380 := v461 - v1379
+	laneWithin(v1380, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1381 := v1378 << uint32(v1380)
+	v1382 := int64(v1381) * int64(v7)
+	fixed.Narrow[int32](v1382 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
 	v1383 := int32(v1382 >> 30)
-	v1384 := int64(v0) * int64(v1383)
-	v1385 := int64(v1180) * int64(v1309)
-	v1386 := int64(v1188) * int64(v1316)
-	v1387 := v1385 + v1386
-	v1388 := int64(v1196) * int64(v1323)
-	v1389 := v1387 + v1388
-	fixed.Narrow[int32](v1389 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1390 := int32(v1389 >> 30)
-	v1391 := int64(v1) * int64(v1390)
-	v1392 := v1384 + v1391
-	fixed.Narrow[int32](v1392 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1393 := int32(v1392 >> 30)
-	v1394 := int64(v1359) * int64(v1393)
-	fixed.Narrow[int32]((v1394 + 1<<17) >> 18) // (*patch).frictionRows < (*contact).prepare
-	v1395 := int32((v1394 + 1<<17) >> 18)
-	p1[19] = v1395
-	p1[20] = v1286
-	p1[21] = v1294
-	p1[22] = v1302
-	p1[23] = v1309
-	p1[24] = v1316
-	p1[25] = v1323
-	p1[26] = v1359
-	v1396 := int32(p0.Twist)
-	p1[75] = v1396
-	fixed.Narrow[int32](int64(v476) + int64(v571)) // (*bodies).push < (*contact).prepare
-	v1397 := v476 + v571
-	fixed.Narrow[int32](int64(v684) + int64(v1397)) // (*bodies).push < (*contact).prepare
-	v1398 := v684 + v1397
-	fixed.Narrow[int32](int64(v816) + int64(v1398)) // (*bodies).push < (*contact).prepare
-	v1399 := v816 + v1398
-	v1400 := int64(v388) * int64(v1399)
-	v1401 := int64(v1079) * int64(v1141)
-	v1402 := v1400 + v1401
-	v1403 := int64(v1143) * int64(v1202)
-	v1404 := v1402 + v1403
-	fixed.Narrow[int32]((v1404 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1405 := int32((v1404 + 1<<23) >> 24)
-	v1406 := int64(v0) * int64(v1405)
-	v1407 := p2.Parts[0]
-	v1408 := v1407 - v1406
-	v1409 := int64(v1) * int64(v1405)
-	v1410 := p3.Parts[0]
-	v1411 := v1410 + v1409
-	v1412 := int64(v390) * int64(v1399)
-	v1413 := int64(v1081) * int64(v1141)
-	v1414 := v1412 + v1413
-	v1415 := int64(v1145) * int64(v1202)
-	v1416 := v1414 + v1415
-	fixed.Narrow[int32]((v1416 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1417 := int32((v1416 + 1<<23) >> 24)
-	v1418 := int64(v0) * int64(v1417)
-	v1419 := p2.Parts[1]
-	v1420 := v1419 - v1418
-	v1421 := int64(v1) * int64(v1417)
-	v1422 := p3.Parts[1]
-	v1423 := v1422 + v1421
-	v1424 := int64(v392) * int64(v1399)
-	v1425 := int64(v1083) * int64(v1141)
+	fixed.Narrow[int32](int64(v10) - int64(v1383)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1384 := v10 - v1383
+	v1385 := int64(v1381) * int64(v1384)
+	fixed.Narrow[int32](v1385 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1386 := int32(v1385 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v1386)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1387 := v14 - v1386
+	v1388 := int64(v1384) * int64(v1387)
+	fixed.Narrow[int32](v1388 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1389 := int32(v1388 >> 29)
+	v1390 := int64(v1381) * int64(v1389)
+	fixed.Narrow[int32](v1390 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1391 := int32(v1390 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v1391)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1392 := v14 - v1391
+	v1393 := int64(v1389) * int64(v1392)
+	fixed.Narrow[int32](v1393 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1394 := int32(v1393 >> 29)
+	fixed.Narrow[int32](int64(v1379) + int64(v477)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1395 := v1379 + v477
+	laneWithin(v1395, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1396 := int32(uint32(v1394) >> uint32(v1395))
+	v1397 := int64(v1115) * int64(v1318)
+	v1398 := int64(v1123) * int64(v1326)
+	v1399 := v1397 + v1398
+	v1400 := int64(v1131) * int64(v1334)
+	v1401 := v1399 + v1400
+	fixed.Narrow[int32](v1401 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1402 := int32(v1401 >> 30)
+	v1403 := int64(v0) * int64(v1402)
+	v1404 := int64(v1140) * int64(v1341)
+	v1405 := int64(v1148) * int64(v1348)
+	v1406 := v1404 + v1405
+	v1407 := int64(v1156) * int64(v1355)
+	v1408 := v1406 + v1407
+	fixed.Narrow[int32](v1408 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1409 := int32(v1408 >> 30)
+	v1410 := int64(v1) * int64(v1409)
+	v1411 := v1403 + v1410
+	fixed.Narrow[int32](v1411 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1412 := int32(v1411 >> 30)
+	v1413 := int64(v1396) * int64(v1412)
+	fixed.Narrow[int32]((v1413 + 1<<17) >> 18) // (*patch).frictionRows < (*contact).prepare
+	v1414 := int32((v1413 + 1<<17) >> 18)
+	p1[18] = v1414
+	v1415 := int64(v1184) * int64(v1318)
+	v1416 := int64(v1192) * int64(v1326)
+	v1417 := v1415 + v1416
+	v1418 := int64(v1200) * int64(v1334)
+	v1419 := v1417 + v1418
+	fixed.Narrow[int32](v1419 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1420 := int32(v1419 >> 30)
+	v1421 := int64(v0) * int64(v1420)
+	v1422 := int64(v1208) * int64(v1341)
+	v1423 := int64(v1216) * int64(v1348)
+	v1424 := v1422 + v1423
+	v1425 := int64(v1224) * int64(v1355)
 	v1426 := v1424 + v1425
-	v1427 := int64(v1147) * int64(v1202)
-	v1428 := v1426 + v1427
-	fixed.Narrow[int32]((v1428 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1429 := int32((v1428 + 1<<23) >> 24)
-	v1430 := int64(v0) * int64(v1429)
-	v1431 := p2.Parts[2]
-	v1432 := v1431 - v1430
-	v1433 := int64(v1) * int64(v1429)
-	v1434 := p3.Parts[2]
-	v1435 := v1434 + v1433
-	v1436 := int64(v400) * int64(v476)
-	v1437 := int64(v482) * int64(v571)
+	fixed.Narrow[int32](v1426 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1427 := int32(v1426 >> 30)
+	v1428 := int64(v1) * int64(v1427)
+	v1429 := v1421 + v1428
+	fixed.Narrow[int32](v1429 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1430 := int32(v1429 >> 30)
+	v1431 := int64(v1396) * int64(v1430)
+	fixed.Narrow[int32]((v1431 + 1<<17) >> 18) // (*patch).frictionRows < (*contact).prepare
+	v1432 := int32((v1431 + 1<<17) >> 18)
+	p1[19] = v1432
+	p1[20] = v1318
+	p1[21] = v1326
+	p1[22] = v1334
+	p1[23] = v1341
+	p1[24] = v1348
+	p1[25] = v1355
+	p1[26] = v1396
+	p1[75] = v1360
+	fixed.Narrow[int32](int64(v489) + int64(v587)) // (*bodies).push < (*contact).prepare
+	v1433 := v489 + v587
+	fixed.Narrow[int32](int64(v704) + int64(v1433)) // (*bodies).push < (*contact).prepare
+	v1434 := v704 + v1433
+	fixed.Narrow[int32](int64(v840) + int64(v1434)) // (*bodies).push < (*contact).prepare
+	v1435 := v840 + v1434
+	v1436 := int64(v392) * int64(v1435)
+	v1437 := int64(v1103) * int64(v1169)
 	v1438 := v1436 + v1437
-	v1439 := int64(v577) * int64(v684)
+	v1439 := int64(v1171) * int64(v1234)
 	v1440 := v1438 + v1439
-	v1441 := int64(v690) * int64(v816)
-	v1442 := v1440 + v1441
-	v1443 := int64(v1091) * int64(v1141)
-	v1444 := v1442 + v1443
-	v1445 := int64(v1156) * int64(v1202)
-	v1446 := v1444 + v1445
-	v1447 := int64(v1286) * int64(v1396)
-	v1448 := v1446 + v1447
-	fixed.Narrow[int32]((v1448 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1449 := int32((v1448 + 1<<23) >> 24)
-	v1450 := int64(v0) * int64(v1449)
-	v1451 := p2.Parts[3]
-	v1452 := v1451 + v1450
-	v1453 := int64(v408) * int64(v476)
-	v1454 := int64(v488) * int64(v571)
-	v1455 := v1453 + v1454
-	v1456 := int64(v583) * int64(v684)
-	v1457 := v1455 + v1456
-	v1458 := int64(v696) * int64(v816)
-	v1459 := v1457 + v1458
-	v1460 := int64(v1099) * int64(v1141)
-	v1461 := v1459 + v1460
-	v1462 := int64(v1164) * int64(v1202)
-	v1463 := v1461 + v1462
-	v1464 := int64(v1294) * int64(v1396)
-	v1465 := v1463 + v1464
-	fixed.Narrow[int32]((v1465 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1466 := int32((v1465 + 1<<23) >> 24)
-	v1467 := int64(v0) * int64(v1466)
-	v1468 := p2.Parts[4]
-	v1469 := v1468 + v1467
-	v1470 := int64(v416) * int64(v476)
-	v1471 := int64(v494) * int64(v571)
-	v1472 := v1470 + v1471
-	v1473 := int64(v589) * int64(v684)
+	fixed.Narrow[int32]((v1440 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1441 := int32((v1440 + 1<<23) >> 24)
+	v1442 := int64(v0) * int64(v1441)
+	v1443 := p2.Parts[0]
+	v1444 := v1443 - v1442
+	v1445 := int64(v1) * int64(v1441)
+	v1446 := p3.Parts[0]
+	v1447 := v1446 + v1445
+	v1448 := int64(v394) * int64(v1435)
+	v1449 := int64(v1105) * int64(v1169)
+	v1450 := v1448 + v1449
+	v1451 := int64(v1173) * int64(v1234)
+	v1452 := v1450 + v1451
+	fixed.Narrow[int32]((v1452 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1453 := int32((v1452 + 1<<23) >> 24)
+	v1454 := int64(v0) * int64(v1453)
+	v1455 := p2.Parts[1]
+	v1456 := v1455 - v1454
+	v1457 := int64(v1) * int64(v1453)
+	v1458 := p3.Parts[1]
+	v1459 := v1458 + v1457
+	v1460 := int64(v396) * int64(v1435)
+	v1461 := int64(v1107) * int64(v1169)
+	v1462 := v1460 + v1461
+	v1463 := int64(v1175) * int64(v1234)
+	v1464 := v1462 + v1463
+	fixed.Narrow[int32]((v1464 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1465 := int32((v1464 + 1<<23) >> 24)
+	v1466 := int64(v0) * int64(v1465)
+	v1467 := p2.Parts[2]
+	v1468 := v1467 - v1466
+	v1469 := int64(v1) * int64(v1465)
+	v1470 := p3.Parts[2]
+	v1471 := v1470 + v1469
+	v1472 := int64(v404) * int64(v489)
+	v1473 := int64(v495) * int64(v587)
 	v1474 := v1472 + v1473
-	v1475 := int64(v702) * int64(v816)
+	v1475 := int64(v593) * int64(v704)
 	v1476 := v1474 + v1475
-	v1477 := int64(v1107) * int64(v1141)
+	v1477 := int64(v710) * int64(v840)
 	v1478 := v1476 + v1477
-	v1479 := int64(v1172) * int64(v1202)
+	v1479 := int64(v1115) * int64(v1169)
 	v1480 := v1478 + v1479
-	v1481 := int64(v1302) * int64(v1396)
+	v1481 := int64(v1184) * int64(v1234)
 	v1482 := v1480 + v1481
-	fixed.Narrow[int32]((v1482 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1483 := int32((v1482 + 1<<23) >> 24)
-	v1484 := int64(v0) * int64(v1483)
-	v1485 := p2.Parts[5]
-	v1486 := v1485 + v1484
-	v1487 := int64(v423) * int64(v476)
-	v1488 := int64(v500) * int64(v571)
-	v1489 := v1487 + v1488
-	v1490 := int64(v595) * int64(v684)
+	v1483 := int64(v1318) * int64(v1360)
+	v1484 := v1482 + v1483
+	fixed.Narrow[int32]((v1484 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1485 := int32((v1484 + 1<<23) >> 24)
+	v1486 := int64(v0) * int64(v1485)
+	v1487 := p2.Parts[3]
+	v1488 := v1487 + v1486
+	v1489 := int64(v412) * int64(v489)
+	v1490 := int64(v501) * int64(v587)
 	v1491 := v1489 + v1490
-	v1492 := int64(v708) * int64(v816)
+	v1492 := int64(v599) * int64(v704)
 	v1493 := v1491 + v1492
-	v1494 := int64(v1116) * int64(v1141)
+	v1494 := int64(v716) * int64(v840)
 	v1495 := v1493 + v1494
-	v1496 := int64(v1180) * int64(v1202)
+	v1496 := int64(v1123) * int64(v1169)
 	v1497 := v1495 + v1496
-	v1498 := int64(v1309) * int64(v1396)
+	v1498 := int64(v1192) * int64(v1234)
 	v1499 := v1497 + v1498
-	fixed.Narrow[int32]((v1499 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1500 := int32((v1499 + 1<<23) >> 24)
-	v1501 := int64(v1) * int64(v1500)
-	v1502 := p3.Parts[3]
-	v1503 := v1502 + v1501
-	v1504 := int64(v430) * int64(v476)
-	v1505 := int64(v506) * int64(v571)
-	v1506 := v1504 + v1505
-	v1507 := int64(v601) * int64(v684)
+	v1500 := int64(v1326) * int64(v1360)
+	v1501 := v1499 + v1500
+	fixed.Narrow[int32]((v1501 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1502 := int32((v1501 + 1<<23) >> 24)
+	v1503 := int64(v0) * int64(v1502)
+	v1504 := p2.Parts[4]
+	v1505 := v1504 + v1503
+	v1506 := int64(v420) * int64(v489)
+	v1507 := int64(v507) * int64(v587)
 	v1508 := v1506 + v1507
-	v1509 := int64(v714) * int64(v816)
+	v1509 := int64(v605) * int64(v704)
 	v1510 := v1508 + v1509
-	v1511 := int64(v1124) * int64(v1141)
+	v1511 := int64(v722) * int64(v840)
 	v1512 := v1510 + v1511
-	v1513 := int64(v1188) * int64(v1202)
+	v1513 := int64(v1131) * int64(v1169)
 	v1514 := v1512 + v1513
-	v1515 := int64(v1316) * int64(v1396)
+	v1515 := int64(v1200) * int64(v1234)
 	v1516 := v1514 + v1515
-	fixed.Narrow[int32]((v1516 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1517 := int32((v1516 + 1<<23) >> 24)
-	v1518 := int64(v1) * int64(v1517)
-	v1519 := p3.Parts[4]
-	v1520 := v1519 + v1518
-	v1521 := int64(v437) * int64(v476)
-	v1522 := int64(v512) * int64(v571)
-	v1523 := v1521 + v1522
-	v1524 := int64(v607) * int64(v684)
+	v1517 := int64(v1334) * int64(v1360)
+	v1518 := v1516 + v1517
+	fixed.Narrow[int32]((v1518 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1519 := int32((v1518 + 1<<23) >> 24)
+	v1520 := int64(v0) * int64(v1519)
+	v1521 := p2.Parts[5]
+	v1522 := v1521 + v1520
+	v1523 := int64(v427) * int64(v489)
+	v1524 := int64(v513) * int64(v587)
 	v1525 := v1523 + v1524
-	v1526 := int64(v720) * int64(v816)
+	v1526 := int64(v611) * int64(v704)
 	v1527 := v1525 + v1526
-	v1528 := int64(v1132) * int64(v1141)
+	v1528 := int64(v728) * int64(v840)
 	v1529 := v1527 + v1528
-	v1530 := int64(v1196) * int64(v1202)
+	v1530 := int64(v1140) * int64(v1169)
 	v1531 := v1529 + v1530
-	v1532 := int64(v1323) * int64(v1396)
+	v1532 := int64(v1208) * int64(v1234)
 	v1533 := v1531 + v1532
-	fixed.Narrow[int32]((v1533 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1534 := int32((v1533 + 1<<23) >> 24)
-	v1535 := int64(v1) * int64(v1534)
-	v1536 := p3.Parts[5]
-	v1537 := v1536 + v1535
-	p2.Parts[0] = v1408
-	p2.Parts[1] = v1420
-	p2.Parts[2] = v1432
-	p2.Parts[3] = v1452
-	p2.Parts[4] = v1469
-	p2.Parts[5] = v1486
-	p3.Parts[0] = v1411
-	p3.Parts[1] = v1423
-	p3.Parts[2] = v1435
-	p3.Parts[3] = v1503
-	p3.Parts[4] = v1520
-	p3.Parts[5] = v1537
+	v1534 := int64(v1341) * int64(v1360)
+	v1535 := v1533 + v1534
+	fixed.Narrow[int32]((v1535 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1536 := int32((v1535 + 1<<23) >> 24)
+	v1537 := int64(v1) * int64(v1536)
+	v1538 := p3.Parts[3]
+	v1539 := v1538 + v1537
+	v1540 := int64(v434) * int64(v489)
+	v1541 := int64(v519) * int64(v587)
+	v1542 := v1540 + v1541
+	v1543 := int64(v617) * int64(v704)
+	v1544 := v1542 + v1543
+	v1545 := int64(v734) * int64(v840)
+	v1546 := v1544 + v1545
+	v1547 := int64(v1148) * int64(v1169)
+	v1548 := v1546 + v1547
+	v1549 := int64(v1216) * int64(v1234)
+	v1550 := v1548 + v1549
+	v1551 := int64(v1348) * int64(v1360)
+	v1552 := v1550 + v1551
+	fixed.Narrow[int32]((v1552 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1553 := int32((v1552 + 1<<23) >> 24)
+	v1554 := int64(v1) * int64(v1553)
+	v1555 := p3.Parts[4]
+	v1556 := v1555 + v1554
+	v1557 := int64(v441) * int64(v489)
+	v1558 := int64(v525) * int64(v587)
+	v1559 := v1557 + v1558
+	v1560 := int64(v623) * int64(v704)
+	v1561 := v1559 + v1560
+	v1562 := int64(v740) * int64(v840)
+	v1563 := v1561 + v1562
+	v1564 := int64(v1156) * int64(v1169)
+	v1565 := v1563 + v1564
+	v1566 := int64(v1224) * int64(v1234)
+	v1567 := v1565 + v1566
+	v1568 := int64(v1355) * int64(v1360)
+	v1569 := v1567 + v1568
+	fixed.Narrow[int32]((v1569 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1570 := int32((v1569 + 1<<23) >> 24)
+	v1571 := int64(v1) * int64(v1570)
+	v1572 := p3.Parts[5]
+	v1573 := v1572 + v1571
+	p2.Parts[0] = v1444
+	p2.Parts[1] = v1456
+	p2.Parts[2] = v1468
+	p2.Parts[3] = v1488
+	p2.Parts[4] = v1505
+	p2.Parts[5] = v1522
+	p3.Parts[0] = v1447
+	p3.Parts[1] = v1459
+	p3.Parts[2] = v1471
+	p3.Parts[3] = v1539
+	p3.Parts[4] = v1556
+	p3.Parts[5] = v1573
 }
 
 func solve4Portable(batches []contactBatch4, lanes []record.Lanes, velocities []record.Velocity, step *record.Step) {
@@ -6179,77 +6253,116 @@ func bounce4Lane(p0 *[84]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	p2.Parts[5] = v652
 }
 
-func keep4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome) {
+func keep4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome, step *record.Step) {
 	for at := range lanes {
 		for lane := range min(lanes[at].Count, 8) {
-			keep4Lane(&batches[at].words[lane], &outcomes[lanes[at].Manifold[lane]], &manifolds[lanes[at].Manifold[lane]])
+			keep4Lane(step, &batches[at].words[lane], &manifolds[lanes[at].Manifold[lane]], &outcomes[lanes[at].Manifold[lane]])
 		}
 	}
 }
 
-func keep4Lane(p0 *[84]int32, p1 *record.Outcome, p2 *record.Manifold) {
-	v0 := p0[72]
-	p1.Nearest = fixed.Q(v0)
-	v1 := p0[76]
-	v2 := p0[77]
-	v3 := min(v1, v2)
-	v4 := p0[78]
-	v5 := min(v4, v3)
-	v6 := p0[79]
-	v7 := min(v6, v5)
-	p1.Gap = fixed.Q(v7)
-	v8 := p0[80]
-	v9 := int32(-67108864)
-	v10 := max(v8, v9)
-	v11 := int32(67108864)
-	v12 := min(v10, v11)
-	p2.Points[0].Impulse = fixed.Q(v12)
-	v13 := p0[81]
-	v14 := max(v13, v9)
-	v15 := min(v14, v11)
-	p2.Points[1].Impulse = fixed.Q(v15)
-	v16 := p0[82]
-	v17 := max(v16, v9)
-	v18 := min(v17, v11)
-	p2.Points[2].Impulse = fixed.Q(v18)
-	v19 := p0[83]
-	v20 := max(v19, v9)
-	v21 := min(v20, v11)
-	p2.Points[3].Impulse = fixed.Q(v21)
-	v22 := p0[73]
-	v23 := max(v22, v9)
-	v24 := min(v23, v11)
-	v25 := p0[27]
-	v26 := int64(v25) * int64(v24)
-	v27 := p0[74]
-	v28 := max(v27, v9)
-	v29 := min(v28, v11)
-	v30 := p0[30]
-	v31 := int64(v30) * int64(v29)
-	v32 := v26 + v31
-	fixed.Narrow[int32]((v32 + 1<<23) >> 24) // (*contact).keep
-	v33 := int32((v32 + 1<<23) >> 24)
-	p2.Drag.X = fixed.Q(v33)
-	v34 := p0[28]
-	v35 := int64(v24) * int64(v34)
-	v36 := p0[31]
-	v37 := int64(v29) * int64(v36)
-	v38 := v35 + v37
-	fixed.Narrow[int32]((v38 + 1<<23) >> 24) // (*contact).keep
-	v39 := int32((v38 + 1<<23) >> 24)
-	p2.Drag.Y = fixed.Q(v39)
-	v40 := p0[29]
-	v41 := int64(v24) * int64(v40)
-	v42 := p0[32]
-	v43 := int64(v29) * int64(v42)
-	v44 := v41 + v43
-	fixed.Narrow[int32]((v44 + 1<<23) >> 24) // (*contact).keep
-	v45 := int32((v44 + 1<<23) >> 24)
-	p2.Drag.Z = fixed.Q(v45)
-	v46 := p0[75]
-	v47 := max(v46, v9)
-	v48 := min(v47, v11)
-	p2.Twist = fixed.Q(v48)
+func keep4Lane(p0 *record.Step, p1 *[84]int32, p2 *record.Manifold, p3 *record.Outcome) {
+	v0 := int32(4)
+	v1 := p0.ExtraBits
+	fixed.Narrow[int32](int64(v0) - int64(v1)) // (*contact).keep
+	v2 := v0 - v1
+	v3 := p1[80]
+	v4 := int32(0)
+	v5 := max(v3, v4)
+	v6 := int32(536870912)
+	laneWithin(v2, 31) // (*contact).keep
+	v7 := int32(uint32(v6) >> uint32(v2))
+	fixed.Narrow[int32](int64(v4) - int64(v7)) // (*contact).keep
+	v8 := v4 - v7
+	v9 := max(v3, v8)
+	v10 := min(v7, v9)
+	laneWithin(v2, 31) // (*contact).keep
+	v11 := v10 << uint32(v2)
+	p2.Points[0].Impulse = fixed.Q(v11)
+	v12 := p1[81]
+	v13 := max(v5, v12)
+	v14 := max(v8, v12)
+	v15 := min(v7, v14)
+	laneWithin(v2, 31) // (*contact).keep
+	v16 := v15 << uint32(v2)
+	p2.Points[1].Impulse = fixed.Q(v16)
+	v17 := p1[82]
+	v18 := max(v13, v17)
+	v19 := max(v8, v17)
+	v20 := min(v7, v19)
+	laneWithin(v2, 31) // (*contact).keep
+	v21 := v20 << uint32(v2)
+	p2.Points[2].Impulse = fixed.Q(v21)
+	v22 := p1[83]
+	v23 := max(v18, v22)
+	v24 := max(v8, v22)
+	v25 := min(v7, v24)
+	laneWithin(v2, 31) // (*contact).keep
+	v26 := v25 << uint32(v2)
+	p2.Points[3].Impulse = fixed.Q(v26)
+	v27 := int32(1073741824)
+	laneWithin(v1, 31) // (*contact).keep
+	v28 := int32(uint32(v27) >> uint32(v1))
+	v29 := p1[72]
+	v30 := int64(v29) * int64(v28)
+	fixed.Narrow[int32](v30 >> 30) // (*contact).keep
+	v31 := int32(v30 >> 30)
+	p3.Nearest = fixed.Q(v31)
+	v32 := p1[76]
+	v33 := p1[77]
+	v34 := min(v32, v33)
+	v35 := p1[78]
+	v36 := min(v35, v34)
+	v37 := p1[79]
+	v38 := min(v37, v36)
+	v39 := int64(v28) * int64(v38)
+	fixed.Narrow[int32](v39 >> 30) // (*contact).keep
+	v40 := int32(v39 >> 30)
+	p3.Gap = fixed.Q(v40)
+	v41 := int64(v23) * int64(v28)
+	fixed.Narrow[int32](v41 >> 30) // (*contact).keep
+	v42 := int32(v41 >> 30)
+	p3.Load = fixed.Q(v42)
+	v43 := p1[73]
+	v44 := max(v8, v43)
+	v45 := min(v7, v44)
+	laneWithin(v2, 31) // (*contact).keep
+	v46 := v45 << uint32(v2)
+	v47 := p1[27]
+	v48 := int64(v47) * int64(v46)
+	v49 := p1[74]
+	v50 := max(v8, v49)
+	v51 := min(v7, v50)
+	laneWithin(v2, 31) // (*contact).keep
+	v52 := v51 << uint32(v2)
+	v53 := p1[30]
+	v54 := int64(v53) * int64(v52)
+	v55 := v48 + v54
+	fixed.Narrow[int32]((v55 + 1<<23) >> 24) // (*contact).keep
+	v56 := int32((v55 + 1<<23) >> 24)
+	p2.Drag.X = fixed.Q(v56)
+	v57 := p1[28]
+	v58 := int64(v46) * int64(v57)
+	v59 := p1[31]
+	v60 := int64(v52) * int64(v59)
+	v61 := v58 + v60
+	fixed.Narrow[int32]((v61 + 1<<23) >> 24) // (*contact).keep
+	v62 := int32((v61 + 1<<23) >> 24)
+	p2.Drag.Y = fixed.Q(v62)
+	v63 := p1[29]
+	v64 := int64(v46) * int64(v63)
+	v65 := p1[32]
+	v66 := int64(v52) * int64(v65)
+	v67 := v64 + v66
+	fixed.Narrow[int32]((v67 + 1<<23) >> 24) // (*contact).keep
+	v68 := int32((v67 + 1<<23) >> 24)
+	p2.Drag.Z = fixed.Q(v68)
+	v69 := p1[75]
+	v70 := max(v8, v69)
+	v71 := min(v7, v70)
+	laneWithin(v2, 31) // (*contact).keep
+	v72 := v71 << uint32(v2)
+	p2.Twist = fixed.Q(v72)
 }
 
 // laneWithin returns x, which the kernel's description promises is in [0, most].

@@ -60,10 +60,10 @@ func bounce1Chunk(kind backend.Kind, batches []contactBatch1, lanes []record.Lan
 // keep1Chunk is never inlined: its stack check is where the collector can stop the goroutine.
 //
 //go:noinline
-func keep1Chunk(kind backend.Kind, batches []contactBatch1, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome) {
+func keep1Chunk(kind backend.Kind, batches []contactBatch1, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome, step *record.Step) {
 	switch kind {
 	case backend.Portable:
-		keep1Portable(batches, lanes, manifolds, outcomes)
+		keep1Portable(batches, lanes, manifolds, outcomes, step)
 	default:
 		panic("solver: this build has no kernels for " + kind.String())
 	}
@@ -120,10 +120,10 @@ func bounce4Chunk(kind backend.Kind, batches []contactBatch4, lanes []record.Lan
 // keep4Chunk is never inlined: its stack check is where the collector can stop the goroutine.
 //
 //go:noinline
-func keep4Chunk(kind backend.Kind, batches []contactBatch4, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome) {
+func keep4Chunk(kind backend.Kind, batches []contactBatch4, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome, step *record.Step) {
 	switch kind {
 	case backend.Portable:
-		keep4Portable(batches, lanes, manifolds, outcomes)
+		keep4Portable(batches, lanes, manifolds, outcomes, step)
 	default:
 		panic("solver: this build has no kernels for " + kind.String())
 	}

@@ -18,7 +18,7 @@ type plan struct {
 	patch                   []contactBatch4
 	singleLanes, patchLanes []record.Lanes
 
-	taken   []uint64 // the colours of each body's contacts
+	taken   []uint64 // the colours of each body's contacts; all zero between uses
 	buckets []uint8  // for each contact, twice its colour counted from 1, plus 1 if it has several points
 }
 
@@ -56,6 +56,7 @@ func (p *plan) arrange(contacts []Contact, bodies int) {
 		if bucket < 2 {
 			next[bucket] = at + record.Width
 		}
+		p.taken[c.A], p.taken[c.B] = 0, 0
 		lanes, lane := &kinds[bucket&1][at/record.Width], at%record.Width
 		lanes.Manifold[lane], lanes.BodyA[lane], lanes.BodyB[lane], lanes.Count = c.Manifold, c.A, c.B, lane+1
 	}
@@ -64,7 +65,6 @@ func (p *plan) arrange(contacts []Contact, bodies int) {
 func (p *plan) colour(contacts []Contact, bodies int, counts *[2 * (colours + 1)]uint32) {
 	p.taken, p.buckets = resize(p.taken, bodies), resize(p.buckets, len(contacts))
 	taken := p.taken
-	clear(taken)
 	for i := range contacts {
 		c := &contacts[i]
 		free := ^(taken[c.A] | taken[c.B])

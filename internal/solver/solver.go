@@ -5,20 +5,8 @@ package solver
 //go:generate go -C ../kernelgen run .
 
 import (
-	"math/bits"
-
-	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/internal/backend"
 	"github.com/carom/carom/internal/solver/record"
-)
-
-const (
-	// A contact is a spring of this frequency, or of a quarter of the substep rate if that is less.
-	contactHertz        = 45
-	contactDampingRatio = 10
-	maxPushSpeed        = 3 * fixed.One
-	maxGapSpeed         = 12000 * fixed.One // above any speed of approach, and safe to add to one
-	touchDistance       = fixed.One / 1000
 )
 
 // Solver is ready after Configure. A tick calls Begin, adds bodies and contacts, calls Solve,
@@ -26,10 +14,10 @@ const (
 type Solver struct {
 	Kernel backend.Kind
 
-	step        record.Step
-	substeps    int64
-	substepRate int64
-	travelShift uint
+	coarse, fine record.Step
+	substeps     int64
+	substepRate  int64
+	travelShift  uint
 
 	// One of each for each body. Body 0 is the static world.
 	bodies     []bodyState
@@ -39,6 +27,7 @@ type Solver struct {
 
 	contacts []Contact
 	outcomes []record.Outcome
+	islands  islands
 	plan     plan
 	bounce   bounce
 }
@@ -48,84 +37,66 @@ type Contact struct {
 	Manifold, A, B uint32
 	Patch          bool // it has several points
 	Anchored       bool // impulses cannot move A; they can always move B
+	Fixed          bool // A does not move at all
+	Heavy          bool // see MaxFineImpulse
 }
-
-// Configure sets the length of a tick and its number of substeps, at most 64.
-func (s *Solver) Configure(tickRate, substeps int32) {
-	s.substeps, s.substepRate = int64(substeps), int64(tickRate*substeps)
-	s.travelShift = uint(bits.Len32(uint32(substeps - 1)))
-	perMetre := fixed.Ratio(s.substepRate, 1<<s.travelShift)
-	closeRate := int64(1) << (record.RateBits + s.travelShift)
-
-	// With x = ω·h, a soft contact pushes x/(2ζ + x) of its overlap out in a substep.
-	x := min(2*fixed.WidePi*contactHertz/fixed.Wide(s.substepRate), fixed.WidePi/2)
-	damped := 2*contactDampingRatio*fixed.WideOne + x
-	pushRate := fixed.MulDiv(closeRate, int64(x), int64(damped))
-	firm := x.Mul(damped)
-	s.step = record.Step{
-		GapPerMetre:   perMetre,
-		MaxSeparation: min(maxGapSpeed.Div(perMetre), 500*fixed.One),
-		MinGap:        -fixed.Q(fixed.MulDiv(int64(maxPushSpeed), 1<<record.RateBits, pushRate)),
-		MaxGap:        maxGapSpeed >> s.travelShift,
-		CloseRate:     int32(closeRate),
-		PushRate:      int32(pushRate),
-		Firmness:      fixed.Unit(fixed.MulDiv(int64(fixed.UnitOne), int64(firm), int64(fixed.WideOne+firm))),
-		TouchGap:      touchDistance.Mul(perMetre),
-	}
-	s.step.WeightRate = int32(fixed.Quo(1<<30, int64(s.step.TouchGap)))
-}
-
-// Gap returns a distance in the units of an Outcome.
-func (s *Solver) Gap(distance fixed.Q) fixed.Q { return distance.Mul(s.step.GapPerMetre) }
 
 // Begin forgets the last tick.
 func (s *Solver) Begin() {
 	s.bodies, s.frames, s.velocities, s.travels = s.bodies[:0], s.frames[:0], s.velocities[:0], s.travels[:0]
-	s.contacts = s.contacts[:0]
+	s.contacts, s.islands.nodes = s.contacts[:0], s.islands.nodes[:0]
 	s.addWorld()
 }
 
 // AddContact adds a contact between two added bodies. The order of contacts decides the order of solving.
-func (s *Solver) AddContact(c Contact) { s.contacts = append(s.contacts, c) }
+func (s *Solver) AddContact(c Contact) {
+	s.contacts = append(s.contacts, c)
+	s.islands.join(&c)
+}
 
 // Contacts returns the contacts in the order that they were added.
 func (s *Solver) Contacts() []Contact { return s.contacts }
 
-// Outcomes returns how near each solved manifold's surfaces came, by its index.
+// Outcomes returns what became of each solved manifold, by its index.
 func (s *Solver) Outcomes() []record.Outcome { return s.outcomes }
 
 // Solve runs the substeps and leaves the last impulses in manifolds, whose element 0 is empty.
 func (s *Solver) Solve(manifolds []record.Manifold) {
-	if len(s.contacts) == 0 {
-		return
-	}
 	s.outcomes = resize(s.outcomes, len(manifolds))
-	p := &s.plan
-	p.arrange(s.contacts, len(s.bodies))
+	s.islands.arrange(s.contacts)
+	for i := 1; i < len(s.islands.groups); i++ {
+		s.solveGroup(&s.islands.groups[i], manifolds)
+	}
+}
+
+func (s *Solver) solveGroup(g *group, manifolds []record.Manifold) {
+	p, members, step := &s.plan, s.islands.members[g.members.from:g.members.to], s.stepFor(g.coarse)
+	p.arrange(s.islands.contactsOf(g, s.contacts), len(s.bodies))
+	s.start(members, uint(step.ExtraBits))
+	s.prepare(manifolds, step)
 	for substep := range s.substeps {
-		s.accelerate()
-		if substep == 0 {
-			s.prepare(manifolds)
+		if substep > 0 {
+			s.accelerate(members)
 		}
 		for _, r := range p.runs {
-			solve1(s.Kernel, p.single[r.single:], p.singleLanes[r.single:r.singleEnd], s.velocities, &s.step)
-			solve4(s.Kernel, p.patch[r.patch:], p.patchLanes[r.patch:r.patchEnd], s.velocities, &s.step)
+			solve1(s.Kernel, p.single[r.single:], p.singleLanes[r.single:r.singleEnd], s.velocities, step)
+			solve4(s.Kernel, p.patch[r.patch:], p.patchLanes[r.patch:r.patchEnd], s.velocities, step)
 		}
-		s.advance()
+		s.advance(members)
 		for _, r := range p.runs {
-			relax1(s.Kernel, p.single[r.single:], p.singleLanes[r.single:r.singleEnd], s.velocities, s.travels, &s.step)
-			relax4(s.Kernel, p.patch[r.patch:], p.patchLanes[r.patch:r.patchEnd], s.velocities, s.travels, &s.step)
+			relax1(s.Kernel, p.single[r.single:], p.singleLanes[r.single:r.singleEnd], s.velocities, s.travels, step)
+			relax4(s.Kernel, p.patch[r.patch:], p.patchLanes[r.patch:r.patchEnd], s.velocities, s.travels, step)
 		}
 	}
-	keep1(s.Kernel, p.single, p.singleLanes, manifolds, s.outcomes)
-	keep4(s.Kernel, p.patch, p.patchLanes, manifolds, s.outcomes)
+	keep1(s.Kernel, p.single, p.singleLanes, manifolds, s.outcomes, step)
+	keep4(s.Kernel, p.patch, p.patchLanes, manifolds, s.outcomes, step)
 }
 
 // prepare takes the batches in any order, because warm starting only adds to the velocities.
-func (s *Solver) prepare(manifolds []record.Manifold) {
+func (s *Solver) prepare(manifolds []record.Manifold, step *record.Step) {
 	p := &s.plan
-	prepare1(s.Kernel, p.single, p.singleLanes, manifolds, s.frames, s.velocities, &s.step)
-	prepare4(s.Kernel, p.patch, p.patchLanes, manifolds, s.frames, s.velocities, &s.step)
+	prepare1(s.Kernel, p.single, p.singleLanes, manifolds, s.frames, s.velocities, step)
+	prepare4(s.Kernel, p.patch, p.patchLanes, manifolds, s.frames, s.velocities, step)
 }
 
 // resize returns n elements of any value, with room to spare so that a busy scene stops allocating.

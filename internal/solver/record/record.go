@@ -15,10 +15,11 @@ const (
 	VelocityBits = 46 // a share (30) times an impulse (16), summed without rounding
 	GyrationBits = 21
 	RateBits     = 24
+	FineBits     = 4 // that the fine format has beyond Q16.16
 )
 
 // MaxCarried bounds the impulses that pass to the next tick, when the load that balanced them may be gone.
-const MaxCarried = 1024 * fixed.One
+const MaxCarried = 1024 * fixed.One << FineBits / 2
 
 // Lanes names the records of one batch. No two lanes share a body that impulses can move.
 // Unused lanes name record 0 of each kind: an empty manifold and the static world.
@@ -28,7 +29,7 @@ type Lanes struct {
 }
 
 // Manifold is a contact patch between two bodies, with the impulses that held it in the last substep.
-// Impulses are in m/s: each is divided by the pair's reduced mass.
+// Impulses are in m/s, in the fine format: each is divided by the pair's reduced mass.
 type Manifold struct {
 	Normal           geom.Dir // from A to B
 	Count            int32
@@ -58,8 +59,9 @@ type Point struct {
 // Rebound gives the speed at which each point of the Manifold with the same index must part.
 type Rebound struct{ Speed [4]fixed.Q }
 
-// Outcome gives the least gap of the Manifold with the same index, over all substeps and after the last.
-type Outcome struct{ Nearest, Gap fixed.Q }
+// Outcome gives the least gap of the Manifold with the same index, over all substeps and after the last,
+// and its largest impulse, all in the coarse format.
+type Outcome struct{ Nearest, Gap, Load, _ fixed.Q }
 
 // Frame is a body's principal frame at the start of the tick.
 type Frame struct {
@@ -97,5 +99,6 @@ type Step struct {
 	PushRate      int32      // the speed at which a unit of overlap is pushed out
 	Firmness      fixed.Unit // the part of a rigid contact's impulse that a soft one gives
 	TouchGap      fixed.Q    // a smaller gap counts as touching, for bounces and for the centre of friction
+	ExtraBits     int32      // of the format: none, or FineBits
 	WeightRate    int32      // 1/TouchGap, with 30 fraction bits in raw units
 }

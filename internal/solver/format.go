@@ -1,0 +1,68 @@
+package solver
+
+import (
+	"math/bits"
+
+	"github.com/carom/carom/fixed"
+	"github.com/carom/carom/internal/solver/record"
+)
+
+const (
+	// A contact is a spring of this frequency, or of 3/16 of the substep rate if that is less. Stiffer ones ring in tall piles.
+	contactHertz        = 45
+	contactDampingRatio = 10
+	maxPushSpeed        = 3 * fixed.One
+	touchDistance       = fixed.One / 1000
+	maxGapSpeed         = 12000 * fixed.One // in either format, above any speed of approach and safe to add to one
+)
+
+// The kernels hold speeds and impulses in 32 bits. The coarse format is Q16.16, and has room for the speed limit.
+// Its rounding would let a tall stack creep, so an island that stays below these uses record.FineBits more.
+const (
+	maxFineSpeed = 64 * fixed.WideOne
+	// MaxFineImpulse is the Load of an Outcome above which its Contact must be marked Heavy in the next tick.
+	MaxFineImpulse = 32 * fixed.One
+)
+
+// Configure sets the length of a tick and its number of substeps, at most 64.
+func (s *Solver) Configure(tickRate, substeps int32) {
+	if s.substeps == int64(substeps) && s.substepRate == int64(tickRate*substeps) {
+		return
+	}
+	s.substeps, s.substepRate = int64(substeps), int64(tickRate*substeps)
+	s.travelShift = uint(bits.Len32(uint32(substeps - 1)))
+	s.coarse, s.fine = s.newStep(0), s.newStep(record.FineBits)
+}
+
+func (s *Solver) newStep(extraBits uint) record.Step {
+	perMetre := fixed.Ratio(s.substepRate, 1<<s.travelShift) << extraBits
+	closeRate := int64(1) << (record.RateBits + s.travelShift)
+
+	// With x = ω·h, a soft contact pushes x/(2ζ + x) of its overlap out in a substep.
+	x := min(2*fixed.WidePi*contactHertz/fixed.Wide(s.substepRate), fixed.WidePi*3/8)
+	damped := 2*contactDampingRatio*fixed.WideOne + x
+	pushRate := fixed.MulDiv(closeRate, int64(x), int64(damped))
+	firm, touch := x.Mul(damped), touchDistance.Mul(perMetre)
+	return record.Step{
+		GapPerMetre:   perMetre,
+		MaxSeparation: maxGapSpeed.Div(perMetre),
+		MinGap:        -min(fixed.Saturate(fixed.MulDiv(int64(maxPushSpeed<<extraBits), 1<<record.RateBits, pushRate)), maxGapSpeed),
+		MaxGap:        maxGapSpeed >> s.travelShift,
+		CloseRate:     int32(closeRate),
+		PushRate:      int32(pushRate),
+		Firmness:      fixed.Unit(fixed.MulDiv(int64(fixed.UnitOne), int64(firm), int64(fixed.WideOne+firm))),
+		TouchGap:      touch,
+		WeightRate:    int32(fixed.Quo(1<<30, int64(touch))),
+		ExtraBits:     int32(extraBits),
+	}
+}
+
+func (s *Solver) stepFor(coarse bool) *record.Step {
+	if coarse {
+		return &s.coarse
+	}
+	return &s.fine
+}
+
+// Gap returns a distance in the units of an Outcome.
+func (s *Solver) Gap(distance fixed.Q) fixed.Q { return distance.Mul(s.coarse.GapPerMetre) }
