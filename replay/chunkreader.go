@@ -9,6 +9,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/zeebo/xxh3"
+
+	"github.com/carom/carom/internal/delta"
 )
 
 // errCut marks a file that stops without its end chunk.
@@ -23,6 +25,7 @@ type chunkReader struct {
 	offset, next int64  // of this chunk and the next in the file
 	stored       bytes.Buffer
 	payload      []byte
+	state        []byte // of a keyframe that is stored as a delta
 }
 
 func newChunkReader(r io.Reader) (*chunkReader, error) {
@@ -38,11 +41,15 @@ func newChunkReader(r io.Reader) (*chunkReader, error) {
 	case err != nil:
 		return nil, cutBefore("header")
 	}
-	if version := order.Uint32(preamble[len(signature):]); version != formatVersion {
-		return nil, fmt.Errorf("%w: it has format version %d, and this program reads %d", ErrIncompatible, version, formatVersion)
+	if version := order.Uint32(preamble[len(signature):]); version < 1 || version > formatVersion {
+		return nil, fmt.Errorf("%w: it has format version %d, and this program reads 1 to %d", ErrIncompatible, version, formatVersion)
 	}
-	c.decoder, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecodeAllCapLimit(true))
+	c.decoder, err = newDecoder()
 	return c, err
+}
+
+func newDecoder() (*zstd.Decoder, error) {
+	return zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecodeAllCapLimit(true))
 }
 
 // read returns the next n bytes, or those that remain and errCut. Memory grows only as bytes arrive.
@@ -60,8 +67,8 @@ func (c *chunkReader) read(n int64) ([]byte, error) {
 	return c.stored.Bytes(), nil
 }
 
-// advance returns the payload of the next chunk that is not optional. It is valid until the next call.
-func (c *chunkReader) advance() ([]byte, error) {
+// advance returns the payload of the next chunk of a wanted kind. It is valid until the next call.
+func (c *chunkReader) advance(wanted func(chunkKind) bool) ([]byte, error) {
 	for {
 		if err := c.readFrame(); err != nil {
 			return nil, err
@@ -73,7 +80,7 @@ func (c *chunkReader) advance() ([]byte, error) {
 		if xxh3.Hash(body) != c.frame.bodySum {
 			return nil, c.damaged(fmt.Sprintf("(up to tick %d) fails its checksum", c.frame.tick))
 		}
-		if !c.frame.kind.optional() {
+		if wanted(c.frame.kind) {
 			return c.decompress(body)
 		}
 	}
@@ -91,7 +98,9 @@ func (c *chunkReader) readFrame() error {
 		return c.damaged(fmt.Sprintf("(after tick %d) has a frame that fails its checksum", c.frame.tick))
 	case f.previous != c.sum:
 		return c.damaged(fmt.Sprintf("does not follow the one before (tick %d): chunks are missing, reordered or from another file", c.frame.tick))
-	case f.tick != c.frame.tick && f.kind != ticksChunk && f.kind != headerChunk:
+	case f.kind == ticksChunk && (f.tick <= c.frame.tick || f.tick-c.frame.tick > uint64(f.payloadBytes/tickHashBytes)):
+		return c.damaged(fmt.Sprintf("does not hold the ticks from %d to %d", c.frame.tick+1, f.tick))
+	case f.tick != c.frame.tick && f.kind != ticksChunk && c.offset != int64(preambleBytes):
 		return c.damaged(fmt.Sprintf("is for tick %d but follows tick %d", f.tick, c.frame.tick))
 	case uint64(f.bodyBytes) > uint64(f.payloadBytes)+uint64(f.payloadBytes)/128+64: // zstd never adds as much
 		return c.damaged("is larger than its contents")
@@ -115,7 +124,7 @@ func (c *chunkReader) decompress(body []byte) ([]byte, error) {
 
 // expect reads a chunk without which nothing can be played.
 func (c *chunkReader) expect(kind chunkKind, name string) ([]byte, error) {
-	payload, err := c.advance()
+	payload, err := c.advance(chunkKind.required)
 	if errors.Is(err, errCut) {
 		return nil, cutBefore(name)
 	}
@@ -124,6 +133,43 @@ func (c *chunkReader) expect(kind chunkKind, name string) ([]byte, error) {
 	}
 	return payload, err
 }
+
+func (c *chunkReader) startingState() (hash uint64, state []byte, err error) {
+	payload, err := c.expect(stateChunk, "starting state")
+	if err != nil {
+		return 0, nil, err
+	}
+	return c.unpackState(payload, nil)
+}
+
+// keyframe reads the next chunk, which the file's index says is one.
+func (c *chunkReader) keyframe(start []byte) (hash uint64, state []byte, err error) {
+	payload, err := c.advance(chunkKind.required)
+	if errors.Is(err, errCut) {
+		err = cutBefore("keyframe")
+	}
+	if err != nil {
+		return 0, nil, err
+	}
+	return c.unpackState(payload, start)
+}
+
+// unpackState returns what the present chunk holds, valid until the next is read.
+func (c *chunkReader) unpackState(payload, start []byte) (hash uint64, state []byte, err error) {
+	if len(payload) < stateHashBytes {
+		return 0, nil, c.damaged("is too short for a state")
+	}
+	hash, state = order.Uint64(payload), payload[stateHashBytes:]
+	if c.frame.kind != deltaChunk {
+		return hash, state, nil
+	}
+	if c.state, err = delta.Apply(c.state[:0], start, state, MaxStateBytes); err != nil {
+		return 0, nil, c.damaged("has a bad keyframe: " + err.Error())
+	}
+	return hash, c.state, nil
+}
+
+const dataAfterEnd = "ends the replay, but more data follows"
 
 // finish follows the end chunk, and returns io.EOF if the file ends there too.
 func (c *chunkReader) finish() error {
@@ -134,7 +180,7 @@ func (c *chunkReader) finish() error {
 	if err != nil {
 		return err
 	}
-	return c.damaged("ends the replay, but more data follows")
+	return c.damaged(dataAfterEnd)
 }
 
 func (c *chunkReader) damaged(cause string) error {

@@ -8,8 +8,8 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// chunkWriter appends chunks, each in one Write. After a failure it writes nothing more, so that the file
-// stays a sound one cut short.
+// chunkWriter appends chunks, each in one Write. After a failure it sets err and writes nothing more,
+// so that the file stays a sound one cut short.
 type chunkWriter struct {
 	w        io.Writer
 	encoder  *zstd.Encoder
@@ -27,12 +27,12 @@ func newChunkWriter(w io.Writer) (*chunkWriter, error) {
 	return &chunkWriter{w: w, encoder: encoder, buffer: order.AppendUint32([]byte(signature), formatVersion)}, nil
 }
 
-func (c *chunkWriter) write(kind chunkKind, tick uint64, payload []byte) error {
+func (c *chunkWriter) write(kind chunkKind, tick uint64, payload []byte) {
 	if c.err == nil {
 		c.err = checkLimits(kind, tick, uint64(len(payload)))
 	}
 	if c.err != nil {
-		return c.err
+		return
 	}
 	start := len(c.buffer) // past the preamble, the first time
 	var blank [frameBytes]byte
@@ -47,5 +47,4 @@ func (c *chunkWriter) write(kind chunkKind, tick uint64, payload []byte) error {
 		c.err = fmt.Errorf("writing the replay at tick %d: %w", tick, err)
 	}
 	c.buffer = c.buffer[:0]
-	return c.err
 }

@@ -10,7 +10,7 @@ import (
 // A file is the signature, the format version as a uint32, and chunks. A chunk is a frame and a zstd body.
 const (
 	signature     = "\x89carom\r\n"
-	formatVersion = 1
+	formatVersion = 2 // version 1 lacks only kinds of chunk
 	preambleBytes = len(signature) + 4
 )
 
@@ -22,11 +22,14 @@ type chunkKind byte
 const (
 	headerChunk chunkKind = 'H'
 	stateChunk  chunkKind = 'S' // the starting state or a keyframe: a state hash, then the encoded state
+	deltaChunk  chunkKind = 'D' // a keyframe: a state hash, then a delta from the starting state
 	ticksChunk  chunkKind = 'T' // every tick's hashes, then every tick's inputs, which compress better apart
 	endChunk    chunkKind = 'E' // empty; its absence shows a cut
+	framesChunk chunkKind = 'm' // the track's frames for the chunk of ticks before it
+	keyChunk    chunkKind = 'k' // a key of the track, as a delta from the first
 )
 
-func (k chunkKind) optional() bool { return k >= 'a' && k <= 'z' }
+func (k chunkKind) required() bool { return k < 'a' || k > 'z' }
 
 const (
 	stateHashBytes = 8

@@ -55,7 +55,7 @@ func testInputs(tick int) [][]byte { return [][]byte{{byte(tick), 0}, nil} }
 func record(t testing.TB, seed uint64, ticks int) []byte {
 	var file bytes.Buffer
 	sim := &mixer{value: seed}
-	r, err := NewRecorder(&file, testHeader, sim)
+	r, err := NewRecorder(&file, testHeader, sim, KeyframeEvery(50))
 	require.NoError(t, err)
 	for tick := 1; tick <= ticks; tick++ {
 		require.NoError(t, sim.Step(testInputs(tick)))
@@ -81,7 +81,7 @@ func split(t testing.TB, file []byte) []testChunk {
 	require.NoError(t, err)
 	var chunks []testChunk
 	for c.frame.kind != endChunk {
-		payload, err := c.advance()
+		payload, err := c.advance(func(chunkKind) bool { return true })
 		require.NoError(t, err)
 		chunks = append(chunks, testChunk{c.frame.kind, c.frame.tick, bytes.Clone(payload), file[c.offset:c.next]})
 	}
@@ -94,7 +94,8 @@ func reseal(t testing.TB, chunks []testChunk) []byte {
 	w, err := newChunkWriter(&file)
 	require.NoError(t, err)
 	for _, c := range chunks {
-		require.NoError(t, w.write(c.kind, c.tick, c.payload))
+		w.write(c.kind, c.tick, c.payload)
 	}
+	require.NoError(t, w.err)
 	return file.Bytes()
 }

@@ -13,6 +13,7 @@ const (
 	MaxTextBytes  = 256       // each string of a Header
 	MaxInputBytes = 16 << 20  // all players' inputs for one tick
 	MaxStateBytes = 256 << 20 // one encoded state
+	MaxHeldTicks  = 4096      // stepped and not yet confirmed
 	MaxTick       = 1<<32 - 1 // over two years at 60 ticks a second
 )
 

@@ -31,15 +31,12 @@ func Verify(r io.Reader, game Game, sim Simulation) (Result, error) {
 
 // Player steps a simulation through a replay, checking each tick as [Verify] does.
 type Player struct {
-	chunks *chunkReader
-	sim    Simulation
-	header Header
-	result Result
-	err    error // io.EOF once the replay has ended
-
-	hashes, inputs []byte // what remains of the present chunk of ticks
-	tickInputs     [][]byte
-	encoded        []byte
+	tickReader
+	sim            Simulation
+	header         Header
+	result         Result
+	err            error // io.EOF or errCut once the replay has ended
+	start, encoded []byte
 }
 
 // Play puts sim in the starting state of a replay that the same game recorded.
@@ -55,17 +52,12 @@ func Play(r io.Reader, game Game, sim Simulation) (*Player, error) {
 	if err := game.accept(header.Game); err != nil {
 		return nil, err
 	}
-	p := &Player{chunks: chunks, sim: sim, header: header, tickInputs: make([][]byte, len(header.Players))}
-	p.result.Tick = header.StartTick
-	payload, err := chunks.expect(stateChunk, "starting state")
+	hash, state, err := chunks.startingState()
 	if err != nil {
 		return nil, err
 	}
-	hash, state, err := p.splitState(payload)
-	if err != nil {
-		return nil, err
-	}
-	p.result.Hash = hash
+	p := &Player{sim: sim, header: header, result: Result{Tick: header.StartTick, Hash: hash}, start: bytes.Clone(state)}
+	p.chunks, p.tickInputs = chunks, make([][]byte, len(header.Players))
 	if err := p.decode(state, StateHash); err != nil {
 		return nil, err
 	}
@@ -83,7 +75,7 @@ func (p *Player) Inputs() [][]byte { return p.tickInputs }
 
 // Err returns what stopped Next, as [Verify] would, or nil if the replay ended.
 func (p *Player) Err() error {
-	if p.err == io.EOF { //nolint:errorlint // an io.EOF that the game's own error wraps is no ending
+	if ended(p.err) {
 		return nil
 	}
 	return p.err
@@ -91,59 +83,19 @@ func (p *Player) Err() error {
 
 // Next plays one tick. It returns false at the end of the replay or on an error: see Err.
 func (p *Player) Next() bool {
-	for p.err == nil && len(p.hashes) == 0 {
-		p.err = p.readChunk()
-	}
 	if p.err == nil {
 		p.err = p.step()
+		p.result.Cut = errors.Is(p.err, errCut)
 	}
 	return p.err == nil
 }
 
-func (p *Player) readChunk() error {
-	if len(p.inputs) > 0 {
-		return p.chunks.damaged("has more inputs than ticks")
-	}
-	payload, err := p.chunks.advance()
-	if errors.Is(err, errCut) {
-		p.result.Cut = true
-		return io.EOF
-	}
+func (p *Player) step() error {
+	stateSum, err := p.read(p.result.Tick, p.checkKeyframe)
 	if err != nil {
 		return err
 	}
-	switch f := p.chunks.frame; f.kind {
-	case ticksChunk:
-		if f.tick <= p.result.Tick || f.tick-p.result.Tick > uint64(len(payload)/tickHashBytes) {
-			return p.chunks.damaged(fmt.Sprintf("does not hold the ticks from %d to %d", p.result.Tick+1, f.tick))
-		}
-		split := (f.tick - p.result.Tick) * tickHashBytes
-		p.hashes, p.inputs = payload[:split], payload[split:]
-		return nil
-	case stateChunk:
-		return p.checkKeyframe(payload)
-	case endChunk:
-		return p.chunks.finish()
-	default:
-		return p.chunks.damaged(fmt.Sprintf("is of the unexpected kind %q", byte(f.kind)))
-	}
-}
-
-func (p *Player) step() error {
-	tick, encoded := p.result.Tick+1, p.inputs
-	for i := range p.tickInputs {
-		var ok bool
-		if p.tickInputs[i], p.inputs, ok = cutField(p.inputs); !ok {
-			return p.chunks.damaged(fmt.Sprintf("lacks an input of tick %d", tick))
-		}
-	}
-	encoded = encoded[:len(encoded)-len(p.inputs)]
-	stateSum, inputSum := order.Uint64(p.hashes), order.Uint32(p.hashes[stateHashBytes:])
-	p.hashes = p.hashes[tickHashBytes:]
-
-	if err := compare(tick, InputHash, uint64(inputSum), uint64(inputHash(tick, encoded))); err != nil {
-		return err
-	}
+	tick := p.result.Tick + 1
 	if err := p.sim.Step(p.tickInputs); err != nil {
 		return fmt.Errorf("the game refused the inputs of tick %d: %w", tick, err)
 	}
@@ -156,7 +108,7 @@ func (p *Player) step() error {
 
 // checkKeyframe makes sure that seeking to a keyframe would give the state that playing has reached.
 func (p *Player) checkKeyframe(payload []byte) error {
-	hash, state, err := p.splitState(payload)
+	hash, state, err := p.chunks.unpackState(payload, p.start)
 	if err != nil {
 		return err
 	}
@@ -172,13 +124,6 @@ func (p *Player) checkKeyframe(payload []byte) error {
 		return err
 	}
 	return p.decode(p.encoded, StateHash)
-}
-
-func (p *Player) splitState(payload []byte) (hash uint64, state []byte, err error) {
-	if len(payload) < stateHashBytes {
-		return 0, nil, p.chunks.damaged("is too short for a state")
-	}
-	return order.Uint64(payload), payload[stateHashBytes:], nil
 }
 
 // decode loads a state that must be the present tick's.

@@ -126,7 +126,7 @@ func TestMalformedChunksAreRefused(t *testing.T) {
 		"is not the header":         func(c []testChunk) { c[0].kind = stateChunk },
 		"too short for a header":    func(c []testChunk) { c[0].payload = c[0].payload[:12] },
 		"too long for a header":     func(c []testChunk) { c[0].payload = append(c[0].payload, 0) },
-		"is not the starting state": func(c []testChunk) { c[startAt].kind = ticksChunk },
+		"is not the starting state": func(c []testChunk) { c[startAt].kind = deltaChunk },
 		"too short for a state":     func(c []testChunk) { c[startAt].payload = nil },
 		"a mixer takes 9 bytes":     func(c []testChunk) { c[keyframeAt].payload = c[keyframeAt].payload[:9] },
 		"for tick 51 but follows":   func(c []testChunk) { c[keyframeAt].tick++ },

@@ -3,7 +3,8 @@
 //
 // A [Recorder] appends a file in checksummed, compressed chunks, so a crash loses at most a second.
 // [Verify] re-simulates a file and names the first tick that differs; [Play] does so a tick at a time.
-// Both stream, and treat the file as untrusted. docs/replays.md gives the format and its limits.
+// [Open] seeks through a file's keyframes or its track, and [Diverge] finds where two files part.
+// All treat the file as untrusted. docs/replays.md gives the format and its limits.
 package replay
 
 // State is what a [Recorder] reads from a game.
