@@ -86,7 +86,7 @@ func (d *Def) checkShape(s *Shape) error {
 	if d.Kind == Static {
 		least, most = minStaticHalf, maxStaticHalf
 	}
-	if err := errors.Join(checkGeometry(&s.Geometry, least, most), s.Surface().Check(), CheckPosition(s.Position)); err != nil {
+	if err := errors.Join(CheckGeometry(&s.Geometry, least, most), s.Surface().Check(), CheckPosition(s.Position)); err != nil {
 		return err
 	}
 	if s.Density < 0 {
@@ -101,7 +101,8 @@ func (d *Def) checkShape(s *Shape) error {
 	return nil
 }
 
-func checkGeometry(g *geom.Shape, least, most fixed.Q) error {
+// CheckGeometry returns an error if g is no shape, or has a radius or half extent outside a range.
+func CheckGeometry(g *geom.Shape, least, most fixed.Q) error {
 	switch {
 	case *g == geom.Sphere(g.Radius):
 		return within("sphere radius", g.Radius, least, most)

@@ -40,28 +40,35 @@ func (w *World) define(slot uint32, shapes []uint32, def *body.Def, mass *body.M
 	generation := b.Generation
 	*b = newBodyRecord(def, mass, w.rate)
 	b.Generation, b.FirstShape = generation, shapes[0]
-	inward := mass.Frame.Inverse()
 	for i, shape := range shapes {
-		d, s := &def.Shapes[i], w.shapes.Edit(shape)
-		*s = shapeRecord{
-			UserData: d.UserData, Density: cmp.Or(d.Density, body.DefaultDensity), Filter: d.Filter, Geometry: d.Geometry,
-			Pose: d.Pose(), Local: geom.Transform{Rotation: geom.Unrotated()}, Material: d.Surface(),
-			Generation: s.Generation, Body: slot, Size: fixed.Max, Flags: flag(d.Sensor, isSensor) | isCentred,
-		}
-		if s.Pose != mass.Frame {
-			s.Local = inward.Mul(s.Pose)
-			s.Flags.put(isCentred, false)
-		}
+		s := w.shapes.Edit(shape)
+		generation := s.Generation
+		*s = b.newShape(&def.Shapes[i], mass)
+		s.Generation, s.Body = generation, slot
 		if i+1 < len(shapes) {
 			s.Next = shapes[i+1]
 		}
-		if def.Kind != body.Static {
-			s.Size = s.Geometry.InnerRadius()
-			b.SpineReach = max(b.SpineReach, s.Local.Position.Length()+s.Geometry.Half.Length())
-		}
-		b.Size, b.Flags = min(b.Size, s.Size), b.Flags|flag(d.Sensor, hasSensor)
 	}
 	*w.motions.Edit(slot) = w.newMotion(def, b)
+}
+
+// newShape returns the record of one of the body's shapes, and takes its size into the body's.
+func (b *bodyRecord) newShape(d *body.Shape, mass *body.Mass) shapeRecord {
+	s := shapeRecord{
+		UserData: d.UserData, Density: cmp.Or(d.Density, body.DefaultDensity), Filter: d.Filter, Geometry: d.Geometry,
+		Pose: d.Pose(), Local: geom.Transform{Rotation: geom.Unrotated()}, Material: d.Surface(),
+		Size: fixed.Max, Flags: flag(d.Sensor, isSensor) | isCentred,
+	}
+	if s.Pose != mass.Frame {
+		s.Local = mass.Frame.Inverse().Mul(s.Pose)
+		s.Flags.put(isCentred, false)
+	}
+	if b.Kind != body.Static {
+		s.Size = s.Geometry.InnerRadius()
+		b.SpineReach = max(b.SpineReach, s.Local.Position.Length()+s.Geometry.Half.Length())
+	}
+	b.Size, b.Flags = min(b.Size, s.Size), b.Flags|flag(d.Sensor, hasSensor)
+	return s
 }
 
 func newBodyRecord(def *body.Def, mass *body.Mass, rate int64) bodyRecord {

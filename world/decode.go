@@ -179,14 +179,14 @@ func (w *World) readCaches(d *decoder) error {
 	readTable(d, &w.regions)
 	readTable(d, &w.pairs)
 	readTable(d, &w.manifolds)
-	readTable(d, &w.partings)
+	readTable(d, &w.deferred)
 	if d.err == nil && len(d.rest) > 0 {
 		d.err = errors.New("it has bytes left over")
 	}
 	if d.err != nil {
 		return d.err
 	}
-	w.editHeader().Partings = w.partings.Len() - 1
+	w.editHeader().Deferred = w.deferred.Len() - 1
 	if err := w.checkCaches(defined); err != nil {
 		return err
 	}

@@ -60,7 +60,7 @@ func (w *World) rowLabels() map[string]func(slot uint32) string {
 		"regions":   func(slot uint32) string { return "contact cache: " + shape(slot) + "region." },
 		"pairs":     func(slot uint32) string { return cache("pair", slot, w.pairs.Rows[slot]) },
 		"manifolds": func(slot uint32) string { return cache("manifold", slot, owners[slot]) },
-		"partings":  numbered("contact cache: parting %d "),
+		"deferred":  numbered("contact cache: deferred event %d "),
 	}
 }
 

@@ -23,7 +23,7 @@ func (w *World) Encode(to []byte) []byte {
 	to = appendTable(to, &w.regions)
 	to = appendTable(to, &w.pairs)
 	to = appendTable(to, &w.manifolds)
-	to = appendTable(to, &w.partings)
+	to = appendTable(to, &w.deferred)
 	return binary.LittleEndian.AppendUint64(to, xxh3.Hash(to[start:]))
 }
 

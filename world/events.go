@@ -77,12 +77,12 @@ func (e *events) clear() {
 func (w *World) beginEvents() {
 	w.events.clear()
 	h := w.editHeader()
-	for row := uint32(1); row <= h.Partings; row++ {
-		p := w.partings.Edit(row)
-		w.addTouch(Touch{A: p.A, B: p.B}, p.Flags)
-		*p = parting{}
+	for row := uint32(1); row <= h.Deferred; row++ {
+		p := w.deferred.Edit(row)
+		w.addTouch(Touch{A: p.A, B: p.B, Began: p.Flags.has(isTouching)}, p.Flags)
+		*p = deferredTouch{}
 	}
-	h.Partings = 0
+	h.Deferred = 0
 }
 
 func (e *events) addTouch(t Touch, pairFlags flags) {
@@ -93,20 +93,20 @@ func (e *events) addTouch(t Touch, pairFlags flags) {
 	}
 }
 
-func (w *World) reportMeeting(p *pair, time fixed.Unit) {
-	w.addTouch(Touch{w.part(p.ShapeA), w.part(p.ShapeB), true, time}, p.Flags)
-}
+func (w *World) reportMeeting(p *pair, time fixed.Unit) { w.reportTouch(p, true, time) }
 
-func (w *World) reportParting(p *pair, time fixed.Unit) {
+func (w *World) reportParting(p *pair, time fixed.Unit) { w.reportTouch(p, false, time) }
+
+func (w *World) reportTouch(p *pair, began bool, time fixed.Unit) {
 	a, b := w.part(p.ShapeA), w.part(p.ShapeB)
 	if w.stepping {
-		w.addTouch(Touch{A: a, B: b, Time: time}, p.Flags)
+		w.addTouch(Touch{a, b, began, time}, p.Flags)
 		return
 	}
 	h := w.editHeader()
-	h.Partings++
-	w.partings.Grow(h.Partings + 1)
-	*w.partings.Edit(h.Partings) = parting{A: a, B: b, Flags: p.Flags & isVisit}
+	h.Deferred++
+	w.deferred.Grow(h.Deferred + 1)
+	*w.deferred.Edit(h.Deferred) = deferredTouch{A: a, B: b, Flags: p.Flags&isVisit | flag(began, isTouching)}
 }
 
 // removeSpent removes the bullets whose flights ended that way.

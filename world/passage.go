@@ -62,7 +62,7 @@ func (s *passage) firstImpact(limit fixed.Unit) (impact, bool) {
 		}
 	}
 	centre := sphere.Origin.Add(motion.Scale(hit.Time))
-	found.normal, ok = s.w.acrossSeams(s.target, &target, s.w.shapes.Rows[s.sphere].Filter, centre, motion, hit.Normal)
+	found.normal, ok = s.w.acrossSeams(s.target, &target, Filter{As: &s.w.shapes.Rows[s.sphere].Filter}, centre, motion, hit.Normal)
 	return found, ok
 }
 

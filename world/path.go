@@ -18,11 +18,12 @@ type path struct {
 	launch  solver.Rates  // at the start of the leg; not set for the first leg of a body that is not flying
 }
 
-// leg is a stretch of a path that an impact ended.
+// leg is a stretch of a path that an impact ended, with the records as they were until then.
 type leg struct {
-	body         uint32
-	since, until fixed.Unit
-	from, to     geom.Transform // of the principal frame
+	mover  mover
+	motion motion
+	until  fixed.Unit
+	next   uint32 // see threadLegs
 }
 
 // actor is a body's records together. One that is not awake has the mover whose body is zero.

@@ -140,7 +140,7 @@ func (w *World) touchAt(time fixed.Unit, centre geom.Vec3, s *shapeRecord, shape
 	if gap.Distance > collide.Touching || gap.Distance <= -s.Geometry.Radius {
 		return touch{}, false
 	}
-	normal, _ := w.acrossSeams(shape, &frame, s.Filter, centre, geom.Vec3{}, gap.Normal)
+	normal, _ := w.acrossSeams(shape, &frame, Filter{As: &s.Filter}, centre, geom.Vec3{}, gap.Normal)
 	return touch{shape, normal, max(-gap.Distance, 0)}, true
 }
 

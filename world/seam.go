@@ -1,7 +1,6 @@
 package world
 
 import (
-	"github.com/carom/carom/body"
 	"github.com/carom/carom/collide"
 	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/geom"
@@ -17,7 +16,7 @@ func parts[T any](x, y, z T) [3]T { return [3]T{x, y, z} }
 
 // exposed returns a normal out of a box, placed at frame, without the parts that come from sides that are covered
 // at a point on it. That leaves zero if all are.
-func (w *World) exposed(shape uint32, frame *geom.Frame, visitor body.Filter, local geom.Vec3, normal geom.Dir) geom.Dir {
+func (w *World) exposed(shape uint32, frame *geom.Frame, visitor Filter, local geom.Vec3, normal geom.Dir) geom.Dir {
 	half, seen := w.placed[shape].geometry.Half, frame.Axes.DirToLocal(normal)
 	extents, n, covered := parts(half.X, half.Y, half.Z), parts(seen.X, seen.Y, seen.Z), false
 	inside := parts(local.X, local.Y, local.Z)
@@ -44,7 +43,7 @@ func (w *World) exposed(shape uint32, frame *geom.Frame, visitor body.Filter, lo
 }
 
 // covers reports whether a point, in a box's own frame, is inside a neighbouring box that the visitor would meet.
-func (w *World) covers(shape uint32, visitor body.Filter, local geom.Vec3) bool {
+func (w *World) covers(shape uint32, visitor Filter, local geom.Vec3) bool {
 	own := &w.placed[shape]
 	at := own.frame.ToWorld(local)
 	var cast collide.TreeCast
@@ -55,7 +54,7 @@ func (w *World) covers(shape uint32, visitor body.Filter, local geom.Vec3) bool 
 			continue
 		}
 		within := p.frame.ToLocal(at)
-		if (geom.Bounds{Min: s.Geometry.Half.Neg(), Max: s.Geometry.Half}).Contains(geom.Bounds{Min: within, Max: within}) && visitor.Meets(s.Filter) {
+		if (geom.Bounds{Min: s.Geometry.Half.Neg(), Max: s.Geometry.Half}).Contains(geom.Bounds{Min: within, Max: within}) && w.sees(&visitor, other) {
 			return true
 		}
 	}
@@ -74,7 +73,7 @@ func isFaceNormal(axes *geom.Basis, n geom.Dir) bool {
 }
 
 // acrossSeams returns the normal with which a sphere meets a shape, and whether its motion still approaches.
-func (w *World) acrossSeams(shape uint32, frame *geom.Frame, visitor body.Filter, centre, motion geom.Vec3, normal geom.Dir) (geom.Dir, bool) {
+func (w *World) acrossSeams(shape uint32, frame *geom.Frame, visitor Filter, centre, motion geom.Vec3, normal geom.Dir) (geom.Dir, bool) {
 	if isFaceNormal(&frame.Axes, normal) || !w.mayHaveSeams(shape) {
 		return normal, true
 	}
@@ -103,7 +102,7 @@ func (w *World) smoothSeams(m *collide.Manifold, shapes [2]uint32, frames [2]*ge
 		if !nearRim(w.placed[shape].geometry.Half, middle, margin(visitor.Size)) {
 			continue
 		}
-		if m.Normal = w.exposed(shape, frames[side], visitor.Filter, middle, outward); m.Normal == (geom.Dir{}) {
+		if m.Normal = w.exposed(shape, frames[side], Filter{As: &visitor.Filter}, middle, outward); m.Normal == (geom.Dir{}) {
 			m.Count = 0
 			return
 		}

@@ -66,13 +66,10 @@ func (w *World) sleep() {
 	for i := 1; i < len(w.movers); i++ {
 		v := &w.movers[i]
 		b, m := &w.bodies.Rows[v.body], &w.motions.Rows[v.body]
-		switch {
-		case b.Kind == body.Kinematic && m.Rates == solver.Rates{}:
+		if b.Kind == body.Kinematic && m.Rates == (solver.Rates{}) {
 			w.fallAsleep(v.body)
-		case b.Kind == body.Dynamic && w.isStill(v, b, m):
-			m.Still = min(m.Still+1, w.sleepTicks)
-		default:
-			m.Still = 0
+		} else {
+			w.countStillness(v, b, m)
 		}
 		v.flags.put(restless, m.Still < w.sleepTicks)
 		sleepy = sleepy || !v.flags.has(restless)
@@ -91,6 +88,14 @@ func (w *World) sleep() {
 		if v := &w.movers[i]; !v.flags.has(restless) && !w.unsettled[w.solver.Island(w.whereabouts[v.body].solver)] {
 			w.fallAsleep(v.body)
 		}
+	}
+}
+
+func (w *World) countStillness(v *mover, b *bodyRecord, m *motion) {
+	if b.Kind == body.Dynamic && w.isStill(v, b, m) {
+		m.Still = min(m.Still+1, w.sleepTicks)
+	} else {
+		m.Still = 0
 	}
 }
 

@@ -22,13 +22,13 @@ type Snapshot struct {
 	regions   journal.Copy[geom.Bounds]
 	pairs     journal.Copy[pair]
 	manifolds journal.Copy[record.Manifold]
-	partings  journal.Copy[parting]
+	deferred  journal.Copy[deferredTouch]
 }
 
 // Hash returns a digest of the whole state, in time that follows what changed since the last call.
 func (w *World) Hash() uint64 {
 	return w.headers.Hash() + w.bodies.Hash() + w.motions.Hash() + w.loads.Hash() + w.shapes.Hash() +
-		w.regions.Hash() + w.pairs.Hash() + w.manifolds.Hash() + w.partings.Hash()
+		w.regions.Hash() + w.pairs.Hash() + w.manifolds.Hash() + w.deferred.Hash()
 }
 
 // Save makes s a copy of the world, in time that follows what changed since s was last saved from it.
@@ -42,7 +42,7 @@ func (w *World) Save(s *Snapshot) {
 	w.regions.Save(&s.regions)
 	w.pairs.Save(&s.pairs)
 	w.manifolds.Save(&s.manifolds)
-	w.partings.Save(&s.partings)
+	w.deferred.Save(&s.deferred)
 }
 
 // Restore makes the world what it was when s was saved, settings and IDs included, and clears the events.
@@ -63,7 +63,7 @@ func (w *World) Restore(s *Snapshot) error {
 	c.manifolds = w.manifolds.Restore(&s.manifolds, c.manifolds[:0])
 	c.bodies = w.motions.Restore(&s.motions, c.bodies)
 	c.shapes = w.regions.Restore(&s.regions, c.shapes)
-	w.found = w.partings.Restore(&s.partings, w.loads.Restore(&s.loads, w.headers.Restore(&s.headers, w.found[:0])))
+	w.found = w.deferred.Restore(&s.deferred, w.loads.Restore(&s.loads, w.headers.Restore(&s.headers, w.found[:0])))
 	w.reindex(before)
 	return nil
 }

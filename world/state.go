@@ -25,14 +25,14 @@ type state struct {
 
 	pairs     journal.Table[pair]
 	manifolds journal.Table[record.Manifold]
-	partings  journal.Table[parting] // from row 1, those that the next step will report
+	deferred  journal.Table[deferredTouch] // from row 1, those that the next step will report
 }
 
 func newState() state {
 	return state{
 		journal.New[header](0), journal.New[bodyRecord](1), journal.New[motion](2), journal.New[solver.Rates](3),
 		journal.New[shapeRecord](4), journal.New[geom.Bounds](5), journal.New[pair](6),
-		journal.New[record.Manifold](7), journal.New[parting](8),
+		journal.New[record.Manifold](7), journal.New[deferredTouch](8),
 	}
 }
 
@@ -41,7 +41,7 @@ type header struct {
 	Gravity            geom.Vec3
 	TickRate, Substeps int32
 	NoSleep            flags
-	Partings           uint32
+	Deferred           uint32
 	_                  uint32
 }
 
@@ -174,9 +174,9 @@ const (
 
 func (p *pair) live() bool { return p.ShapeB != 0 }
 
-// parting is a contact or a visit that ended between steps.
-type parting struct {
+// deferredTouch is a contact that ended, or a visit that began or ended, between steps.
+type deferredTouch struct {
 	A, B  Part
-	Flags flags // the pair's
+	Flags flags // isVisit for a visit, and isTouching if it began
 	_     uint32
 }

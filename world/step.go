@@ -49,6 +49,7 @@ type tick struct {
 	foreseen  [2]geom.Frame
 	changes   changes
 	sweeper
+	sentry
 }
 
 // mover is a body that is awake in this tick.

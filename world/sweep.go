@@ -74,13 +74,17 @@ func (w *World) takeImpacts() {
 		own, other := w.actor(w.shapes.Rows[next.sphere].Body), w.actor(w.shapes.Rows[next.target].Body)
 		switch {
 		case own.impacts != next.sphereLeg || other.impacts != next.targetLeg:
-		case own.flying():
+		case own.ricochetsOff(other):
 			w.ricochet(own, &next)
 		default:
 			w.stopCore(&next)
 		}
 	}
 }
+
+// ricochetsOff reports whether a's meeting with other is a bullet's impact. One that is held has no budget left
+// to end a run of impacts, so to any but another bullet it is a core.
+func (a actor) ricochetsOff(other actor) bool { return a.flying() && (a.yields() || other.flying()) }
 
 // track notes a leg's real motion in place of the expected one, and returns a bound on how far any anchor goes.
 func (w *World) track(a actor) fixed.Q {
@@ -113,13 +117,11 @@ func (w *World) divert(slot uint32, time fixed.Unit) actor {
 		w.addMover(slot)
 	}
 	a := w.actor(slot)
-	ended := leg{slot, a.since, time, geom.Transform{Position: w.whereabouts[slot].centre, Rotation: a.facing}, geom.Transform{}}
+	if w.sensors > 0 {
+		w.legs = append(w.legs, leg{mover: *a.mover, motion: *a.m, until: time})
+	}
 	a.restart(time)
 	w.placeAt(slot, point(a.from), a.facing)
-	if w.sensors > 0 {
-		ended.to = geom.Transform{Position: point(a.from), Rotation: a.facing}
-		w.legs = append(w.legs, ended)
-	}
 	return a
 }
 
@@ -203,7 +205,7 @@ func (w *World) queueSweep(sphere, target uint32, limit fixed.Unit) {
 	if s.own.gone() || s.other.gone() || s.own.body == 0 && s.other.body == 0 {
 		return
 	}
-	if !s.own.flying() {
+	if !s.own.ricochetsOff(s.other) {
 		s.radius /= 2
 	}
 	found, ok := s.firstImpact(limit)
@@ -217,27 +219,8 @@ func (w *World) queueSweep(sphere, target uint32, limit fixed.Unit) {
 	}
 }
 
-// staticHit is a sphere's impact on a static shape.
-type staticHit struct {
-	collide.Impact
-	shape uint32
-}
-
 // firstStatic sweeps a sphere through the static shapes that it meets. Ties go to the lowest slot.
-func (w *World) firstStatic(sphere *shapeRecord, from, motion geom.Vec3) (first staticHit, found bool) {
-	var cast collide.TreeCast
-	radius := sphere.Geometry.Radius
-	first.Time = fixed.UnitOne
-	cast.Start(&w.trees[staticTree], from, motion, geom.Vec3{X: radius, Y: radius, Z: radius})
-	for shape, ok := cast.Next(first.Time); ok; shape, ok = cast.Next(first.Time) {
-		p := &w.placed[shape]
-		hit, ok := collide.SweepSphere(from, motion, radius, &p.geometry, &p.frame, first.Time)
-		if !ok || found && hit.Time == first.Time && shape > first.shape || !sphere.Filter.Meets(w.shapes.Rows[shape].Filter) {
-			continue
-		}
-		if hit.Normal, ok = w.acrossSeams(shape, &p.frame, sphere.Filter, from.Add(motion.Scale(hit.Time)), motion, hit.Normal); ok {
-			first, found = staticHit{hit, shape}, true
-		}
-	}
-	return first, found
+func (w *World) firstStatic(sphere *shapeRecord, from, motion geom.Vec3) (castHit, bool) {
+	c := caster{probe: sphereProbe(from, sphere.Geometry.Radius, Filter{As: &sphere.Filter, Skip: SkipDynamic | SkipKinematic}), motion: motion}
+	return w.firstHit(&c, fixed.UnitOne)
 }

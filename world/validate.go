@@ -33,6 +33,12 @@ func (w *World) checkCaches(defined []motion) error {
 			return fmt.Errorf("shape %d: its region is out of range", slot)
 		}
 	}
+	for row, t := range w.deferred.Rows[1:] {
+		named := uint64(t.A.Body)&uint64(t.A.Shape)&uint64(t.B.Body)&uint64(t.B.Shape)&1 == 1
+		if !named || t.Flags != 0 && t.Flags&^isTouching != isVisit {
+			return fmt.Errorf("event %d is no contact or visit", row+1)
+		}
+	}
 	return w.checkPairs()
 }
 
@@ -94,7 +100,7 @@ func (w *World) validPair(p *pair) bool {
 		return false
 	}
 	if a.Flags.has(isSensor) {
-		return p.Flags == isVisit && p.Manifold == 0
+		return p.Flags == isVisit && p.Manifold == 0 && w.senses(p.ShapeA, p.ShapeB)
 	}
 	return !p.Flags.has(isVisit) && w.kindOf(p.ShapeB) == body.Dynamic && p.Flags.has(isAnchored) == (w.kindOf(p.ShapeA) != body.Dynamic) &&
 		!(w.motions.Rows[a.Body].Flags | w.motions.Rows[b.Body].Flags).has(isFlying) && (p.Manifold != 0 || !p.Flags.has(isTouching))

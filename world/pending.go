@@ -1,4 +1,0 @@
-package world
-
-func (w *World) senseVisits()       {}
-func (w *World) noteArrival(uint32) {}
