@@ -186,7 +186,9 @@ func (c *treeCut) choose(items []treeItem) {
 		if counts[bin] == 0 {
 			continue
 		}
-		if cost := box.area()*count + from[bin].area()*(uint64(len(items))-count); cost < c.cost {
+		// Counting nodes, not items, favours cuts that fill them.
+		first, second := (count+3)/4, (uint64(len(items))-count+3)/4
+		if cost := box.area()*first + from[bin].area()*second; cost < c.cost {
 			c.bin, c.cost, c.first, c.second = bin, cost, box, from[bin]
 		}
 		box, count = box.union(boxes[bin]), count+counts[bin]
