@@ -66,5 +66,5 @@ func TestRandomKernelsMeanWhatTheySay(t *testing.T) {
 		program = filepath.Join(dir, "harness.exe")
 	}
 	output(t, "go", "build", overlay, "-o", program, "./testdata/harness")
-	assert.Equal(t, fmt.Sprintln(count, "cases agree on", backend.Available()), output(t, program))
+	assert.Equal(t, fmt.Sprintf("%d cases agree on %v\n", count, backend.Available()), output(t, program))
 }

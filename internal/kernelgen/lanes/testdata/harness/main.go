@@ -86,15 +86,17 @@ func filled[T any](r *rand.Rand, n int) []T {
 	fill = func(v reflect.Value) {
 		switch v.Kind() {
 		case reflect.Struct:
-			for _, field := range v.Fields() {
-				fill(field)
+			for i := range v.NumField() {
+				fill(v.Field(i))
 			}
 		case reflect.Slice, reflect.Array:
 			for i := range v.Len() {
 				fill(v.Index(i))
 			}
+		case reflect.Int32, reflect.Int64:
+			v.SetInt(random.Number(r))
 		default:
-			v.Set(reflect.ValueOf(random.Number(r)).Convert(v.Type()))
+			v.SetUint(uint64(random.Number(r)))
 		}
 	}
 	items := fenced[T](n)
