@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/carom/carom/body"
+	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/geom"
 )
 
@@ -160,8 +161,9 @@ func (s setting) body(d dice) *body.Def {
 	}
 	if def.Bullet = def.Kind == body.Dynamic && d.oneIn(4); def.Bullet {
 		first := &def.Shapes[0]
-		def.Shapes = []body.Shape{{Geometry: geom.Sphere(first.Geometry.InnerRadius()), Material: first.Material, Filter: first.Filter}}
-		def.Velocity = choose(d, def.Velocity, d.vector(1, 2000))
+		radius := max(first.Geometry.InnerRadius()/choose[fixed.Q](d, 1, 4, 8, 16), q(leastMoving))
+		def.Shapes = []body.Shape{{Geometry: geom.Sphere(radius), Material: first.Material, Filter: first.Filter}}
+		def.Velocity = choose(d, def.Velocity, d.vector(1, 100), d.vector(1, 2000))
 		def.Until = choose(d, body.Until{}, d.until())
 	}
 	if s.wild(d) {

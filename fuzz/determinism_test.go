@@ -121,7 +121,7 @@ func TestLookingChangesNothing(t *testing.T) {
 		watched, unseen := newWorld(t, s.Settings), newWorld(t, s.Settings)
 		var saved world.Snapshot
 		for at := range s.Calls {
-			for _, method := range []string{"Read", "Query"} {
+			for _, method := range []string{"Read", choose(d, "Query", "Predict")} {
 				look := setting{size: 0.5}.call(d, method)
 				look.Apply(watched)
 			}

@@ -19,7 +19,7 @@ type siege struct {
 const (
 	maxWedges, maxObstacles, maxPushers, maxShots, maxVolleys = 3, 3, 2, 6, 4
 
-	volleyTicks = 12
+	volleyTicks = 6
 )
 
 // room is a convex space whose walls reach past one another.
@@ -131,7 +131,7 @@ func (r *room) admit(shot bool) {
 		}
 		def.Velocity, def.Spin = r.vector(0.1, 50), r.vector(0.01, 10)
 		if shot {
-			def.Velocity, def.Spin = r.vector(5, 2000), choose(r.dice, geom.Vec3{}, r.vector(1, 500), r.vector(1, 500))
+			def.Velocity, def.Spin = r.vector(5, 2000), choose(r.dice, geom.Vec3{}, r.vector(0.1, 30), r.vector(1, 500))
 		}
 		if !r.holds(&def) {
 			continue
@@ -164,7 +164,7 @@ func (r *room) addPusher() {
 		_, err := r.world.Create(body.Def{
 			Kind: body.Kinematic, Position: r.frame.ToWorld(r.inCube(r.half)), Rotation: r.rotation(),
 			Velocity: choose(r.dice, r.vector(crossing, 5*crossing), r.vector(0.1, 2000)),
-			Spin:     choose(r.dice, geom.Vec3{}, r.vector(0.1, 500)),
+			Spin:     choose(r.dice, geom.Vec3{}, geom.Vec3{}, r.vector(0.1, 10), r.vector(0.1, 500)),
 			Shapes:   r.shapes(choose(r.dice, most/2, leastMoving), most),
 		})
 		if err == nil {

@@ -15,6 +15,7 @@ import (
 // scripts are random worlds with random calls between their ticks. Half are ordinary, and half go to the ends of the ranges.
 var scripts = rapid.Custom(func(t *rapid.T) script.Script {
 	d := newDice(rapid.Uint64().Draw(t, "world"))
+	salt := d.Uint64() // rapid's favourite seeds then give twins within a world, and not the same bodies in every world
 	s := setting{size: 0.5, extreme: rapid.Bool().Draw(t, "extreme")}
 	if s.extreme {
 		s.size = d.magnitude(leastMoving, mostMoving)
@@ -25,15 +26,19 @@ var scripts = rapid.Custom(func(t *rapid.T) script.Script {
 	result.Settings.Gravity = s.gravity(d)
 
 	// rapid's lists are about five long, and it shrinks a failure by dropping their elements.
-	creations := rapid.SliceOf(rapid.Map(rapid.Uint64(), func(seed uint64) script.Call { return s.call(newDice(seed), "Create") }))
-	calls := rapid.SliceOf(rapid.Map(rapid.Uint64(), func(seed uint64) script.Call {
-		d := newDice(seed)
+	seeds := rapid.Map(rapid.Uint64(), func(seed uint64) dice { return newDice(seed + salt) })
+	creations := rapid.SliceOfN(rapid.Map(seeds, func(d dice) script.Call { return s.call(d, "Create") }), 0, 12)
+	calls := rapid.SliceOf(rapid.Map(seeds, func(d dice) script.Call {
 		return s.call(d, choose(d, choose(d, "Create", "Create", "Remove", "Read", "Query"), choose(d, script.Methods()...)))
 	}))
-	rounds := rapid.SliceOf(rapid.Custom(func(t *rapid.T) []script.Call {
-		return append(calls.Draw(t, "calls"), steps(rapid.IntRange(1, 40).Draw(t, "ticks"))...)
-	}))
-	result.Calls = slices.Concat(result.Calls, slices.Concat(rapid.SliceOfN(creations, 0, 8).Draw(t, "bodies")...), steps(1),
+	longest := 40 // long enough to fall asleep
+	if s.extreme {
+		longest = 4 // a tick at the limits can cost a thousand ordinary ones
+	}
+	rounds := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) []script.Call {
+		return append(calls.Draw(t, "calls"), steps(rapid.IntRange(1, longest).Draw(t, "ticks"))...)
+	}), 0, 10)
+	result.Calls = slices.Concat(result.Calls, slices.Concat(rapid.SliceOfN(creations, 0, 4).Draw(t, "bodies")...), steps(1),
 		slices.Concat(rounds.Draw(t, "rounds")...))
 	return result
 })
@@ -81,7 +86,11 @@ func (s setting) call(d dice, method string) script.Call {
 		c.Push, c.Point = s.push(d), s.point(d)
 	case "Query":
 		c.Point, c.Vector, c.Rotation, c.Filter = s.point(d), s.velocity(d), d.rotation(), d.filter()
-		c.Geometry = d.geometry(max(s.size/8, leastMoving), s.size)
+		c.Geometry, c.Data = choose(d, geom.Shape{}, d.geometry(s.size/4, s.size), d.geometry(s.size/4, s.size)), d.Uint64()
+	case "Predict":
+		m := d.material()
+		c.Point, c.Vector, c.Until, c.Scalars = s.point(d), s.velocity(d), d.until(), [2]fixed.Q{m.Friction, m.Restitution}
+		c.Geometry = geom.Sphere(q(d.magnitude(leastMoving, s.size)))
 	}
 	if s.extreme && d.oneIn(12) { // any bits at all, which are to be refused or made safe
 		anything := func() fixed.Q { return choose(d, fixed.Max, fixed.Min, fixed.Q(d.Uint32())|1) }

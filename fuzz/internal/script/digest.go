@@ -7,7 +7,7 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// Digest hashes integers, booleans and anything made of them, alike on every CPU. It panics on other values.
+// Digest hashes integers, booleans, strings and anything made of them, alike on every CPU. It panics on other values.
 func Digest(value any) uint64 { return xxh3.Hash(appendValue(nil, reflect.ValueOf(value))) }
 
 func appendValue(to []byte, v reflect.Value) []byte {

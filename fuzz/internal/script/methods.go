@@ -18,6 +18,8 @@ var methods = map[string]method{
 	"Step":       step,
 	"Read":       read,
 	"Query":      query,
+	"Predict":    predict,
+	"Fields":     fields,
 	"Create":     func(w *world.World, c *Call) (any, error) { return w.Create(*c.Def) },
 	"SetGravity": func(w *world.World, c *Call) (any, error) { return nil, w.SetGravity(c.Vector) },
 
