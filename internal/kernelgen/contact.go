@@ -18,6 +18,9 @@ const (
 	maxLoad    = 3000 // times the largest friction, 10
 )
 
+// With fewer sweeps over a patch, a flat impact would leave the bodies turning and parting.
+const rigidSweeps = 2
+
 func describeContacts(p *lanes.Package, points int) {
 	batch := p.Batch(fmt.Sprint("contactBatch", points), fmt.Sprintf("holds the rows of contacts with up to %d points.", points))
 	kernel := func(name, doc string, body func(*contact)) {
@@ -90,7 +93,7 @@ func (c *contact) normalRows() []row {
 func (c *contact) solve() {
 	b, step := c.bodies(), c.step()
 	open := func(p int) lanes.Mask { return c.batch.Load(field("gap", p)).Greater(c.k.Const(0)) }
-	c.solveNormals(b, func(p int) lanes.Wide {
+	c.solveNormals(b, 1, func(p int) lanes.Wide {
 		return c.batch.Load(field("gap", p)).Mul(open(p).Select(step.Load("CloseRate"), step.Load("PushRate")))
 	}, func(p int, impulse lanes.Narrow) lanes.Narrow {
 		return impulse.Mul(open(p).Select(constant(c.k, 1, 30), step.Load("Firmness"))).Round(30)
@@ -108,8 +111,8 @@ func (c *contact) bounce() {
 	rebound, zero := own[record.Rebound](c, "rebounds"), c.k.Const(0)
 	c.solveRigidly(func(p int, gap lanes.Narrow, step loader) lanes.Wide {
 		speed := rebound.Load(fmt.Sprintf("Speed[%d]", p))
-		// A point that was stopped has no gap, unless later impulses opened one a little.
-		struck := step.Load("TouchGap").Add(speed.Sar(6)).Greater(gap).And(speed.Greater(zero))
+		// A point that was stopped has no gap, unless other impulses opened one of up to a quarter tick.
+		struck := step.Load("TouchGap").Add(speed.Sar(2)).Greater(gap).And(speed.Greater(zero))
 		return struck.Select(speed.Neg(), gap.Max(zero)).Mul(struck.Select(constant(c.k, 1, jacobianBits), step.Load("CloseRate")))
 	})
 }
@@ -124,7 +127,7 @@ func (c *contact) solveRigidly(closing func(p int, gap lanes.Narrow, step loader
 		c.batch.Store(field("gap", p), gaps[p])
 	}
 	c.batch.Store("nearest", least(gaps).Min(c.batch.Load("nearest")))
-	load := c.solveNormals(b, func(p int) lanes.Wide {
+	load := c.solveNormals(b, rigidSweeps, func(p int) lanes.Wide {
 		return closing(p, gaps[p], step)
 	}, func(_ int, impulse lanes.Narrow) lanes.Narrow { return impulse })
 	c.solveFriction(b, load)
@@ -136,19 +139,24 @@ func limitGap(step loader, gap lanes.Narrow) lanes.Narrow {
 }
 
 // solveNormals finds each point's impulse, never a pull, and returns their sum. bias is added to a row's speed.
-func (c *contact) solveNormals(b *bodies, bias func(p int) lanes.Wide, soften func(int, lanes.Narrow) lanes.Narrow) lanes.Narrow {
+// Points are solved in turn, for a number of sweeps; one is exact for a lone point.
+func (c *contact) solveNormals(b *bodies, sweeps int, bias func(p int) lanes.Wide, soften func(int, lanes.Narrow) lanes.Narrow) lanes.Narrow {
 	rows, velocity := c.normalRows(), b.motion()
-	changes := make([]lanes.Narrow, c.points)
-	load := c.k.Const(0)
-	for p, r := range rows {
-		excess := r.speed(c.k, velocity, bias(p)).Mul(c.batch.Load(field("mass", p))).Add(c.k.ConstWide(1 << (jacobianBits - 1)))
-		for q := range p {
-			excess = excess.Add(changes[q].Mul(c.batch.Load(field("coupling", p, q))))
+	changes, impulses := make([]lanes.Narrow, c.points), make([]lanes.Narrow, c.points)
+	for turn := range min(sweeps, c.points) * c.points {
+		p := turn % c.points
+		excess := rows[p].speed(c.k, velocity, bias(p)).Mul(c.batch.Load(field("mass", p))).Add(c.k.ConstWide(1 << (jacobianBits - 1)))
+		for earlier := max(turn-c.points+1, 0); earlier < turn; earlier++ {
+			excess = excess.Add(changes[earlier%c.points].Mul(c.batch.Load(field("coupling", p, earlier%c.points))))
 		}
 		old := c.batch.Load(field("impulse", p))
-		impulse := clamp(soften(p, old.Sub(excess.Floor(jacobianBits))), c.k.Const(0), constant(c.k, maxImpulse, 16))
+		impulses[p] = clamp(soften(p, old.Sub(excess.Floor(jacobianBits))), c.k.Const(0), constant(c.k, maxImpulse, 16))
+		changes[p] = impulses[p].Sub(old)
+	}
+	load := c.k.Const(0)
+	for p, impulse := range impulses {
 		c.batch.Store(field("impulse", p), impulse)
-		changes[p], load = impulse.Sub(old), load.Add(impulse)
+		load = load.Add(impulse)
 	}
 	b.push(rows, changes)
 	return load

@@ -123,6 +123,7 @@ func (p *patch) mass(coupling lanes.Narrow) lanes.Narrow {
 }
 
 func (p *patch) normalRows() (rows []row, impulses []lanes.Narrow) {
+	var masses []lanes.Narrow
 	normal := p.direction("normal", 0)
 	for point := range p.points {
 		r := row{direction: normal}
@@ -131,8 +132,11 @@ func (p *patch) normalRows() (rows []row, impulses []lanes.Narrow) {
 		}
 		mass := p.ifUsed(point, p.mass(r.coupling(p.k, r, p.shares)), p.k.Const(0))
 		for earlier, other := range rows {
-			p.batch.Store(field("coupling", point, earlier), r.coupling(p.k, other, p.shares).Mul(mass).Round(couplingBits))
+			coupling := r.coupling(p.k, other, p.shares)
+			p.batch.Store(field("coupling", point, earlier), coupling.Mul(mass).Round(couplingBits))
+			p.batch.Store(field("coupling", earlier, point), coupling.Mul(masses[earlier]).Round(couplingBits))
 		}
+		masses = append(masses, mass)
 		impulse := p.carried(p.manifold.Load(fmt.Sprintf("Points[%d].Impulse", point)))
 		p.storeRow(field("point", point), r)
 		p.batch.Store(field("mass", point), mass)

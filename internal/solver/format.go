@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// A contact is a spring of this frequency, or of 3/16 of the substep rate if that is less. Stiffer ones ring in tall piles.
-	contactHertz        = 45
+	// A contact is a spring of this frequency, or of the same share of a substep rate under 240. Stiffer ones ring in tall piles.
+	contactHertz        = 42
 	contactDampingRatio = 10
 	maxPushSpeed        = 3 * fixed.One
 	touchDistance       = fixed.One / 1000
@@ -39,7 +39,7 @@ func (s *Solver) newStep(extraBits uint) record.Step {
 	closeRate := int64(1) << (record.RateBits + s.travelShift)
 
 	// With x = ω·h, a soft contact pushes x/(2ζ + x) of its overlap out in a substep.
-	x := min(2*fixed.WidePi*contactHertz/fixed.Wide(s.substepRate), fixed.WidePi*3/8)
+	x := 2 * fixed.WidePi * contactHertz / fixed.Wide(max(s.substepRate, 240))
 	damped := 2*contactDampingRatio*fixed.WideOne + x
 	pushRate := fixed.MulDiv(closeRate, int64(x), int64(damped))
 	firm, touch := x.Mul(damped), touchDistance.Mul(perMetre)

@@ -6,9 +6,10 @@ import (
 	"github.com/carom/carom/internal/solver/record"
 )
 
-// Contacts of one colour share no movable body, so they can be solved side by side. Those between
-// movable bodies take the lowest free colour. Those with an immovable body take the highest, and so have
-// the last word. A contact that finds no colour is solved first, in a batch of its own.
+// Contacts of one colour share no movable body, so they can be solved side by side. One between movable
+// bodies takes one of the two lowest free colours, by a hash: in a regular order a regular pile would lean.
+// One with an immovable body takes the highest, and so has the last word. One that finds no colour
+// is solved first, in a batch of its own.
 const colours = 64
 
 // plan is the order of work: batches of one-point and of larger contacts, each sorted by colour.
@@ -68,10 +69,12 @@ func (p *plan) colour(contacts []Contact, bodies int, counts *[2 * (colours + 1)
 	for i := range contacts {
 		c := &contacts[i]
 		free := ^(taken[c.A] | taken[c.B])
-		bit := free & -free
+		var bit uint64
 		if c.Anchored {
 			bit = 1 << bits.Len64(free>>1) & free
 		} else {
+			free &= free - uint64(c.Manifold*0x9e3779b1>>31)
+			bit = free & -free
 			taken[c.A] |= bit
 		}
 		taken[c.B] |= bit
