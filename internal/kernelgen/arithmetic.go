@@ -56,7 +56,7 @@ func reciprocalOfMantissa(k *lanes.Kernel, x lanes.Narrow, steps int) lanes.Narr
 	return y
 }
 
-// reciprocal returns 1/x to 16 bits. x has `in` fraction bits and lies in [½, 2³⁰⁻ⁱⁿ); the result has `out`, at most 29.
+// reciprocal returns 1/x to 16 bits. x has `in` fraction bits and is under 2³⁰ raw; the result has `out`, and must not be above 2³⁰ raw.
 func reciprocal(k *lanes.Kernel, x lanes.Narrow, in, out int) lanes.Narrow {
 	length := x.BitLen()
 	y := reciprocalOfMantissa(k, x.ShlBy(k.Const(30).Sub(length)), 2)

@@ -18,9 +18,6 @@ const (
 	maxLoad    = 3000 // times the largest friction, 10
 )
 
-// With fewer sweeps over a patch, a flat impact would leave the bodies turning and parting.
-const rigidSweeps = 2
-
 func describeContacts(p *lanes.Package, points int) {
 	batch := p.Batch(fmt.Sprint("contactBatch", points), fmt.Sprintf("holds the rows of contacts with up to %d points.", points))
 	kernel := func(name, doc string, body func(*contact)) {
@@ -93,11 +90,13 @@ func (c *contact) normalRows() []row {
 func (c *contact) solve() {
 	b, step := c.bodies(), c.step()
 	open := func(p int) lanes.Mask { return c.batch.Load(field("gap", p)).Greater(c.k.Const(0)) }
-	c.solveNormals(b, 1, func(p int) lanes.Wide {
+	n := c.newNormals(b, func(p int) lanes.Wide {
 		return c.batch.Load(field("gap", p)).Mul(open(p).Select(step.Load("CloseRate"), step.Load("PushRate")))
-	}, func(p int, impulse lanes.Narrow) lanes.Narrow {
-		return impulse.Mul(open(p).Select(constant(c.k, 1, 30), step.Load("Firmness"))).Round(30)
 	})
+	for p := range c.points {
+		n.set(p, n.wanted(p).Mul(open(p).Select(constant(c.k, 1, 30), step.Load("Firmness"))).Round(30))
+	}
+	n.apply()
 	b.store()
 }
 
@@ -127,39 +126,19 @@ func (c *contact) solveRigidly(closing func(p int, gap lanes.Narrow, step loader
 		c.batch.Store(field("gap", p), gaps[p])
 	}
 	c.batch.Store("nearest", least(gaps).Min(c.batch.Load("nearest")))
-	load := c.solveNormals(b, rigidSweeps, func(p int) lanes.Wide {
-		return closing(p, gaps[p], step)
-	}, func(_ int, impulse lanes.Narrow) lanes.Narrow { return impulse })
-	c.solveFriction(b, load)
+	n := c.newNormals(b, func(p int) lanes.Wide { return closing(p, gaps[p], step) })
+	if c.points == 1 {
+		n.set(0, n.wanted(0))
+	}
+	for p := 0; p+1 < c.points; p += 2 {
+		n.solvePair(p, p+1)
+	}
+	c.solveFriction(b, n.apply())
 	b.store()
 }
 
 func limitGap(step loader, gap lanes.Narrow) lanes.Narrow {
 	return clamp(gap, step.Load("MinGap"), step.Load("MaxGap"))
-}
-
-// solveNormals finds each point's impulse, never a pull, and returns their sum. bias is added to a row's speed.
-// Points are solved in turn, for a number of sweeps; one is exact for a lone point.
-func (c *contact) solveNormals(b *bodies, sweeps int, bias func(p int) lanes.Wide, soften func(int, lanes.Narrow) lanes.Narrow) lanes.Narrow {
-	rows, velocity := c.normalRows(), b.motion()
-	changes, impulses := make([]lanes.Narrow, c.points), make([]lanes.Narrow, c.points)
-	for turn := range min(sweeps, c.points) * c.points {
-		p := turn % c.points
-		excess := rows[p].speed(c.k, velocity, bias(p)).Mul(c.batch.Load(field("mass", p))).Add(c.k.ConstWide(1 << (jacobianBits - 1)))
-		for earlier := max(turn-c.points+1, 0); earlier < turn; earlier++ {
-			excess = excess.Add(changes[earlier%c.points].Mul(c.batch.Load(field("coupling", p, earlier%c.points))))
-		}
-		old := c.batch.Load(field("impulse", p))
-		impulses[p] = clamp(soften(p, old.Sub(excess.Floor(jacobianBits))), c.k.Const(0), constant(c.k, maxImpulse, 16))
-		changes[p] = impulses[p].Sub(old)
-	}
-	load := c.k.Const(0)
-	for p, impulse := range impulses {
-		c.batch.Store(field("impulse", p), impulse)
-		load = load.Add(impulse)
-	}
-	b.push(rows, changes)
-	return load
 }
 
 // solveFriction keeps the drag within a disc. Both of its rows share one mass, for only then does a

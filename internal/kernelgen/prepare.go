@@ -133,8 +133,12 @@ func (p *patch) normalRows() (rows []row, impulses []lanes.Narrow) {
 		mass := p.ifUsed(point, p.mass(r.coupling(p.k, r, p.shares)), p.k.Const(0))
 		for earlier, other := range rows {
 			coupling := r.coupling(p.k, other, p.shares)
-			p.batch.Store(field("coupling", point, earlier), coupling.Mul(mass).Round(couplingBits))
-			p.batch.Store(field("coupling", earlier, point), coupling.Mul(masses[earlier]).Round(couplingBits))
+			back, forth := coupling.Mul(mass).Round(couplingBits), coupling.Mul(masses[earlier]).Round(couplingBits)
+			p.batch.Store(field("coupling", point, earlier), back)
+			p.batch.Store(field("coupling", earlier, point), forth)
+			if earlier == point^1 {
+				p.storePairGains(earlier, point, forth, back)
+			}
 		}
 		masses = append(masses, mass)
 		impulse := p.carried(p.manifold.Load(fmt.Sprintf("Points[%d].Impulse", point)))

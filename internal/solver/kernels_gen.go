@@ -15,7 +15,7 @@ type contactBatch1 struct {
 
 // holds the rows of contacts with up to 4 points.
 type contactBatch4 struct {
-	words [8][90]int32 // each back end has its own order
+	words [8][94]int32 // each back end has its own order
 }
 
 // builds the rows of each manifold and applies its last impulses.
@@ -193,8 +193,8 @@ func prepare4(kind backend.Kind, batches []contactBatch4, lanes []record.Lanes, 
 			_ = &frames[index]
 		}
 	}
-	for from := 0; from < len(lanes); from += 38 {
-		to := min(from+38, len(lanes))
+	for from := 0; from < len(lanes); from += 37 {
+		to := min(from+37, len(lanes))
 		prepare4Chunk(kind, batches[from:to], lanes[from:to], manifolds, frames, velocities, step)
 	}
 }
@@ -245,8 +245,8 @@ func relax4(kind backend.Kind, batches []contactBatch4, lanes []record.Lanes, ve
 			_ = &travels[index]
 		}
 	}
-	for from := 0; from < len(lanes); from += 95 {
-		to := min(from+95, len(lanes))
+	for from := 0; from < len(lanes); from += 96 {
+		to := min(from+96, len(lanes))
 		relax4Chunk(kind, batches[from:to], lanes[from:to], velocities, travels, step)
 	}
 }
@@ -281,8 +281,8 @@ func bounce4(kind backend.Kind, batches []contactBatch4, lanes []record.Lanes, r
 			_ = &rebounds[index]
 		}
 	}
-	for from := 0; from < len(lanes); from += 90 {
-		to := min(from+90, len(lanes))
+	for from := 0; from < len(lanes); from += 91 {
+		to := min(from+91, len(lanes))
 		bounce4Chunk(kind, batches[from:to], lanes[from:to], rebounds, velocities, travels, step)
 	}
 }

@@ -920,46 +920,46 @@ func solve1Portable(batches []contactBatch1, lanes []record.Lanes, velocities []
 
 func solve1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *record.Step) {
 	v0 := p2.Parts[0]
-	fixed.Narrow[int32](v0 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v0 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v1 := int32(v0 >> 30)
 	v2 := p1.Parts[0]
-	fixed.Narrow[int32](v2 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v2 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v3 := int32(v2 >> 30)
-	fixed.Narrow[int32](int64(v1) - int64(v3)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](int64(v1) - int64(v3)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v4 := v1 - v3
 	v5 := p1.Parts[3]
-	fixed.Narrow[int32](v5 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v5 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v6 := int32(v5 >> 30)
 	v7 := p2.Parts[3]
-	fixed.Narrow[int32](v7 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v7 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v8 := int32(v7 >> 30)
 	v9 := p2.Parts[1]
-	fixed.Narrow[int32](v9 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v9 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v10 := int32(v9 >> 30)
 	v11 := p1.Parts[1]
-	fixed.Narrow[int32](v11 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v11 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v12 := int32(v11 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v12)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](int64(v10) - int64(v12)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v13 := v10 - v12
 	v14 := p1.Parts[4]
-	fixed.Narrow[int32](v14 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v14 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v15 := int32(v14 >> 30)
 	v16 := p2.Parts[4]
-	fixed.Narrow[int32](v16 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v16 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v17 := int32(v16 >> 30)
 	v18 := p2.Parts[2]
-	fixed.Narrow[int32](v18 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v18 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v19 := int32(v18 >> 30)
 	v20 := p1.Parts[2]
-	fixed.Narrow[int32](v20 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v20 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v21 := int32(v20 >> 30)
-	fixed.Narrow[int32](int64(v19) - int64(v21)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](int64(v19) - int64(v21)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v22 := v19 - v21
 	v23 := p1.Parts[5]
-	fixed.Narrow[int32](v23 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v23 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v24 := int32(v23 >> 30)
 	v25 := p2.Parts[5]
-	fixed.Narrow[int32](v25 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v25 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v26 := int32(v25 >> 30)
 	v27 := p0[37]
 	v28 := int32(0)
@@ -1000,15 +1000,15 @@ func solve1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v60 := int64(v59) * int64(v26)
 	v61 := v58 + v60
 	v62 := v53 + v61
-	fixed.Narrow[int32](v62 >> 24) // row.speed < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v62 >> 24) // row.speed < (*contact).newNormals < (*contact).solve
 	v63 := int32(v62 >> 24)
 	v64 := p0[32]
 	v65 := int64(v63) * int64(v64)
 	v66 := v65 + v42
-	fixed.Narrow[int32](v66 >> 24) // (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v66 >> 24) // (*normals).excess < (*normals).wanted < (*contact).solve
 	v67 := int32(v66 >> 24)
 	v68 := p0[38]
-	fixed.Narrow[int32](int64(v68) - int64(v67)) // (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](int64(v68) - int64(v67)) // (*normals).wanted < (*contact).solve
 	v69 := v68 - v67
 	v70 := int32(1073741824)
 	v71 := int32(p3.Firmness)
@@ -1017,16 +1017,16 @@ func solve1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 		v72 = v70
 	}
 	v73 := int64(v69) * int64(v72)
-	fixed.Narrow[int32]((v73 + 1<<29) >> 30) // (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32]((v73 + 1<<29) >> 30) // (*contact).solve
 	v74 := int32((v73 + 1<<29) >> 30)
 	v75 := max(v74, v28)
 	v76 := int32(268435456)
 	v77 := min(v75, v76)
-	fixed.Narrow[int32](int64(v77) - int64(v68)) // (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](int64(v77) - int64(v68)) // (*normals).set < (*contact).solve
 	v78 := v77 - v68
 	p0[38] = v77
 	v79 := int64(v34) * int64(v78)
-	fixed.Narrow[int32]((v79 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32]((v79 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v80 := int32((v79 + 1<<23) >> 24)
 	v81 := p0[21]
 	v82 := int64(v81) * int64(v80)
@@ -1035,46 +1035,46 @@ func solve1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v85 := int64(v84) * int64(v80)
 	v86 := v0 + v85
 	v87 := int64(v36) * int64(v78)
-	fixed.Narrow[int32]((v87 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32]((v87 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v88 := int32((v87 + 1<<23) >> 24)
 	v89 := int64(v81) * int64(v88)
 	v90 := v11 - v89
 	v91 := int64(v84) * int64(v88)
 	v92 := v9 + v91
 	v93 := int64(v39) * int64(v78)
-	fixed.Narrow[int32]((v93 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32]((v93 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v94 := int32((v93 + 1<<23) >> 24)
 	v95 := int64(v81) * int64(v94)
 	v96 := v20 - v95
 	v97 := int64(v84) * int64(v94)
 	v98 := v18 + v97
 	v99 := int64(v45) * int64(v78)
-	fixed.Narrow[int32]((v99 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32]((v99 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v100 := int32((v99 + 1<<23) >> 24)
 	v101 := int64(v81) * int64(v100)
 	v102 := v5 + v101
 	v103 := int64(v47) * int64(v78)
-	fixed.Narrow[int32]((v103 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32]((v103 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v104 := int32((v103 + 1<<23) >> 24)
 	v105 := int64(v81) * int64(v104)
 	v106 := v14 + v105
 	v107 := int64(v50) * int64(v78)
-	fixed.Narrow[int32]((v107 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32]((v107 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v108 := int32((v107 + 1<<23) >> 24)
 	v109 := int64(v81) * int64(v108)
 	v110 := v23 + v109
 	v111 := int64(v54) * int64(v78)
-	fixed.Narrow[int32]((v111 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32]((v111 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v112 := int32((v111 + 1<<23) >> 24)
 	v113 := int64(v84) * int64(v112)
 	v114 := v7 + v113
 	v115 := int64(v56) * int64(v78)
-	fixed.Narrow[int32]((v115 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32]((v115 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v116 := int32((v115 + 1<<23) >> 24)
 	v117 := int64(v84) * int64(v116)
 	v118 := v16 + v117
 	v119 := int64(v59) * int64(v78)
-	fixed.Narrow[int32]((v119 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32]((v119 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v120 := int32((v119 + 1<<23) >> 24)
 	v121 := int64(v84) * int64(v120)
 	v122 := v25 + v121
@@ -1161,46 +1161,46 @@ func relax1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v51 := min(v49, v50)
 	p0[34] = v51
 	v52 := p2.Parts[0]
-	fixed.Narrow[int32](v52 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v52 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v53 := int32(v52 >> 30)
 	v54 := p1.Parts[0]
-	fixed.Narrow[int32](v54 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v54 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v55 := int32(v54 >> 30)
-	fixed.Narrow[int32](int64(v53) - int64(v55)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](int64(v53) - int64(v55)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v56 := v53 - v55
 	v57 := p1.Parts[3]
-	fixed.Narrow[int32](v57 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v57 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v58 := int32(v57 >> 30)
 	v59 := p2.Parts[3]
-	fixed.Narrow[int32](v59 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v59 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v60 := int32(v59 >> 30)
 	v61 := p2.Parts[1]
-	fixed.Narrow[int32](v61 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v61 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v62 := int32(v61 >> 30)
 	v63 := p1.Parts[1]
-	fixed.Narrow[int32](v63 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v63 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v64 := int32(v63 >> 30)
-	fixed.Narrow[int32](int64(v62) - int64(v64)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](int64(v62) - int64(v64)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v65 := v62 - v64
 	v66 := p1.Parts[4]
-	fixed.Narrow[int32](v66 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v66 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v67 := int32(v66 >> 30)
 	v68 := p2.Parts[4]
-	fixed.Narrow[int32](v68 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v68 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v69 := int32(v68 >> 30)
 	v70 := p2.Parts[2]
-	fixed.Narrow[int32](v70 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v70 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v71 := int32(v70 >> 30)
 	v72 := p1.Parts[2]
-	fixed.Narrow[int32](v72 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v72 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v73 := int32(v72 >> 30)
-	fixed.Narrow[int32](int64(v71) - int64(v73)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](int64(v71) - int64(v73)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v74 := v71 - v73
 	v75 := p1.Parts[5]
-	fixed.Narrow[int32](v75 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v75 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v76 := int32(v75 >> 30)
 	v77 := p2.Parts[5]
-	fixed.Narrow[int32](v77 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v77 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v78 := int32(v77 >> 30)
 	v79 := int32(0)
 	v80 := max(v49, v79)
@@ -1225,24 +1225,24 @@ func relax1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v99 := int64(v39) * int64(v78)
 	v100 := v98 + v99
 	v101 := v95 + v100
-	fixed.Narrow[int32](v101 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v101 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v102 := int32(v101 >> 24)
 	v103 := p0[32]
 	v104 := int64(v102) * int64(v103)
 	v105 := v104 + v17
-	fixed.Narrow[int32](v105 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v105 >> 24) // (*normals).excess < (*normals).wanted < (*contact).solveRigidly < (*contact).relax
 	v106 := int32(v105 >> 24)
 	v107 := p0[38]
-	fixed.Narrow[int32](int64(v107) - int64(v106)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](int64(v107) - int64(v106)) // (*normals).wanted < (*contact).solveRigidly < (*contact).relax
 	v108 := v107 - v106
 	v109 := max(v108, v79)
 	v110 := int32(268435456)
 	v111 := min(v109, v110)
-	fixed.Narrow[int32](int64(v111) - int64(v107)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](int64(v111) - int64(v107)) // (*normals).set < (*contact).solveRigidly < (*contact).relax
 	v112 := v111 - v107
 	p0[38] = v111
 	v113 := int64(v9) * int64(v112)
-	fixed.Narrow[int32]((v113 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32]((v113 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v114 := int32((v113 + 1<<23) >> 24)
 	v115 := p0[21]
 	v116 := int64(v115) * int64(v114)
@@ -1251,46 +1251,46 @@ func relax1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v119 := int64(v118) * int64(v114)
 	v120 := v52 + v119
 	v121 := int64(v11) * int64(v112)
-	fixed.Narrow[int32]((v121 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32]((v121 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v122 := int32((v121 + 1<<23) >> 24)
 	v123 := int64(v115) * int64(v122)
 	v124 := v63 - v123
 	v125 := int64(v118) * int64(v122)
 	v126 := v61 + v125
 	v127 := int64(v14) * int64(v112)
-	fixed.Narrow[int32]((v127 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32]((v127 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v128 := int32((v127 + 1<<23) >> 24)
 	v129 := int64(v115) * int64(v128)
 	v130 := v72 - v129
 	v131 := int64(v118) * int64(v128)
 	v132 := v70 + v131
 	v133 := int64(v20) * int64(v112)
-	fixed.Narrow[int32]((v133 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32]((v133 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v134 := int32((v133 + 1<<23) >> 24)
 	v135 := int64(v115) * int64(v134)
 	v136 := v57 + v135
 	v137 := int64(v23) * int64(v112)
-	fixed.Narrow[int32]((v137 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32]((v137 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v138 := int32((v137 + 1<<23) >> 24)
 	v139 := int64(v115) * int64(v138)
 	v140 := v66 + v139
 	v141 := int64(v27) * int64(v112)
-	fixed.Narrow[int32]((v141 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32]((v141 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v142 := int32((v141 + 1<<23) >> 24)
 	v143 := int64(v115) * int64(v142)
 	v144 := v75 + v143
 	v145 := int64(v32) * int64(v112)
-	fixed.Narrow[int32]((v145 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32]((v145 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v146 := int32((v145 + 1<<23) >> 24)
 	v147 := int64(v118) * int64(v146)
 	v148 := v59 + v147
 	v149 := int64(v35) * int64(v112)
-	fixed.Narrow[int32]((v149 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32]((v149 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v150 := int32((v149 + 1<<23) >> 24)
 	v151 := int64(v118) * int64(v150)
 	v152 := v68 + v151
 	v153 := int64(v39) * int64(v112)
-	fixed.Narrow[int32]((v153 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32]((v153 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v154 := int32((v153 + 1<<23) >> 24)
 	v155 := int64(v118) * int64(v154)
 	v156 := v77 + v155
@@ -1644,57 +1644,57 @@ func bounce1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v51 := min(v49, v50)
 	p0[34] = v51
 	v52 := p2.Parts[0]
-	fixed.Narrow[int32](v52 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v52 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v53 := int32(v52 >> 30)
 	v54 := p1.Parts[0]
-	fixed.Narrow[int32](v54 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v54 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v55 := int32(v54 >> 30)
-	fixed.Narrow[int32](int64(v53) - int64(v55)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](int64(v53) - int64(v55)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v56 := v53 - v55
 	v57 := p1.Parts[3]
-	fixed.Narrow[int32](v57 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v57 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v58 := int32(v57 >> 30)
 	v59 := p2.Parts[3]
-	fixed.Narrow[int32](v59 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v59 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v60 := int32(v59 >> 30)
 	v61 := p2.Parts[1]
-	fixed.Narrow[int32](v61 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v61 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v62 := int32(v61 >> 30)
 	v63 := p1.Parts[1]
-	fixed.Narrow[int32](v63 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v63 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v64 := int32(v63 >> 30)
-	fixed.Narrow[int32](int64(v62) - int64(v64)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](int64(v62) - int64(v64)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v65 := v62 - v64
 	v66 := p1.Parts[4]
-	fixed.Narrow[int32](v66 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v66 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v67 := int32(v66 >> 30)
 	v68 := p2.Parts[4]
-	fixed.Narrow[int32](v68 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v68 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v69 := int32(v68 >> 30)
 	v70 := p2.Parts[2]
-	fixed.Narrow[int32](v70 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v70 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v71 := int32(v70 >> 30)
 	v72 := p1.Parts[2]
-	fixed.Narrow[int32](v72 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v72 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v73 := int32(v72 >> 30)
-	fixed.Narrow[int32](int64(v71) - int64(v73)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](int64(v71) - int64(v73)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v74 := v71 - v73
 	v75 := p1.Parts[5]
-	fixed.Narrow[int32](v75 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v75 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v76 := int32(v75 >> 30)
 	v77 := p2.Parts[5]
-	fixed.Narrow[int32](v77 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v77 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v78 := int32(v77 >> 30)
 	v79 := int32(p6.Speed[0])
 	v80 := v79 >> 2
 	v81 := int32(p5.TouchGap)
-	fixed.Narrow[int32](int64(v81) + int64(v80)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](int64(v81) + int64(v80)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v82 := v81 + v80
 	v83 := v82 > v49
 	v84 := int32(0)
 	v85 := v79 > v84
 	v86 := v83 && v85
-	fixed.Narrow[int32](int64(v84) - int64(v79)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](int64(v84) - int64(v79)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v87 := v84 - v79
 	v88 := max(v49, v84)
 	v89 := v88
@@ -1727,24 +1727,24 @@ func bounce1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v110 := int64(v39) * int64(v78)
 	v111 := v109 + v110
 	v112 := v106 + v111
-	fixed.Narrow[int32](v112 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v112 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v113 := int32(v112 >> 24)
 	v114 := p0[32]
 	v115 := int64(v113) * int64(v114)
 	v116 := v115 + v17
-	fixed.Narrow[int32](v116 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v116 >> 24) // (*normals).excess < (*normals).wanted < (*contact).solveRigidly < (*contact).bounce
 	v117 := int32(v116 >> 24)
 	v118 := p0[38]
-	fixed.Narrow[int32](int64(v118) - int64(v117)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](int64(v118) - int64(v117)) // (*normals).wanted < (*contact).solveRigidly < (*contact).bounce
 	v119 := v118 - v117
 	v120 := max(v119, v84)
 	v121 := int32(268435456)
 	v122 := min(v120, v121)
-	fixed.Narrow[int32](int64(v122) - int64(v118)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](int64(v122) - int64(v118)) // (*normals).set < (*contact).solveRigidly < (*contact).bounce
 	v123 := v122 - v118
 	p0[38] = v122
 	v124 := int64(v9) * int64(v123)
-	fixed.Narrow[int32]((v124 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32]((v124 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v125 := int32((v124 + 1<<23) >> 24)
 	v126 := p0[21]
 	v127 := int64(v126) * int64(v125)
@@ -1753,46 +1753,46 @@ func bounce1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v130 := int64(v129) * int64(v125)
 	v131 := v52 + v130
 	v132 := int64(v11) * int64(v123)
-	fixed.Narrow[int32]((v132 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32]((v132 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v133 := int32((v132 + 1<<23) >> 24)
 	v134 := int64(v126) * int64(v133)
 	v135 := v63 - v134
 	v136 := int64(v129) * int64(v133)
 	v137 := v61 + v136
 	v138 := int64(v14) * int64(v123)
-	fixed.Narrow[int32]((v138 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32]((v138 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v139 := int32((v138 + 1<<23) >> 24)
 	v140 := int64(v126) * int64(v139)
 	v141 := v72 - v140
 	v142 := int64(v129) * int64(v139)
 	v143 := v70 + v142
 	v144 := int64(v20) * int64(v123)
-	fixed.Narrow[int32]((v144 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32]((v144 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v145 := int32((v144 + 1<<23) >> 24)
 	v146 := int64(v126) * int64(v145)
 	v147 := v57 + v146
 	v148 := int64(v23) * int64(v123)
-	fixed.Narrow[int32]((v148 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32]((v148 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v149 := int32((v148 + 1<<23) >> 24)
 	v150 := int64(v126) * int64(v149)
 	v151 := v66 + v150
 	v152 := int64(v27) * int64(v123)
-	fixed.Narrow[int32]((v152 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32]((v152 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v153 := int32((v152 + 1<<23) >> 24)
 	v154 := int64(v126) * int64(v153)
 	v155 := v75 + v154
 	v156 := int64(v32) * int64(v123)
-	fixed.Narrow[int32]((v156 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32]((v156 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v157 := int32((v156 + 1<<23) >> 24)
 	v158 := int64(v129) * int64(v157)
 	v159 := v59 + v158
 	v160 := int64(v35) * int64(v123)
-	fixed.Narrow[int32]((v160 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32]((v160 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v161 := int32((v160 + 1<<23) >> 24)
 	v162 := int64(v129) * int64(v161)
 	v163 := v68 + v162
 	v164 := int64(v39) * int64(v123)
-	fixed.Narrow[int32]((v164 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32]((v164 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v165 := int32((v164 + 1<<23) >> 24)
 	v166 := int64(v129) * int64(v165)
 	v167 := v77 + v166
@@ -2164,11 +2164,11 @@ func prepare4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds [
 	}
 }
 
-func prepare4Lane(p0 *record.Manifold, p1 *[90]int32, p2 *record.Velocity, p3 *record.Velocity, p4 *record.Frame, p5 *record.Frame, p6 *record.Step) {
+func prepare4Lane(p0 *record.Manifold, p1 *[94]int32, p2 *record.Velocity, p3 *record.Velocity, p4 *record.Frame, p5 *record.Frame, p6 *record.Step) {
 	v0 := int32(p0.ShareA)
-	p1[39] = v0
+	p1[43] = v0
 	v1 := int32(p0.ShareB)
-	p1[40] = v1
+	p1[44] = v1
 	v2 := int32(p0.Normal.Y)
 	fixed.Narrow[int32](max(int64(v2), -int64(v2))) // (*patch).orient < (*contact).prepare
 	v3 := max(v2, -v2)
@@ -2517,12 +2517,12 @@ func prepare4Lane(p0 *record.Manifold, p1 *[90]int32, p2 *record.Velocity, p3 *r
 	v291 := v287 + v290
 	fixed.Narrow[int32]((v291 + 1<<15) >> 16) // (*patch).gaps < (*contact).prepare
 	v292 := int32((v291 + 1<<15) >> 16)
-	p1[0] = v292
+	p1[4] = v292
 	v293 := int32(p6.MinGap)
 	v294 := max(v292, v293)
 	v295 := int32(p6.MaxGap)
 	v296 := min(v295, v294)
-	p1[82] = v296
+	p1[86] = v296
 	v297 := int32(p0.Points[1].AnchorB.X)
 	v298 := int64(v203) * int64(v297)
 	v299 := int32(p0.Points[1].AnchorB.Y)
@@ -2555,10 +2555,10 @@ func prepare4Lane(p0 *record.Manifold, p1 *[90]int32, p2 *record.Velocity, p3 *r
 	v324 := v320 + v323
 	fixed.Narrow[int32]((v324 + 1<<15) >> 16) // (*patch).gaps < (*contact).prepare
 	v325 := int32((v324 + 1<<15) >> 16)
-	p1[1] = v325
+	p1[5] = v325
 	v326 := max(v293, v325)
 	v327 := min(v295, v326)
-	p1[83] = v327
+	p1[87] = v327
 	v328 := int32(p0.Points[2].AnchorB.X)
 	v329 := int64(v203) * int64(v328)
 	v330 := int32(p0.Points[2].AnchorB.Y)
@@ -2591,10 +2591,10 @@ func prepare4Lane(p0 *record.Manifold, p1 *[90]int32, p2 *record.Velocity, p3 *r
 	v355 := v351 + v354
 	fixed.Narrow[int32]((v355 + 1<<15) >> 16) // (*patch).gaps < (*contact).prepare
 	v356 := int32((v355 + 1<<15) >> 16)
-	p1[2] = v356
+	p1[6] = v356
 	v357 := max(v293, v356)
 	v358 := min(v295, v357)
-	p1[84] = v358
+	p1[88] = v358
 	v359 := int32(p0.Points[3].AnchorB.X)
 	v360 := int64(v203) * int64(v359)
 	v361 := int32(p0.Points[3].AnchorB.Y)
@@ -2627,11 +2627,11 @@ func prepare4Lane(p0 *record.Manifold, p1 *[90]int32, p2 *record.Velocity, p3 *r
 	v386 := v382 + v385
 	fixed.Narrow[int32]((v386 + 1<<15) >> 16) // (*patch).gaps < (*contact).prepare
 	v387 := int32((v386 + 1<<15) >> 16)
-	p1[3] = v387
+	p1[7] = v387
 	v388 := max(v293, v387)
 	v389 := min(v295, v388)
-	p1[85] = v389
-	p1[78] = v295
+	p1[89] = v389
+	p1[82] = v295
 	v390 := int32(32)
 	fixed.Narrow[int32](int64(v28) + int64(v390)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
 	v391 := v28 + v390
@@ -2642,9 +2642,9 @@ func prepare4Lane(p0 *record.Manifold, p1 *[90]int32, p2 *record.Velocity, p3 *r
 	fixed.Narrow[int32](int64(v38) + int64(v390)) // eachAxis < (*patch).direction < (*patch).normalRows < (*contact).prepare
 	v395 := v38 + v390
 	v396 := v395 >> 6
-	p1[41] = v392
-	p1[42] = v394
-	p1[43] = v396
+	p1[45] = v392
+	p1[46] = v394
+	p1[47] = v396
 	v397 := p4.InverseGyration[0]
 	fixed.Narrow[int32](int64(v34) - int64(v397)) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
 	v398 := v34 - v397
@@ -2765,14 +2765,14 @@ func prepare4Lane(p0 *record.Manifold, p1 *[90]int32, p2 *record.Velocity, p3 *r
 	v487 := max(v485, v486)
 	v488 := int32(67108864)
 	v489 := min(v487, v488)
-	p1[44] = v404
-	p1[45] = v412
-	p1[46] = v420
-	p1[47] = v427
-	p1[48] = v434
-	p1[49] = v441
-	p1[50] = v479
-	p1[86] = v489
+	p1[48] = v404
+	p1[49] = v412
+	p1[50] = v420
+	p1[51] = v427
+	p1[52] = v434
+	p1[53] = v441
+	p1[54] = v479
+	p1[90] = v489
 	v490 := int64(v80) * int64(v308)
 	v491 := int64(v71) * int64(v311)
 	v492 := v490 - v491
@@ -2895,1386 +2895,1482 @@ func prepare4Lane(p0 *record.Manifold, p1 *[90]int32, p2 *record.Velocity, p3 *r
 	v581 := int64(v563) * int64(v580)
 	fixed.Narrow[int32]((v581 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
 	v582 := int32((v581 + 1<<17) >> 18)
-	p1[51] = v582
 	v583 := int64(v479) * int64(v580)
 	fixed.Narrow[int32]((v583 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
 	v584 := int32((v583 + 1<<17) >> 18)
-	p1[4] = v584
-	v585 := int32(p0.Points[1].Impulse)
-	v586 := int64(v482) * int64(v585)
-	fixed.Narrow[int32]((v586 + 1<<3) >> 4) // (*patch).carried < (*patch).normalRows < (*contact).prepare
-	v587 := int32((v586 + 1<<3) >> 4)
-	v588 := max(v587, v486)
-	v589 := min(v588, v488)
-	p1[52] = v495
-	p1[53] = v501
-	p1[54] = v507
-	p1[55] = v513
-	p1[56] = v519
-	p1[57] = v525
-	p1[58] = v563
-	p1[87] = v589
-	v590 := int64(v80) * int64(v339)
-	v591 := int64(v71) * int64(v342)
-	v592 := v590 - v591
-	v593 := int32((v592 + 1<<22) >> 23)
-	v594 := int64(v398) * int64(v593)
-	fixed.Narrow[int32]((v594 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v595 := int32((v594 + 1<<19) >> 20)
-	v596 := int64(v62) * int64(v342)
-	v597 := int64(v80) * int64(v337)
-	v598 := v596 - v597
-	v599 := int32((v598 + 1<<22) >> 23)
-	v600 := int64(v406) * int64(v599)
-	fixed.Narrow[int32]((v600 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v601 := int32((v600 + 1<<19) >> 20)
-	v602 := int64(v71) * int64(v337)
-	v603 := int64(v62) * int64(v339)
-	v604 := v602 - v603
-	v605 := int32((v604 + 1<<22) >> 23)
-	v606 := int64(v414) * int64(v605)
-	fixed.Narrow[int32]((v606 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v607 := int32((v606 + 1<<19) >> 20)
-	v608 := int64(v164) * int64(v330)
-	v609 := int64(v155) * int64(v333)
-	v610 := v608 - v609
-	v611 := int32((v610 + 1<<22) >> 23)
-	v612 := int64(v425) * int64(v611)
-	fixed.Narrow[int32]((v612 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v613 := int32((v612 + 1<<19) >> 20)
-	v614 := int64(v146) * int64(v333)
-	v615 := int64(v164) * int64(v328)
-	v616 := v614 - v615
-	v617 := int32((v616 + 1<<22) >> 23)
-	v618 := int64(v432) * int64(v617)
-	fixed.Narrow[int32]((v618 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v619 := int32((v618 + 1<<19) >> 20)
-	v620 := int64(v155) * int64(v328)
-	v621 := int64(v146) * int64(v330)
-	v622 := v620 - v621
-	v623 := int32((v622 + 1<<22) >> 23)
-	v624 := int64(v439) * int64(v623)
-	fixed.Narrow[int32]((v624 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v625 := int32((v624 + 1<<19) >> 20)
-	v626 := int64(v595) * int64(v595)
-	v627 := int64(v601) * int64(v601)
-	v628 := v626 + v627
-	v629 := int64(v607) * int64(v607)
-	v630 := v628 + v629
-	fixed.Narrow[int32](v630 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v631 := int32(v630 >> 30)
-	v632 := int64(v0) * int64(v631)
-	v633 := int64(v613) * int64(v613)
-	v634 := int64(v619) * int64(v619)
-	v635 := v633 + v634
-	v636 := int64(v625) * int64(v625)
-	v637 := v635 + v636
-	fixed.Narrow[int32](v637 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v638 := int32(v637 >> 30)
-	v639 := int64(v1) * int64(v638)
-	v640 := v632 + v639
-	v641 := v640 + v457
-	fixed.Narrow[int32](v641 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v642 := int32(v641 >> 30)
-	laneWithin(v642, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v643 := int32(bits.Len32(uint32(v642)))
-	fixed.Narrow[int32](int64(v461) - int64(v643)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v644 := v461 - v643
-	laneWithin(v644, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v645 := v642 << uint32(v644)
-	v646 := int64(v645) * int64(v7)
-	fixed.Narrow[int32](v646 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v647 := int32(v646 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v647)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v648 := v10 - v647
-	v649 := int64(v645) * int64(v648)
-	fixed.Narrow[int32](v649 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v650 := int32(v649 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v650)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v651 := v14 - v650
-	v652 := int64(v648) * int64(v651)
-	fixed.Narrow[int32](v652 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v653 := int32(v652 >> 29)
-	v654 := int64(v645) * int64(v653)
-	fixed.Narrow[int32](v654 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v655 := int32(v654 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v655)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v656 := v14 - v655
-	v657 := int64(v653) * int64(v656)
-	fixed.Narrow[int32](v657 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v658 := int32(v657 >> 29)
-	fixed.Narrow[int32](int64(v643) + int64(v477)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v659 := v643 + v477
-	laneWithin(v659, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v660 := int32(uint32(v658) >> uint32(v659))
-	v661 := int32(2)
-	v662 := v561 > v661
-	v663 := v34
-	if v662 {
-		v663 = v660
-	}
-	v664 := int64(v404) * int64(v595)
-	v665 := int64(v412) * int64(v601)
+	p1[55] = v582
+	p1[8] = v584
+	v585 := int64(v582) * int64(v584)
+	fixed.Narrow[int32](v585 >> 24) // (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v586 := int32(v585 >> 24)
+	v587 := int32(16777216)
+	fixed.Narrow[int32](int64(v587) - int64(v586)) // (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v588 := v587 - v586
+	v589 := int32(2097152)
+	v590 := max(v588, v589)
+	laneWithin(v590, 1<<31-1) // reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v591 := int32(bits.Len32(uint32(v590)))
+	fixed.Narrow[int32](int64(v461) - int64(v591)) // reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v592 := v461 - v591
+	laneWithin(v592, 31) // reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v593 := v590 << uint32(v592)
+	v594 := int64(v593) * int64(v7)
+	fixed.Narrow[int32](v594 >> 30) // reciprocalOfMantissa < reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v595 := int32(v594 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v595)) // reciprocalOfMantissa < reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v596 := v10 - v595
+	v597 := int64(v593) * int64(v596)
+	fixed.Narrow[int32](v597 >> 30) // reciprocalOfMantissa < reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v598 := int32(v597 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v598)) // reciprocalOfMantissa < reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v599 := v14 - v598
+	v600 := int64(v596) * int64(v599)
+	fixed.Narrow[int32](v600 >> 29) // reciprocalOfMantissa < reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v601 := int32(v600 >> 29)
+	v602 := int64(v593) * int64(v601)
+	fixed.Narrow[int32](v602 >> 30) // reciprocalOfMantissa < reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v603 := int32(v602 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v603)) // reciprocalOfMantissa < reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v604 := v14 - v603
+	v605 := int64(v601) * int64(v604)
+	fixed.Narrow[int32](v605 >> 29) // reciprocalOfMantissa < reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v606 := int32(v605 >> 29)
+	v607 := int32(-19)
+	fixed.Narrow[int32](int64(v591) + int64(v607)) // reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v608 := v591 + v607
+	laneWithin(v608, 31) // reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v609 := int32(uint32(v606) >> uint32(v608))
+	p1[9] = v609
+	v610 := int64(v584) * int64(v609)
+	fixed.Narrow[int32]((v610 + 1<<27) >> 28) // (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v611 := int32((v610 + 1<<27) >> 28)
+	v612 := int32(-16777216)
+	v613 := max(v611, v612)
+	v614 := min(v613, v587)
+	fixed.Narrow[int32](int64(v614) << 4) // (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v615 := v614 << 4
+	p1[10] = v615
+	v616 := int32(p0.Points[1].Impulse)
+	v617 := int64(v482) * int64(v616)
+	fixed.Narrow[int32]((v617 + 1<<3) >> 4) // (*patch).carried < (*patch).normalRows < (*contact).prepare
+	v618 := int32((v617 + 1<<3) >> 4)
+	v619 := max(v618, v486)
+	v620 := min(v619, v488)
+	p1[56] = v495
+	p1[57] = v501
+	p1[58] = v507
+	p1[59] = v513
+	p1[60] = v519
+	p1[61] = v525
+	p1[62] = v563
+	p1[91] = v620
+	v621 := int64(v80) * int64(v339)
+	v622 := int64(v71) * int64(v342)
+	v623 := v621 - v622
+	v624 := int32((v623 + 1<<22) >> 23)
+	v625 := int64(v398) * int64(v624)
+	fixed.Narrow[int32]((v625 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v626 := int32((v625 + 1<<19) >> 20)
+	v627 := int64(v62) * int64(v342)
+	v628 := int64(v80) * int64(v337)
+	v629 := v627 - v628
+	v630 := int32((v629 + 1<<22) >> 23)
+	v631 := int64(v406) * int64(v630)
+	fixed.Narrow[int32]((v631 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v632 := int32((v631 + 1<<19) >> 20)
+	v633 := int64(v71) * int64(v337)
+	v634 := int64(v62) * int64(v339)
+	v635 := v633 - v634
+	v636 := int32((v635 + 1<<22) >> 23)
+	v637 := int64(v414) * int64(v636)
+	fixed.Narrow[int32]((v637 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v638 := int32((v637 + 1<<19) >> 20)
+	v639 := int64(v164) * int64(v330)
+	v640 := int64(v155) * int64(v333)
+	v641 := v639 - v640
+	v642 := int32((v641 + 1<<22) >> 23)
+	v643 := int64(v425) * int64(v642)
+	fixed.Narrow[int32]((v643 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v644 := int32((v643 + 1<<19) >> 20)
+	v645 := int64(v146) * int64(v333)
+	v646 := int64(v164) * int64(v328)
+	v647 := v645 - v646
+	v648 := int32((v647 + 1<<22) >> 23)
+	v649 := int64(v432) * int64(v648)
+	fixed.Narrow[int32]((v649 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v650 := int32((v649 + 1<<19) >> 20)
+	v651 := int64(v155) * int64(v328)
+	v652 := int64(v146) * int64(v330)
+	v653 := v651 - v652
+	v654 := int32((v653 + 1<<22) >> 23)
+	v655 := int64(v439) * int64(v654)
+	fixed.Narrow[int32]((v655 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v656 := int32((v655 + 1<<19) >> 20)
+	v657 := int64(v626) * int64(v626)
+	v658 := int64(v632) * int64(v632)
+	v659 := v657 + v658
+	v660 := int64(v638) * int64(v638)
+	v661 := v659 + v660
+	fixed.Narrow[int32](v661 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v662 := int32(v661 >> 30)
+	v663 := int64(v0) * int64(v662)
+	v664 := int64(v644) * int64(v644)
+	v665 := int64(v650) * int64(v650)
 	v666 := v664 + v665
-	v667 := int64(v420) * int64(v607)
+	v667 := int64(v656) * int64(v656)
 	v668 := v666 + v667
 	fixed.Narrow[int32](v668 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
 	v669 := int32(v668 >> 30)
-	v670 := int64(v0) * int64(v669)
-	v671 := int64(v427) * int64(v613)
-	v672 := int64(v434) * int64(v619)
-	v673 := v671 + v672
-	v674 := int64(v441) * int64(v625)
-	v675 := v673 + v674
-	fixed.Narrow[int32](v675 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v676 := int32(v675 >> 30)
-	v677 := int64(v1) * int64(v676)
-	v678 := v670 + v677
-	v679 := v678 + v457
-	fixed.Narrow[int32](v679 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v680 := int32(v679 >> 30)
-	v681 := int64(v663) * int64(v680)
-	fixed.Narrow[int32]((v681 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-	v682 := int32((v681 + 1<<17) >> 18)
-	p1[59] = v682
-	v683 := int64(v479) * int64(v680)
-	fixed.Narrow[int32]((v683 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-	v684 := int32((v683 + 1<<17) >> 18)
-	p1[5] = v684
-	v685 := int64(v495) * int64(v595)
-	v686 := int64(v501) * int64(v601)
-	v687 := v685 + v686
-	v688 := int64(v507) * int64(v607)
-	v689 := v687 + v688
-	fixed.Narrow[int32](v689 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v690 := int32(v689 >> 30)
-	v691 := int64(v0) * int64(v690)
-	v692 := int64(v513) * int64(v613)
-	v693 := int64(v519) * int64(v619)
-	v694 := v692 + v693
-	v695 := int64(v525) * int64(v625)
-	v696 := v694 + v695
-	fixed.Narrow[int32](v696 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v697 := int32(v696 >> 30)
-	v698 := int64(v1) * int64(v697)
-	v699 := v691 + v698
-	v700 := v699 + v457
-	fixed.Narrow[int32](v700 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v701 := int32(v700 >> 30)
-	v702 := int64(v663) * int64(v701)
-	fixed.Narrow[int32]((v702 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-	v703 := int32((v702 + 1<<17) >> 18)
-	p1[60] = v703
-	v704 := int64(v563) * int64(v701)
-	fixed.Narrow[int32]((v704 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-	v705 := int32((v704 + 1<<17) >> 18)
-	p1[6] = v705
-	v706 := int32(p0.Points[2].Impulse)
-	v707 := int64(v482) * int64(v706)
-	fixed.Narrow[int32]((v707 + 1<<3) >> 4) // (*patch).carried < (*patch).normalRows < (*contact).prepare
-	v708 := int32((v707 + 1<<3) >> 4)
-	v709 := max(v708, v486)
-	v710 := min(v709, v488)
-	p1[61] = v595
-	p1[62] = v601
-	p1[63] = v607
-	p1[64] = v613
-	p1[65] = v619
-	p1[66] = v625
-	p1[67] = v663
-	p1[88] = v710
-	v711 := int64(v80) * int64(v370)
-	v712 := int64(v71) * int64(v373)
-	v713 := v711 - v712
-	v714 := int32((v713 + 1<<22) >> 23)
-	v715 := int64(v398) * int64(v714)
-	fixed.Narrow[int32]((v715 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v716 := int32((v715 + 1<<19) >> 20)
-	v717 := int64(v62) * int64(v373)
-	v718 := int64(v80) * int64(v368)
-	v719 := v717 - v718
-	v720 := int32((v719 + 1<<22) >> 23)
-	v721 := int64(v406) * int64(v720)
-	fixed.Narrow[int32]((v721 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v722 := int32((v721 + 1<<19) >> 20)
-	v723 := int64(v71) * int64(v368)
-	v724 := int64(v62) * int64(v370)
-	v725 := v723 - v724
-	v726 := int32((v725 + 1<<22) >> 23)
-	v727 := int64(v414) * int64(v726)
-	fixed.Narrow[int32]((v727 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v728 := int32((v727 + 1<<19) >> 20)
-	v729 := int64(v164) * int64(v361)
-	v730 := int64(v155) * int64(v364)
-	v731 := v729 - v730
-	v732 := int32((v731 + 1<<22) >> 23)
-	v733 := int64(v425) * int64(v732)
-	fixed.Narrow[int32]((v733 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v734 := int32((v733 + 1<<19) >> 20)
-	v735 := int64(v146) * int64(v364)
-	v736 := int64(v164) * int64(v359)
-	v737 := v735 - v736
-	v738 := int32((v737 + 1<<22) >> 23)
-	v739 := int64(v432) * int64(v738)
-	fixed.Narrow[int32]((v739 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v740 := int32((v739 + 1<<19) >> 20)
-	v741 := int64(v155) * int64(v359)
-	v742 := int64(v146) * int64(v361)
-	v743 := v741 - v742
-	v744 := int32((v743 + 1<<22) >> 23)
-	v745 := int64(v439) * int64(v744)
-	fixed.Narrow[int32]((v745 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
-	v746 := int32((v745 + 1<<19) >> 20)
-	v747 := int64(v716) * int64(v716)
-	v748 := int64(v722) * int64(v722)
-	v749 := v747 + v748
-	v750 := int64(v728) * int64(v728)
-	v751 := v749 + v750
-	fixed.Narrow[int32](v751 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v752 := int32(v751 >> 30)
-	v753 := int64(v0) * int64(v752)
-	v754 := int64(v734) * int64(v734)
-	v755 := int64(v740) * int64(v740)
-	v756 := v754 + v755
-	v757 := int64(v746) * int64(v746)
-	v758 := v756 + v757
-	fixed.Narrow[int32](v758 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v759 := int32(v758 >> 30)
-	v760 := int64(v1) * int64(v759)
-	v761 := v753 + v760
-	v762 := v761 + v457
-	fixed.Narrow[int32](v762 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v763 := int32(v762 >> 30)
-	laneWithin(v763, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v764 := int32(bits.Len32(uint32(v763)))
-	fixed.Narrow[int32](int64(v461) - int64(v764)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v765 := v461 - v764
-	laneWithin(v765, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v766 := v763 << uint32(v765)
-	v767 := int64(v766) * int64(v7)
-	fixed.Narrow[int32](v767 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v768 := int32(v767 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v768)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v769 := v10 - v768
-	v770 := int64(v766) * int64(v769)
-	fixed.Narrow[int32](v770 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v771 := int32(v770 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v771)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v772 := v14 - v771
-	v773 := int64(v769) * int64(v772)
-	fixed.Narrow[int32](v773 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v774 := int32(v773 >> 29)
-	v775 := int64(v766) * int64(v774)
-	fixed.Narrow[int32](v775 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v776 := int32(v775 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v776)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v777 := v14 - v776
-	v778 := int64(v774) * int64(v777)
-	fixed.Narrow[int32](v778 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v779 := int32(v778 >> 29)
-	fixed.Narrow[int32](int64(v764) + int64(v477)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v780 := v764 + v477
-	laneWithin(v780, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
-	v781 := int32(uint32(v779) >> uint32(v780))
-	v782 := int32(3)
-	v783 := v561 > v782
-	v784 := v34
-	if v783 {
-		v784 = v781
+	v670 := int64(v1) * int64(v669)
+	v671 := v663 + v670
+	v672 := v671 + v457
+	fixed.Narrow[int32](v672 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v673 := int32(v672 >> 30)
+	laneWithin(v673, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v674 := int32(bits.Len32(uint32(v673)))
+	fixed.Narrow[int32](int64(v461) - int64(v674)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v675 := v461 - v674
+	laneWithin(v675, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v676 := v673 << uint32(v675)
+	v677 := int64(v676) * int64(v7)
+	fixed.Narrow[int32](v677 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v678 := int32(v677 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v678)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v679 := v10 - v678
+	v680 := int64(v676) * int64(v679)
+	fixed.Narrow[int32](v680 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v681 := int32(v680 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v681)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v682 := v14 - v681
+	v683 := int64(v679) * int64(v682)
+	fixed.Narrow[int32](v683 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v684 := int32(v683 >> 29)
+	v685 := int64(v676) * int64(v684)
+	fixed.Narrow[int32](v685 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v686 := int32(v685 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v686)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v687 := v14 - v686
+	v688 := int64(v684) * int64(v687)
+	fixed.Narrow[int32](v688 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v689 := int32(v688 >> 29)
+	fixed.Narrow[int32](int64(v674) + int64(v477)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v690 := v674 + v477
+	laneWithin(v690, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v691 := int32(uint32(v689) >> uint32(v690))
+	v692 := int32(2)
+	v693 := v561 > v692
+	v694 := v34
+	if v693 {
+		v694 = v691
 	}
-	v785 := int64(v404) * int64(v716)
-	v786 := int64(v412) * int64(v722)
+	v695 := int64(v404) * int64(v626)
+	v696 := int64(v412) * int64(v632)
+	v697 := v695 + v696
+	v698 := int64(v420) * int64(v638)
+	v699 := v697 + v698
+	fixed.Narrow[int32](v699 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v700 := int32(v699 >> 30)
+	v701 := int64(v0) * int64(v700)
+	v702 := int64(v427) * int64(v644)
+	v703 := int64(v434) * int64(v650)
+	v704 := v702 + v703
+	v705 := int64(v441) * int64(v656)
+	v706 := v704 + v705
+	fixed.Narrow[int32](v706 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v707 := int32(v706 >> 30)
+	v708 := int64(v1) * int64(v707)
+	v709 := v701 + v708
+	v710 := v709 + v457
+	fixed.Narrow[int32](v710 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v711 := int32(v710 >> 30)
+	v712 := int64(v694) * int64(v711)
+	fixed.Narrow[int32]((v712 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v713 := int32((v712 + 1<<17) >> 18)
+	v714 := int64(v479) * int64(v711)
+	fixed.Narrow[int32]((v714 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v715 := int32((v714 + 1<<17) >> 18)
+	p1[63] = v713
+	p1[0] = v715
+	v716 := int64(v495) * int64(v626)
+	v717 := int64(v501) * int64(v632)
+	v718 := v716 + v717
+	v719 := int64(v507) * int64(v638)
+	v720 := v718 + v719
+	fixed.Narrow[int32](v720 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v721 := int32(v720 >> 30)
+	v722 := int64(v0) * int64(v721)
+	v723 := int64(v513) * int64(v644)
+	v724 := int64(v519) * int64(v650)
+	v725 := v723 + v724
+	v726 := int64(v525) * int64(v656)
+	v727 := v725 + v726
+	fixed.Narrow[int32](v727 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v728 := int32(v727 >> 30)
+	v729 := int64(v1) * int64(v728)
+	v730 := v722 + v729
+	v731 := v730 + v457
+	fixed.Narrow[int32](v731 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v732 := int32(v731 >> 30)
+	v733 := int64(v694) * int64(v732)
+	fixed.Narrow[int32]((v733 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v734 := int32((v733 + 1<<17) >> 18)
+	v735 := int64(v563) * int64(v732)
+	fixed.Narrow[int32]((v735 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v736 := int32((v735 + 1<<17) >> 18)
+	p1[64] = v734
+	p1[1] = v736
+	v737 := int32(p0.Points[2].Impulse)
+	v738 := int64(v482) * int64(v737)
+	fixed.Narrow[int32]((v738 + 1<<3) >> 4) // (*patch).carried < (*patch).normalRows < (*contact).prepare
+	v739 := int32((v738 + 1<<3) >> 4)
+	v740 := max(v739, v486)
+	v741 := min(v740, v488)
+	p1[65] = v626
+	p1[66] = v632
+	p1[67] = v638
+	p1[68] = v644
+	p1[69] = v650
+	p1[70] = v656
+	p1[71] = v694
+	p1[92] = v741
+	v742 := int64(v80) * int64(v370)
+	v743 := int64(v71) * int64(v373)
+	v744 := v742 - v743
+	v745 := int32((v744 + 1<<22) >> 23)
+	v746 := int64(v398) * int64(v745)
+	fixed.Narrow[int32]((v746 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v747 := int32((v746 + 1<<19) >> 20)
+	v748 := int64(v62) * int64(v373)
+	v749 := int64(v80) * int64(v368)
+	v750 := v748 - v749
+	v751 := int32((v750 + 1<<22) >> 23)
+	v752 := int64(v406) * int64(v751)
+	fixed.Narrow[int32]((v752 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v753 := int32((v752 + 1<<19) >> 20)
+	v754 := int64(v71) * int64(v368)
+	v755 := int64(v62) * int64(v370)
+	v756 := v754 - v755
+	v757 := int32((v756 + 1<<22) >> 23)
+	v758 := int64(v414) * int64(v757)
+	fixed.Narrow[int32]((v758 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v759 := int32((v758 + 1<<19) >> 20)
+	v760 := int64(v164) * int64(v361)
+	v761 := int64(v155) * int64(v364)
+	v762 := v760 - v761
+	v763 := int32((v762 + 1<<22) >> 23)
+	v764 := int64(v425) * int64(v763)
+	fixed.Narrow[int32]((v764 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v765 := int32((v764 + 1<<19) >> 20)
+	v766 := int64(v146) * int64(v364)
+	v767 := int64(v164) * int64(v359)
+	v768 := v766 - v767
+	v769 := int32((v768 + 1<<22) >> 23)
+	v770 := int64(v432) * int64(v769)
+	fixed.Narrow[int32]((v770 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v771 := int32((v770 + 1<<19) >> 20)
+	v772 := int64(v155) * int64(v359)
+	v773 := int64(v146) * int64(v361)
+	v774 := v772 - v773
+	v775 := int32((v774 + 1<<22) >> 23)
+	v776 := int64(v439) * int64(v775)
+	fixed.Narrow[int32]((v776 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).normalRows < (*contact).prepare
+	v777 := int32((v776 + 1<<19) >> 20)
+	v778 := int64(v747) * int64(v747)
+	v779 := int64(v753) * int64(v753)
+	v780 := v778 + v779
+	v781 := int64(v759) * int64(v759)
+	v782 := v780 + v781
+	fixed.Narrow[int32](v782 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v783 := int32(v782 >> 30)
+	v784 := int64(v0) * int64(v783)
+	v785 := int64(v765) * int64(v765)
+	v786 := int64(v771) * int64(v771)
 	v787 := v785 + v786
-	v788 := int64(v420) * int64(v728)
+	v788 := int64(v777) * int64(v777)
 	v789 := v787 + v788
 	fixed.Narrow[int32](v789 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
 	v790 := int32(v789 >> 30)
-	v791 := int64(v0) * int64(v790)
-	v792 := int64(v427) * int64(v734)
-	v793 := int64(v434) * int64(v740)
-	v794 := v792 + v793
-	v795 := int64(v441) * int64(v746)
-	v796 := v794 + v795
-	fixed.Narrow[int32](v796 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v797 := int32(v796 >> 30)
-	v798 := int64(v1) * int64(v797)
-	v799 := v791 + v798
-	v800 := v799 + v457
-	fixed.Narrow[int32](v800 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v801 := int32(v800 >> 30)
-	v802 := int64(v784) * int64(v801)
-	fixed.Narrow[int32]((v802 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-	v803 := int32((v802 + 1<<17) >> 18)
-	p1[68] = v803
-	v804 := int64(v479) * int64(v801)
-	fixed.Narrow[int32]((v804 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-	v805 := int32((v804 + 1<<17) >> 18)
-	p1[7] = v805
-	v806 := int64(v495) * int64(v716)
-	v807 := int64(v501) * int64(v722)
-	v808 := v806 + v807
-	v809 := int64(v507) * int64(v728)
-	v810 := v808 + v809
-	fixed.Narrow[int32](v810 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v811 := int32(v810 >> 30)
-	v812 := int64(v0) * int64(v811)
-	v813 := int64(v513) * int64(v734)
-	v814 := int64(v519) * int64(v740)
-	v815 := v813 + v814
-	v816 := int64(v525) * int64(v746)
-	v817 := v815 + v816
-	fixed.Narrow[int32](v817 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v818 := int32(v817 >> 30)
-	v819 := int64(v1) * int64(v818)
-	v820 := v812 + v819
-	v821 := v820 + v457
-	fixed.Narrow[int32](v821 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v822 := int32(v821 >> 30)
-	v823 := int64(v784) * int64(v822)
-	fixed.Narrow[int32]((v823 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-	v824 := int32((v823 + 1<<17) >> 18)
-	p1[69] = v824
-	v825 := int64(v563) * int64(v822)
-	fixed.Narrow[int32]((v825 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-	v826 := int32((v825 + 1<<17) >> 18)
-	p1[8] = v826
-	v827 := int64(v595) * int64(v716)
-	v828 := int64(v601) * int64(v722)
-	v829 := v827 + v828
-	v830 := int64(v607) * int64(v728)
-	v831 := v829 + v830
+	v791 := int64(v1) * int64(v790)
+	v792 := v784 + v791
+	v793 := v792 + v457
+	fixed.Narrow[int32](v793 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v794 := int32(v793 >> 30)
+	laneWithin(v794, 1<<31-1) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v795 := int32(bits.Len32(uint32(v794)))
+	fixed.Narrow[int32](int64(v461) - int64(v795)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v796 := v461 - v795
+	laneWithin(v796, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v797 := v794 << uint32(v796)
+	v798 := int64(v797) * int64(v7)
+	fixed.Narrow[int32](v798 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v799 := int32(v798 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v799)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v800 := v10 - v799
+	v801 := int64(v797) * int64(v800)
+	fixed.Narrow[int32](v801 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v802 := int32(v801 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v802)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v803 := v14 - v802
+	v804 := int64(v800) * int64(v803)
+	fixed.Narrow[int32](v804 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v805 := int32(v804 >> 29)
+	v806 := int64(v797) * int64(v805)
+	fixed.Narrow[int32](v806 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v807 := int32(v806 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v807)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v808 := v14 - v807
+	v809 := int64(v805) * int64(v808)
+	fixed.Narrow[int32](v809 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v810 := int32(v809 >> 29)
+	fixed.Narrow[int32](int64(v795) + int64(v477)) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v811 := v795 + v477
+	laneWithin(v811, 31) // reciprocal < (*patch).mass < (*patch).normalRows < (*contact).prepare
+	v812 := int32(uint32(v810) >> uint32(v811))
+	v813 := int32(3)
+	v814 := v561 > v813
+	v815 := v34
+	if v814 {
+		v815 = v812
+	}
+	v816 := int64(v404) * int64(v747)
+	v817 := int64(v412) * int64(v753)
+	v818 := v816 + v817
+	v819 := int64(v420) * int64(v759)
+	v820 := v818 + v819
+	fixed.Narrow[int32](v820 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v821 := int32(v820 >> 30)
+	v822 := int64(v0) * int64(v821)
+	v823 := int64(v427) * int64(v765)
+	v824 := int64(v434) * int64(v771)
+	v825 := v823 + v824
+	v826 := int64(v441) * int64(v777)
+	v827 := v825 + v826
+	fixed.Narrow[int32](v827 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v828 := int32(v827 >> 30)
+	v829 := int64(v1) * int64(v828)
+	v830 := v822 + v829
+	v831 := v830 + v457
 	fixed.Narrow[int32](v831 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
 	v832 := int32(v831 >> 30)
-	v833 := int64(v0) * int64(v832)
-	v834 := int64(v613) * int64(v734)
-	v835 := int64(v619) * int64(v740)
-	v836 := v834 + v835
-	v837 := int64(v625) * int64(v746)
-	v838 := v836 + v837
-	fixed.Narrow[int32](v838 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v839 := int32(v838 >> 30)
-	v840 := int64(v1) * int64(v839)
-	v841 := v833 + v840
-	v842 := v841 + v457
-	fixed.Narrow[int32](v842 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
-	v843 := int32(v842 >> 30)
-	v844 := int64(v784) * int64(v843)
-	fixed.Narrow[int32]((v844 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-	v845 := int32((v844 + 1<<17) >> 18)
-	p1[70] = v845
-	v846 := int64(v663) * int64(v843)
-	fixed.Narrow[int32]((v846 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
-	v847 := int32((v846 + 1<<17) >> 18)
-	p1[9] = v847
-	v848 := int32(p0.Points[3].Impulse)
-	v849 := int64(v482) * int64(v848)
-	fixed.Narrow[int32]((v849 + 1<<3) >> 4) // (*patch).carried < (*patch).normalRows < (*contact).prepare
-	v850 := int32((v849 + 1<<3) >> 4)
-	v851 := max(v850, v486)
-	v852 := min(v851, v488)
-	p1[71] = v716
-	p1[72] = v722
-	p1[73] = v728
-	p1[74] = v734
-	p1[75] = v740
-	p1[76] = v746
-	p1[77] = v784
-	p1[89] = v852
-	v853 := min(v292, v325)
-	v854 := min(v356, v853)
-	v855 := min(v387, v854)
-	v856 := int32(p6.TouchGap)
-	fixed.Narrow[int32](int64(v856) << 1) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v857 := v856 << 1
-	v858 := max(v855, v34)
-	fixed.Narrow[int32](int64(v292) - int64(v858)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v859 := v292 - v858
-	fixed.Narrow[int32](int64(v857) - int64(v859)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v860 := v857 - v859
-	v861 := max(v860, v34)
-	v862 := min(v856, v861)
-	v863 := p6.WeightRate
-	v864 := int64(v862) * int64(v863)
-	fixed.Narrow[int32]((v864 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v865 := int32((v864 + 1<<13) >> 14)
-	fixed.Narrow[int32](int64(v325) - int64(v858)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v866 := v325 - v858
-	fixed.Narrow[int32](int64(v857) - int64(v866)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v867 := v857 - v866
-	v868 := max(v867, v34)
-	v869 := min(v856, v868)
-	v870 := int64(v863) * int64(v869)
-	fixed.Narrow[int32]((v870 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v871 := int32((v870 + 1<<13) >> 14)
-	v872 := v34
+	v833 := int64(v815) * int64(v832)
+	fixed.Narrow[int32]((v833 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v834 := int32((v833 + 1<<17) >> 18)
+	v835 := int64(v479) * int64(v832)
+	fixed.Narrow[int32]((v835 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v836 := int32((v835 + 1<<17) >> 18)
+	p1[72] = v834
+	p1[2] = v836
+	v837 := int64(v495) * int64(v747)
+	v838 := int64(v501) * int64(v753)
+	v839 := v837 + v838
+	v840 := int64(v507) * int64(v759)
+	v841 := v839 + v840
+	fixed.Narrow[int32](v841 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v842 := int32(v841 >> 30)
+	v843 := int64(v0) * int64(v842)
+	v844 := int64(v513) * int64(v765)
+	v845 := int64(v519) * int64(v771)
+	v846 := v844 + v845
+	v847 := int64(v525) * int64(v777)
+	v848 := v846 + v847
+	fixed.Narrow[int32](v848 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v849 := int32(v848 >> 30)
+	v850 := int64(v1) * int64(v849)
+	v851 := v843 + v850
+	v852 := v851 + v457
+	fixed.Narrow[int32](v852 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v853 := int32(v852 >> 30)
+	v854 := int64(v815) * int64(v853)
+	fixed.Narrow[int32]((v854 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v855 := int32((v854 + 1<<17) >> 18)
+	v856 := int64(v563) * int64(v853)
+	fixed.Narrow[int32]((v856 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v857 := int32((v856 + 1<<17) >> 18)
+	p1[73] = v855
+	p1[3] = v857
+	v858 := int64(v626) * int64(v747)
+	v859 := int64(v632) * int64(v753)
+	v860 := v858 + v859
+	v861 := int64(v638) * int64(v759)
+	v862 := v860 + v861
+	fixed.Narrow[int32](v862 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v863 := int32(v862 >> 30)
+	v864 := int64(v0) * int64(v863)
+	v865 := int64(v644) * int64(v765)
+	v866 := int64(v650) * int64(v771)
+	v867 := v865 + v866
+	v868 := int64(v656) * int64(v777)
+	v869 := v867 + v868
+	fixed.Narrow[int32](v869 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v870 := int32(v869 >> 30)
+	v871 := int64(v1) * int64(v870)
+	v872 := v864 + v871
+	v873 := v872 + v457
+	fixed.Narrow[int32](v873 >> 30) // row.coupling < (*patch).normalRows < (*contact).prepare
+	v874 := int32(v873 >> 30)
+	v875 := int64(v815) * int64(v874)
+	fixed.Narrow[int32]((v875 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v876 := int32((v875 + 1<<17) >> 18)
+	v877 := int64(v694) * int64(v874)
+	fixed.Narrow[int32]((v877 + 1<<17) >> 18) // (*patch).normalRows < (*contact).prepare
+	v878 := int32((v877 + 1<<17) >> 18)
+	p1[74] = v876
+	p1[11] = v878
+	v879 := int64(v876) * int64(v878)
+	fixed.Narrow[int32](v879 >> 24) // (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v880 := int32(v879 >> 24)
+	fixed.Narrow[int32](int64(v587) - int64(v880)) // (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v881 := v587 - v880
+	v882 := max(v881, v589)
+	laneWithin(v882, 1<<31-1) // reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v883 := int32(bits.Len32(uint32(v882)))
+	fixed.Narrow[int32](int64(v461) - int64(v883)) // reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v884 := v461 - v883
+	laneWithin(v884, 31) // reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v885 := v882 << uint32(v884)
+	v886 := int64(v885) * int64(v7)
+	fixed.Narrow[int32](v886 >> 30) // reciprocalOfMantissa < reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v887 := int32(v886 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v887)) // reciprocalOfMantissa < reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v888 := v10 - v887
+	v889 := int64(v885) * int64(v888)
+	fixed.Narrow[int32](v889 >> 30) // reciprocalOfMantissa < reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v890 := int32(v889 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v890)) // reciprocalOfMantissa < reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v891 := v14 - v890
+	v892 := int64(v888) * int64(v891)
+	fixed.Narrow[int32](v892 >> 29) // reciprocalOfMantissa < reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v893 := int32(v892 >> 29)
+	v894 := int64(v885) * int64(v893)
+	fixed.Narrow[int32](v894 >> 30) // reciprocalOfMantissa < reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v895 := int32(v894 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v895)) // reciprocalOfMantissa < reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v896 := v14 - v895
+	v897 := int64(v893) * int64(v896)
+	fixed.Narrow[int32](v897 >> 29) // reciprocalOfMantissa < reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v898 := int32(v897 >> 29)
+	fixed.Narrow[int32](int64(v883) + int64(v607)) // reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v899 := v883 + v607
+	laneWithin(v899, 31) // reciprocal < (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v900 := int32(uint32(v898) >> uint32(v899))
+	p1[12] = v900
+	v901 := int64(v878) * int64(v900)
+	fixed.Narrow[int32]((v901 + 1<<27) >> 28) // (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v902 := int32((v901 + 1<<27) >> 28)
+	v903 := max(v902, v612)
+	v904 := min(v903, v587)
+	fixed.Narrow[int32](int64(v904) << 4) // (*contact).storePairGains < (*patch).normalRows < (*contact).prepare
+	v905 := v904 << 4
+	p1[13] = v905
+	v906 := int32(p0.Points[3].Impulse)
+	v907 := int64(v482) * int64(v906)
+	fixed.Narrow[int32]((v907 + 1<<3) >> 4) // (*patch).carried < (*patch).normalRows < (*contact).prepare
+	v908 := int32((v907 + 1<<3) >> 4)
+	v909 := max(v908, v486)
+	v910 := min(v909, v488)
+	p1[75] = v747
+	p1[76] = v753
+	p1[77] = v759
+	p1[78] = v765
+	p1[79] = v771
+	p1[80] = v777
+	p1[81] = v815
+	p1[93] = v910
+	v911 := min(v292, v325)
+	v912 := min(v356, v911)
+	v913 := min(v387, v912)
+	v914 := int32(p6.TouchGap)
+	fixed.Narrow[int32](int64(v914) << 1) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v915 := v914 << 1
+	v916 := max(v913, v34)
+	fixed.Narrow[int32](int64(v292) - int64(v916)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v917 := v292 - v916
+	fixed.Narrow[int32](int64(v915) - int64(v917)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v918 := v915 - v917
+	v919 := max(v918, v34)
+	v920 := min(v914, v919)
+	v921 := p6.WeightRate
+	v922 := int64(v920) * int64(v921)
+	fixed.Narrow[int32]((v922 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v923 := int32((v922 + 1<<13) >> 14)
+	fixed.Narrow[int32](int64(v325) - int64(v916)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v924 := v325 - v916
+	fixed.Narrow[int32](int64(v915) - int64(v924)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v925 := v915 - v924
+	v926 := max(v925, v34)
+	v927 := min(v914, v926)
+	v928 := int64(v921) * int64(v927)
+	fixed.Narrow[int32]((v928 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v929 := int32((v928 + 1<<13) >> 14)
+	v930 := v34
 	if v562 {
-		v872 = v871
+		v930 = v929
 	}
-	fixed.Narrow[int32](int64(v865) + int64(v872)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v873 := v865 + v872
-	fixed.Narrow[int32](int64(v356) - int64(v858)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v874 := v356 - v858
-	fixed.Narrow[int32](int64(v857) - int64(v874)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v875 := v857 - v874
-	v876 := max(v875, v34)
-	v877 := min(v856, v876)
-	v878 := int64(v863) * int64(v877)
-	fixed.Narrow[int32]((v878 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v879 := int32((v878 + 1<<13) >> 14)
-	v880 := v34
-	if v662 {
-		v880 = v879
+	fixed.Narrow[int32](int64(v923) + int64(v930)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v931 := v923 + v930
+	fixed.Narrow[int32](int64(v356) - int64(v916)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v932 := v356 - v916
+	fixed.Narrow[int32](int64(v915) - int64(v932)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v933 := v915 - v932
+	v934 := max(v933, v34)
+	v935 := min(v914, v934)
+	v936 := int64(v921) * int64(v935)
+	fixed.Narrow[int32]((v936 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v937 := int32((v936 + 1<<13) >> 14)
+	v938 := v34
+	if v693 {
+		v938 = v937
 	}
-	fixed.Narrow[int32](int64(v873) + int64(v880)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v881 := v873 + v880
-	fixed.Narrow[int32](int64(v387) - int64(v858)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v882 := v387 - v858
-	fixed.Narrow[int32](int64(v857) - int64(v882)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v883 := v857 - v882
-	v884 := max(v883, v34)
-	v885 := min(v856, v884)
-	v886 := int64(v863) * int64(v885)
-	fixed.Narrow[int32]((v886 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v887 := int32((v886 + 1<<13) >> 14)
-	v888 := v34
-	if v783 {
-		v888 = v887
+	fixed.Narrow[int32](int64(v931) + int64(v938)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v939 := v931 + v938
+	fixed.Narrow[int32](int64(v387) - int64(v916)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v940 := v387 - v916
+	fixed.Narrow[int32](int64(v915) - int64(v940)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v941 := v915 - v940
+	v942 := max(v941, v34)
+	v943 := min(v914, v942)
+	v944 := int64(v921) * int64(v943)
+	fixed.Narrow[int32]((v944 + 1<<13) >> 14) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v945 := int32((v944 + 1<<13) >> 14)
+	v946 := v34
+	if v814 {
+		v946 = v945
 	}
-	fixed.Narrow[int32](int64(v881) + int64(v888)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v889 := v881 + v888
-	laneWithin(v889, 1<<31-1) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v890 := int32(bits.Len32(uint32(v889)))
-	fixed.Narrow[int32](int64(v461) - int64(v890)) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v891 := v461 - v890
-	laneWithin(v891, 31) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v892 := v889 << uint32(v891)
-	v893 := int64(v892) * int64(v7)
-	fixed.Narrow[int32](v893 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v894 := int32(v893 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v894)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v895 := v10 - v894
-	v896 := int64(v892) * int64(v895)
-	fixed.Narrow[int32](v896 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v897 := int32(v896 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v897)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v898 := v14 - v897
-	v899 := int64(v895) * int64(v898)
-	fixed.Narrow[int32](v899 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v900 := int32(v899 >> 29)
-	v901 := int64(v892) * int64(v900)
-	fixed.Narrow[int32](v901 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v902 := int32(v901 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v902)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v903 := v14 - v902
-	v904 := int64(v900) * int64(v903)
-	fixed.Narrow[int32](v904 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v905 := int32(v904 >> 29)
-	v906 := int32(-16)
-	fixed.Narrow[int32](int64(v890) + int64(v906)) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v907 := v890 + v906
-	laneWithin(v907, 31) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v908 := int32(uint32(v905) >> uint32(v907))
-	v909 := int64(v865) * int64(v908)
-	fixed.Narrow[int32]((v909 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v910 := int32((v909 + 1<<15) >> 16)
-	v911 := int64(v872) * int64(v908)
-	fixed.Narrow[int32]((v911 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v912 := int32((v911 + 1<<15) >> 16)
-	v913 := int64(v880) * int64(v908)
-	fixed.Narrow[int32]((v913 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v914 := int32((v913 + 1<<15) >> 16)
-	v915 := int64(v888) * int64(v908)
-	fixed.Narrow[int32]((v915 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v916 := int32((v915 + 1<<15) >> 16)
-	v917 := int64(v270) * int64(v910)
-	v918 := int64(v306) * int64(v912)
-	v919 := v917 + v918
-	v920 := int64(v337) * int64(v914)
-	v921 := v919 + v920
-	v922 := int64(v368) * int64(v916)
-	v923 := v921 + v922
-	fixed.Narrow[int32]((v923 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v924 := int32((v923 + 1<<28) >> 29)
-	v925 := int64(v272) * int64(v910)
-	v926 := int64(v308) * int64(v912)
-	v927 := v925 + v926
-	v928 := int64(v339) * int64(v914)
-	v929 := v927 + v928
-	v930 := int64(v370) * int64(v916)
-	v931 := v929 + v930
-	fixed.Narrow[int32]((v931 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v932 := int32((v931 + 1<<28) >> 29)
-	v933 := int64(v275) * int64(v910)
-	v934 := int64(v311) * int64(v912)
-	v935 := v933 + v934
-	v936 := int64(v342) * int64(v914)
-	v937 := v935 + v936
-	v938 := int64(v373) * int64(v916)
-	v939 := v937 + v938
-	fixed.Narrow[int32]((v939 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v940 := int32((v939 + 1<<28) >> 29)
-	v941 := int64(v261) * int64(v910)
-	v942 := int64(v297) * int64(v912)
-	v943 := v941 + v942
-	v944 := int64(v328) * int64(v914)
-	v945 := v943 + v944
-	v946 := int64(v359) * int64(v916)
-	v947 := v945 + v946
-	fixed.Narrow[int32]((v947 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v948 := int32((v947 + 1<<28) >> 29)
-	v949 := int64(v263) * int64(v910)
-	v950 := int64(v299) * int64(v912)
-	v951 := v949 + v950
-	v952 := int64(v330) * int64(v914)
-	v953 := v951 + v952
-	v954 := int64(v361) * int64(v916)
-	v955 := v953 + v954
-	fixed.Narrow[int32]((v955 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v956 := int32((v955 + 1<<28) >> 29)
-	v957 := int64(v266) * int64(v910)
-	v958 := int64(v302) * int64(v912)
-	v959 := v957 + v958
-	v960 := int64(v333) * int64(v914)
-	v961 := v959 + v960
-	v962 := int64(v364) * int64(v916)
-	v963 := v961 + v962
-	fixed.Narrow[int32]((v963 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v964 := int32((v963 + 1<<28) >> 29)
-	fixed.Narrow[int32](int64(v261) - int64(v948)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v965 := v261 - v948
-	fixed.Narrow[int32](int64(v263) - int64(v956)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v966 := v263 - v956
-	fixed.Narrow[int32](int64(v266) - int64(v964)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v967 := v266 - v964
-	v968 := int64(v170) * int64(v965)
-	v969 := int64(v176) * int64(v966)
-	v970 := v968 + v969
-	v971 := int64(v182) * int64(v967)
-	v972 := v970 + v971
-	fixed.Narrow[int32](v972 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v973 := int32(v972 >> 30)
-	fixed.Narrow[int32](max(int64(v973), -int64(v973))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v974 := max(v973, -v973)
-	v975 := max(v974, v34)
-	v976 := int64(v186) * int64(v965)
-	v977 := int64(v190) * int64(v966)
-	v978 := v976 + v977
-	v979 := int64(v194) * int64(v967)
-	v980 := v978 + v979
-	fixed.Narrow[int32](v980 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v981 := int32(v980 >> 30)
-	fixed.Narrow[int32](max(int64(v981), -int64(v981))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v982 := max(v981, -v981)
-	v983 := max(v975, v982)
-	fixed.Narrow[int32](int64(v297) - int64(v948)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v984 := v297 - v948
-	fixed.Narrow[int32](int64(v299) - int64(v956)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v985 := v299 - v956
-	fixed.Narrow[int32](int64(v302) - int64(v964)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v986 := v302 - v964
-	v987 := int64(v170) * int64(v984)
-	v988 := int64(v176) * int64(v985)
+	fixed.Narrow[int32](int64(v939) + int64(v946)) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v947 := v939 + v946
+	laneWithin(v947, 1<<31-1) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v948 := int32(bits.Len32(uint32(v947)))
+	fixed.Narrow[int32](int64(v461) - int64(v948)) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v949 := v461 - v948
+	laneWithin(v949, 31) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v950 := v947 << uint32(v949)
+	v951 := int64(v950) * int64(v7)
+	fixed.Narrow[int32](v951 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v952 := int32(v951 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v952)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v953 := v10 - v952
+	v954 := int64(v950) * int64(v953)
+	fixed.Narrow[int32](v954 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v955 := int32(v954 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v955)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v956 := v14 - v955
+	v957 := int64(v953) * int64(v956)
+	fixed.Narrow[int32](v957 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v958 := int32(v957 >> 29)
+	v959 := int64(v950) * int64(v958)
+	fixed.Narrow[int32](v959 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v960 := int32(v959 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v960)) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v961 := v14 - v960
+	v962 := int64(v958) * int64(v961)
+	fixed.Narrow[int32](v962 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v963 := int32(v962 >> 29)
+	v964 := int32(-16)
+	fixed.Narrow[int32](int64(v948) + int64(v964)) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v965 := v948 + v964
+	laneWithin(v965, 31) // reciprocal < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v966 := int32(uint32(v963) >> uint32(v965))
+	v967 := int64(v923) * int64(v966)
+	fixed.Narrow[int32]((v967 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v968 := int32((v967 + 1<<15) >> 16)
+	v969 := int64(v930) * int64(v966)
+	fixed.Narrow[int32]((v969 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v970 := int32((v969 + 1<<15) >> 16)
+	v971 := int64(v938) * int64(v966)
+	fixed.Narrow[int32]((v971 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v972 := int32((v971 + 1<<15) >> 16)
+	v973 := int64(v946) * int64(v966)
+	fixed.Narrow[int32]((v973 + 1<<15) >> 16) // (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v974 := int32((v973 + 1<<15) >> 16)
+	v975 := int64(v270) * int64(v968)
+	v976 := int64(v306) * int64(v970)
+	v977 := v975 + v976
+	v978 := int64(v337) * int64(v972)
+	v979 := v977 + v978
+	v980 := int64(v368) * int64(v974)
+	v981 := v979 + v980
+	fixed.Narrow[int32]((v981 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v982 := int32((v981 + 1<<28) >> 29)
+	v983 := int64(v272) * int64(v968)
+	v984 := int64(v308) * int64(v970)
+	v985 := v983 + v984
+	v986 := int64(v339) * int64(v972)
+	v987 := v985 + v986
+	v988 := int64(v370) * int64(v974)
 	v989 := v987 + v988
-	v990 := int64(v182) * int64(v986)
-	v991 := v989 + v990
-	fixed.Narrow[int32](v991 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v992 := int32(v991 >> 30)
-	fixed.Narrow[int32](max(int64(v992), -int64(v992))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v993 := max(v992, -v992)
-	v994 := max(v983, v993)
-	v995 := int64(v186) * int64(v984)
-	v996 := int64(v190) * int64(v985)
+	fixed.Narrow[int32]((v989 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v990 := int32((v989 + 1<<28) >> 29)
+	v991 := int64(v275) * int64(v968)
+	v992 := int64(v311) * int64(v970)
+	v993 := v991 + v992
+	v994 := int64(v342) * int64(v972)
+	v995 := v993 + v994
+	v996 := int64(v373) * int64(v974)
 	v997 := v995 + v996
-	v998 := int64(v194) * int64(v986)
-	v999 := v997 + v998
-	fixed.Narrow[int32](v999 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1000 := int32(v999 >> 30)
-	fixed.Narrow[int32](max(int64(v1000), -int64(v1000))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1001 := max(v1000, -v1000)
-	v1002 := max(v994, v1001)
-	fixed.Narrow[int32](int64(v328) - int64(v948)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1003 := v328 - v948
-	fixed.Narrow[int32](int64(v330) - int64(v956)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1004 := v330 - v956
-	fixed.Narrow[int32](int64(v333) - int64(v964)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1005 := v333 - v964
-	v1006 := int64(v170) * int64(v1003)
-	v1007 := int64(v176) * int64(v1004)
-	v1008 := v1006 + v1007
-	v1009 := int64(v182) * int64(v1005)
-	v1010 := v1008 + v1009
-	fixed.Narrow[int32](v1010 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1011 := int32(v1010 >> 30)
-	fixed.Narrow[int32](max(int64(v1011), -int64(v1011))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1012 := max(v1011, -v1011)
-	v1013 := max(v1002, v1012)
-	v1014 := int64(v186) * int64(v1003)
-	v1015 := int64(v190) * int64(v1004)
-	v1016 := v1014 + v1015
-	v1017 := int64(v194) * int64(v1005)
-	v1018 := v1016 + v1017
-	fixed.Narrow[int32](v1018 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1019 := int32(v1018 >> 30)
-	fixed.Narrow[int32](max(int64(v1019), -int64(v1019))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1020 := max(v1019, -v1019)
-	v1021 := max(v1013, v1020)
-	fixed.Narrow[int32](int64(v359) - int64(v948)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1022 := v359 - v948
-	fixed.Narrow[int32](int64(v361) - int64(v956)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1023 := v361 - v956
-	fixed.Narrow[int32](int64(v364) - int64(v964)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1024 := v364 - v964
-	v1025 := int64(v170) * int64(v1022)
-	v1026 := int64(v176) * int64(v1023)
-	v1027 := v1025 + v1026
-	v1028 := int64(v182) * int64(v1024)
-	v1029 := v1027 + v1028
-	fixed.Narrow[int32](v1029 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1030 := int32(v1029 >> 30)
-	fixed.Narrow[int32](max(int64(v1030), -int64(v1030))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1031 := max(v1030, -v1030)
-	v1032 := max(v1021, v1031)
-	v1033 := int64(v186) * int64(v1022)
-	v1034 := int64(v190) * int64(v1023)
-	v1035 := v1033 + v1034
-	v1036 := int64(v194) * int64(v1024)
-	v1037 := v1035 + v1036
-	fixed.Narrow[int32](v1037 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1038 := int32(v1037 >> 30)
-	fixed.Narrow[int32](max(int64(v1038), -int64(v1038))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1039 := max(v1038, -v1038)
-	v1040 := max(v1032, v1039)
-	laneWithin(v1040, 1<<31-1) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1041 := int32(bits.Len32(uint32(v1040)))
-	fixed.Narrow[int32](int64(v461) - int64(v1041)) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1042 := v461 - v1041
-	laneWithin(v1042, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1043 := v973 << uint32(v1042)
-	laneWithin(v1042, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1044 := v981 << uint32(v1042)
-	v1045 := int64(v1043) * int64(v1043)
-	v1046 := int64(v1044) * int64(v1044)
+	fixed.Narrow[int32]((v997 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v998 := int32((v997 + 1<<28) >> 29)
+	v999 := int64(v261) * int64(v968)
+	v1000 := int64(v297) * int64(v970)
+	v1001 := v999 + v1000
+	v1002 := int64(v328) * int64(v972)
+	v1003 := v1001 + v1002
+	v1004 := int64(v359) * int64(v974)
+	v1005 := v1003 + v1004
+	fixed.Narrow[int32]((v1005 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1006 := int32((v1005 + 1<<28) >> 29)
+	v1007 := int64(v263) * int64(v968)
+	v1008 := int64(v299) * int64(v970)
+	v1009 := v1007 + v1008
+	v1010 := int64(v330) * int64(v972)
+	v1011 := v1009 + v1010
+	v1012 := int64(v361) * int64(v974)
+	v1013 := v1011 + v1012
+	fixed.Narrow[int32]((v1013 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1014 := int32((v1013 + 1<<28) >> 29)
+	v1015 := int64(v266) * int64(v968)
+	v1016 := int64(v302) * int64(v970)
+	v1017 := v1015 + v1016
+	v1018 := int64(v333) * int64(v972)
+	v1019 := v1017 + v1018
+	v1020 := int64(v364) * int64(v974)
+	v1021 := v1019 + v1020
+	fixed.Narrow[int32]((v1021 + 1<<28) >> 29) // eachAxis < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1022 := int32((v1021 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v261) - int64(v1006)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1023 := v261 - v1006
+	fixed.Narrow[int32](int64(v263) - int64(v1014)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1024 := v263 - v1014
+	fixed.Narrow[int32](int64(v266) - int64(v1022)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1025 := v266 - v1022
+	v1026 := int64(v170) * int64(v1023)
+	v1027 := int64(v176) * int64(v1024)
+	v1028 := v1026 + v1027
+	v1029 := int64(v182) * int64(v1025)
+	v1030 := v1028 + v1029
+	fixed.Narrow[int32](v1030 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1031 := int32(v1030 >> 30)
+	fixed.Narrow[int32](max(int64(v1031), -int64(v1031))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1032 := max(v1031, -v1031)
+	v1033 := max(v1032, v34)
+	v1034 := int64(v186) * int64(v1023)
+	v1035 := int64(v190) * int64(v1024)
+	v1036 := v1034 + v1035
+	v1037 := int64(v194) * int64(v1025)
+	v1038 := v1036 + v1037
+	fixed.Narrow[int32](v1038 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1039 := int32(v1038 >> 30)
+	fixed.Narrow[int32](max(int64(v1039), -int64(v1039))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1040 := max(v1039, -v1039)
+	v1041 := max(v1033, v1040)
+	fixed.Narrow[int32](int64(v297) - int64(v1006)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1042 := v297 - v1006
+	fixed.Narrow[int32](int64(v299) - int64(v1014)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1043 := v299 - v1014
+	fixed.Narrow[int32](int64(v302) - int64(v1022)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1044 := v302 - v1022
+	v1045 := int64(v170) * int64(v1042)
+	v1046 := int64(v176) * int64(v1043)
 	v1047 := v1045 + v1046
-	fixed.Narrow[int32](v1047 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1048 := int32(v1047 >> 32)
-	v1049 := int64(v910) * int64(v1048)
-	laneWithin(v1042, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1050 := v992 << uint32(v1042)
-	laneWithin(v1042, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1051 := v1000 << uint32(v1042)
-	v1052 := int64(v1050) * int64(v1050)
-	v1053 := int64(v1051) * int64(v1051)
-	v1054 := v1052 + v1053
-	fixed.Narrow[int32](v1054 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1055 := int32(v1054 >> 32)
-	v1056 := int64(v912) * int64(v1055)
-	v1057 := v1049 + v1056
-	laneWithin(v1042, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1058 := v1011 << uint32(v1042)
-	laneWithin(v1042, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1059 := v1019 << uint32(v1042)
-	v1060 := int64(v1058) * int64(v1058)
-	v1061 := int64(v1059) * int64(v1059)
-	v1062 := v1060 + v1061
-	fixed.Narrow[int32](v1062 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1063 := int32(v1062 >> 32)
-	v1064 := int64(v914) * int64(v1063)
-	v1065 := v1057 + v1064
-	laneWithin(v1042, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1066 := v1030 << uint32(v1042)
-	laneWithin(v1042, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1067 := v1038 << uint32(v1042)
-	v1068 := int64(v1066) * int64(v1066)
-	v1069 := int64(v1067) * int64(v1067)
-	v1070 := v1068 + v1069
-	fixed.Narrow[int32](v1070 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1071 := int32(v1070 >> 32)
-	v1072 := int64(v916) * int64(v1071)
-	v1073 := v1065 + v1072
-	fixed.Narrow[int32](v1073 >> 29) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1074 := int32(v1073 >> 29)
-	v1075 := int32(536870911)
-	v1076 := min(v1074, v1075)
-	v1077 := max(v1076, v480)
-	laneWithin(v1077, 1<<31-1) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1078 := int32(bits.Len32(uint32(v1077)))
-	v1079 := int32(29)
-	fixed.Narrow[int32](int64(v1079) - int64(v1078)) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1080 := v1079 - v1078
-	v1081 := v1080 >> 1
-	fixed.Narrow[int32](int64(v1081) << 1) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1082 := v1081 << 1
-	laneWithin(v1082, 31) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1083 := v1077 << uint32(v1082)
-	v1084 := int32(128602058)
-	v1085 := int64(v1083) * int64(v1084)
-	fixed.Narrow[int32](v1085 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1086 := int32(v1085 >> 28)
-	v1087 := int32(459620556)
-	fixed.Narrow[int32](int64(v1086) - int64(v1087)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1088 := v1086 - v1087
-	v1089 := int64(v1083) * int64(v1088)
-	fixed.Narrow[int32](v1089 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1090 := int32(v1089 >> 28)
-	v1091 := int32(602567805)
-	fixed.Narrow[int32](int64(v1090) + int64(v1091)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1092 := v1090 + v1091
-	v1093 := int64(v1083) * int64(v1092)
-	fixed.Narrow[int32](v1093 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1094 := int32(v1093 >> 28)
-	v1095 := int64(v1092) * int64(v1094)
-	fixed.Narrow[int32](v1095 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1096 := int32(v1095 >> 28)
-	v1097 := int32(805306368)
-	fixed.Narrow[int32](int64(v1097) - int64(v1096)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1098 := v1097 - v1096
-	v1099 := int64(v1092) * int64(v1098)
-	fixed.Narrow[int32](v1099 >> 29) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1100 := int32(v1099 >> 29)
-	v1101 := int64(v1083) * int64(v1100)
-	fixed.Narrow[int32](v1101 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1102 := int32(v1101 >> 28)
-	v1103 := int64(v1100) * int64(v1102)
-	fixed.Narrow[int32](v1103 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1104 := int32(v1103 >> 28)
-	fixed.Narrow[int32](int64(v1097) - int64(v1104)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1105 := v1097 - v1104
-	v1106 := int64(v1100) * int64(v1105)
-	fixed.Narrow[int32](v1106 >> 29) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1107 := int32(v1106 >> 29)
-	v1108 := int64(v1083) * int64(v1107)
-	fixed.Narrow[int32](v1108 >> 32) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1109 := int32(v1108 >> 32)
-	fixed.Narrow[int32](int64(v1081) + int64(v661)) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1110 := v1081 + v661
-	laneWithin(v1110, 31) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1111 := int32(uint32(v1109) >> uint32(v1110))
-	fixed.Narrow[int32](int64(v1111) << 8) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1112 := v1111 << 8
-	laneWithin(v1042, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
-	v1113 := int32(uint32(v1112) >> uint32(v1042))
+	v1048 := int64(v182) * int64(v1044)
+	v1049 := v1047 + v1048
+	fixed.Narrow[int32](v1049 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1050 := int32(v1049 >> 30)
+	fixed.Narrow[int32](max(int64(v1050), -int64(v1050))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1051 := max(v1050, -v1050)
+	v1052 := max(v1041, v1051)
+	v1053 := int64(v186) * int64(v1042)
+	v1054 := int64(v190) * int64(v1043)
+	v1055 := v1053 + v1054
+	v1056 := int64(v194) * int64(v1044)
+	v1057 := v1055 + v1056
+	fixed.Narrow[int32](v1057 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1058 := int32(v1057 >> 30)
+	fixed.Narrow[int32](max(int64(v1058), -int64(v1058))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1059 := max(v1058, -v1058)
+	v1060 := max(v1052, v1059)
+	fixed.Narrow[int32](int64(v328) - int64(v1006)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1061 := v328 - v1006
+	fixed.Narrow[int32](int64(v330) - int64(v1014)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1062 := v330 - v1014
+	fixed.Narrow[int32](int64(v333) - int64(v1022)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1063 := v333 - v1022
+	v1064 := int64(v170) * int64(v1061)
+	v1065 := int64(v176) * int64(v1062)
+	v1066 := v1064 + v1065
+	v1067 := int64(v182) * int64(v1063)
+	v1068 := v1066 + v1067
+	fixed.Narrow[int32](v1068 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1069 := int32(v1068 >> 30)
+	fixed.Narrow[int32](max(int64(v1069), -int64(v1069))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1070 := max(v1069, -v1069)
+	v1071 := max(v1060, v1070)
+	v1072 := int64(v186) * int64(v1061)
+	v1073 := int64(v190) * int64(v1062)
+	v1074 := v1072 + v1073
+	v1075 := int64(v194) * int64(v1063)
+	v1076 := v1074 + v1075
+	fixed.Narrow[int32](v1076 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1077 := int32(v1076 >> 30)
+	fixed.Narrow[int32](max(int64(v1077), -int64(v1077))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1078 := max(v1077, -v1077)
+	v1079 := max(v1071, v1078)
+	fixed.Narrow[int32](int64(v359) - int64(v1006)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1080 := v359 - v1006
+	fixed.Narrow[int32](int64(v361) - int64(v1014)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1081 := v361 - v1014
+	fixed.Narrow[int32](int64(v364) - int64(v1022)) // eachAxis < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1082 := v364 - v1022
+	v1083 := int64(v170) * int64(v1080)
+	v1084 := int64(v176) * int64(v1081)
+	v1085 := v1083 + v1084
+	v1086 := int64(v182) * int64(v1082)
+	v1087 := v1085 + v1086
+	fixed.Narrow[int32](v1087 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1088 := int32(v1087 >> 30)
+	fixed.Narrow[int32](max(int64(v1088), -int64(v1088))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1089 := max(v1088, -v1088)
+	v1090 := max(v1079, v1089)
+	v1091 := int64(v186) * int64(v1080)
+	v1092 := int64(v190) * int64(v1081)
+	v1093 := v1091 + v1092
+	v1094 := int64(v194) * int64(v1082)
+	v1095 := v1093 + v1094
+	fixed.Narrow[int32](v1095 >> 30) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1096 := int32(v1095 >> 30)
+	fixed.Narrow[int32](max(int64(v1096), -int64(v1096))) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1097 := max(v1096, -v1096)
+	v1098 := max(v1090, v1097)
+	laneWithin(v1098, 1<<31-1) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1099 := int32(bits.Len32(uint32(v1098)))
+	fixed.Narrow[int32](int64(v461) - int64(v1099)) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1100 := v461 - v1099
+	laneWithin(v1100, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1101 := v1031 << uint32(v1100)
+	laneWithin(v1100, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1102 := v1039 << uint32(v1100)
+	v1103 := int64(v1101) * int64(v1101)
+	v1104 := int64(v1102) * int64(v1102)
+	v1105 := v1103 + v1104
+	fixed.Narrow[int32](v1105 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1106 := int32(v1105 >> 32)
+	v1107 := int64(v968) * int64(v1106)
+	laneWithin(v1100, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1108 := v1050 << uint32(v1100)
+	laneWithin(v1100, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1109 := v1058 << uint32(v1100)
+	v1110 := int64(v1108) * int64(v1108)
+	v1111 := int64(v1109) * int64(v1109)
+	v1112 := v1110 + v1111
+	fixed.Narrow[int32](v1112 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1113 := int32(v1112 >> 32)
+	v1114 := int64(v970) * int64(v1113)
+	v1115 := v1107 + v1114
+	laneWithin(v1100, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1116 := v1069 << uint32(v1100)
+	laneWithin(v1100, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1117 := v1077 << uint32(v1100)
+	v1118 := int64(v1116) * int64(v1116)
+	v1119 := int64(v1117) * int64(v1117)
+	v1120 := v1118 + v1119
+	fixed.Narrow[int32](v1120 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1121 := int32(v1120 >> 32)
+	v1122 := int64(v972) * int64(v1121)
+	v1123 := v1115 + v1122
+	laneWithin(v1100, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1124 := v1088 << uint32(v1100)
+	laneWithin(v1100, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1125 := v1096 << uint32(v1100)
+	v1126 := int64(v1124) * int64(v1124)
+	v1127 := int64(v1125) * int64(v1125)
+	v1128 := v1126 + v1127
+	fixed.Narrow[int32](v1128 >> 32) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1129 := int32(v1128 >> 32)
+	v1130 := int64(v974) * int64(v1129)
+	v1131 := v1123 + v1130
+	fixed.Narrow[int32](v1131 >> 29) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1132 := int32(v1131 >> 29)
+	v1133 := int32(536870911)
+	v1134 := min(v1132, v1133)
+	v1135 := max(v1134, v480)
+	laneWithin(v1135, 1<<31-1) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1136 := int32(bits.Len32(uint32(v1135)))
+	v1137 := int32(29)
+	fixed.Narrow[int32](int64(v1137) - int64(v1136)) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1138 := v1137 - v1136
+	v1139 := v1138 >> 1
+	fixed.Narrow[int32](int64(v1139) << 1) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1140 := v1139 << 1
+	laneWithin(v1140, 31) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1141 := v1135 << uint32(v1140)
+	v1142 := int32(128602058)
+	v1143 := int64(v1141) * int64(v1142)
+	fixed.Narrow[int32](v1143 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1144 := int32(v1143 >> 28)
+	v1145 := int32(459620556)
+	fixed.Narrow[int32](int64(v1144) - int64(v1145)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1146 := v1144 - v1145
+	v1147 := int64(v1141) * int64(v1146)
+	fixed.Narrow[int32](v1147 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1148 := int32(v1147 >> 28)
+	v1149 := int32(602567805)
+	fixed.Narrow[int32](int64(v1148) + int64(v1149)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1150 := v1148 + v1149
+	v1151 := int64(v1141) * int64(v1150)
+	fixed.Narrow[int32](v1151 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1152 := int32(v1151 >> 28)
+	v1153 := int64(v1150) * int64(v1152)
+	fixed.Narrow[int32](v1153 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1154 := int32(v1153 >> 28)
+	v1155 := int32(805306368)
+	fixed.Narrow[int32](int64(v1155) - int64(v1154)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1156 := v1155 - v1154
+	v1157 := int64(v1150) * int64(v1156)
+	fixed.Narrow[int32](v1157 >> 29) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1158 := int32(v1157 >> 29)
+	v1159 := int64(v1141) * int64(v1158)
+	fixed.Narrow[int32](v1159 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1160 := int32(v1159 >> 28)
+	v1161 := int64(v1158) * int64(v1160)
+	fixed.Narrow[int32](v1161 >> 28) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1162 := int32(v1161 >> 28)
+	fixed.Narrow[int32](int64(v1155) - int64(v1162)) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1163 := v1155 - v1162
+	v1164 := int64(v1158) * int64(v1163)
+	fixed.Narrow[int32](v1164 >> 29) // inverseRootOfMantissa < root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1165 := int32(v1164 >> 29)
+	v1166 := int64(v1141) * int64(v1165)
+	fixed.Narrow[int32](v1166 >> 32) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1167 := int32(v1166 >> 32)
+	fixed.Narrow[int32](int64(v1139) + int64(v692)) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1168 := v1139 + v692
+	laneWithin(v1168, 31) // root < (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1169 := int32(uint32(v1167) >> uint32(v1168))
+	fixed.Narrow[int32](int64(v1169) << 8) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1170 := v1169 << 8
+	laneWithin(v1100, 31) // (*patch).spread < (*patch).centre < (*patch).frictionRows < (*contact).prepare
+	v1171 := int32(uint32(v1170) >> uint32(v1100))
 	fixed.Narrow[int32](int64(v33) + int64(v390)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v1114 := v33 + v390
-	v1115 := v1114 >> 6
+	v1172 := v33 + v390
+	v1173 := v1172 >> 6
 	fixed.Narrow[int32](int64(v37) + int64(v390)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v1116 := v37 + v390
-	v1117 := v1116 >> 6
+	v1174 := v37 + v390
+	v1175 := v1174 >> 6
 	fixed.Narrow[int32](int64(v41) + int64(v390)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v1118 := v41 + v390
-	v1119 := v1118 >> 6
-	p1[33] = v1115
-	p1[34] = v1117
-	p1[35] = v1119
-	v1120 := int64(v98) * int64(v932)
-	v1121 := int64(v92) * int64(v940)
-	v1122 := v1120 - v1121
-	v1123 := int64(v102) * int64(v222)
-	v1124 := v1122 + v1123
-	v1125 := int32((v1124 + 1<<22) >> 23)
-	v1126 := int64(v398) * int64(v1125)
-	fixed.Narrow[int32]((v1126 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1127 := int32((v1126 + 1<<19) >> 20)
-	v1128 := int64(v86) * int64(v940)
-	v1129 := int64(v98) * int64(v924)
-	v1130 := v1128 - v1129
-	v1131 := int64(v106) * int64(v222)
-	v1132 := v1130 + v1131
-	v1133 := int32((v1132 + 1<<22) >> 23)
-	v1134 := int64(v406) * int64(v1133)
-	fixed.Narrow[int32]((v1134 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1135 := int32((v1134 + 1<<19) >> 20)
-	v1136 := int64(v92) * int64(v924)
-	v1137 := int64(v86) * int64(v932)
-	v1138 := v1136 - v1137
-	v1139 := int64(v110) * int64(v222)
-	v1140 := v1138 + v1139
-	v1141 := int32((v1140 + 1<<22) >> 23)
-	v1142 := int64(v414) * int64(v1141)
-	fixed.Narrow[int32]((v1142 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1143 := int32((v1142 + 1<<19) >> 20)
+	v1176 := v41 + v390
+	v1177 := v1176 >> 6
+	p1[37] = v1173
+	p1[38] = v1175
+	p1[39] = v1177
+	v1178 := int64(v98) * int64(v990)
+	v1179 := int64(v92) * int64(v998)
+	v1180 := v1178 - v1179
+	v1181 := int64(v102) * int64(v222)
+	v1182 := v1180 + v1181
+	v1183 := int32((v1182 + 1<<22) >> 23)
+	v1184 := int64(v398) * int64(v1183)
+	fixed.Narrow[int32]((v1184 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1185 := int32((v1184 + 1<<19) >> 20)
+	v1186 := int64(v86) * int64(v998)
+	v1187 := int64(v98) * int64(v982)
+	v1188 := v1186 - v1187
+	v1189 := int64(v106) * int64(v222)
+	v1190 := v1188 + v1189
+	v1191 := int32((v1190 + 1<<22) >> 23)
+	v1192 := int64(v406) * int64(v1191)
+	fixed.Narrow[int32]((v1192 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1193 := int32((v1192 + 1<<19) >> 20)
+	v1194 := int64(v92) * int64(v982)
+	v1195 := int64(v86) * int64(v990)
+	v1196 := v1194 - v1195
+	v1197 := int64(v110) * int64(v222)
+	v1198 := v1196 + v1197
+	v1199 := int32((v1198 + 1<<22) >> 23)
+	v1200 := int64(v414) * int64(v1199)
+	fixed.Narrow[int32]((v1200 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1201 := int32((v1200 + 1<<19) >> 20)
 	fixed.Narrow[int32](int64(v34) - int64(v223)) // (*patch).frictionRows < (*contact).prepare
-	v1144 := v34 - v223
-	v1145 := int64(v182) * int64(v956)
-	v1146 := int64(v176) * int64(v964)
-	v1147 := v1145 - v1146
-	v1148 := int64(v186) * int64(v1144)
-	v1149 := v1147 + v1148
-	v1150 := int32((v1149 + 1<<22) >> 23)
-	v1151 := int64(v425) * int64(v1150)
-	fixed.Narrow[int32]((v1151 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1152 := int32((v1151 + 1<<19) >> 20)
-	v1153 := int64(v170) * int64(v964)
-	v1154 := int64(v182) * int64(v948)
-	v1155 := v1153 - v1154
-	v1156 := int64(v190) * int64(v1144)
-	v1157 := v1155 + v1156
-	v1158 := int32((v1157 + 1<<22) >> 23)
-	v1159 := int64(v432) * int64(v1158)
-	fixed.Narrow[int32]((v1159 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1160 := int32((v1159 + 1<<19) >> 20)
-	v1161 := int64(v176) * int64(v948)
-	v1162 := int64(v170) * int64(v956)
-	v1163 := v1161 - v1162
-	v1164 := int64(v194) * int64(v1144)
-	v1165 := v1163 + v1164
-	v1166 := int32((v1165 + 1<<22) >> 23)
-	v1167 := int64(v439) * int64(v1166)
-	fixed.Narrow[int32]((v1167 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1168 := int32((v1167 + 1<<19) >> 20)
-	v1169 := int32(p0.Drag.X)
-	v1170 := int64(v33) * int64(v1169)
-	v1171 := int32(p0.Drag.Y)
-	v1172 := int64(v37) * int64(v1171)
-	v1173 := v1170 + v1172
-	v1174 := int32(p0.Drag.Z)
-	v1175 := int64(v41) * int64(v1174)
-	v1176 := v1173 + v1175
-	fixed.Narrow[int32]((v1176 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
-	v1177 := int32((v1176 + 1<<29) >> 30)
-	v1178 := int64(v482) * int64(v1177)
-	fixed.Narrow[int32]((v1178 + 1<<3) >> 4) // (*patch).carried < (*patch).frictionRows < (*contact).prepare
-	v1179 := int32((v1178 + 1<<3) >> 4)
-	v1180 := max(v1179, v486)
-	v1181 := min(v1180, v488)
-	p1[10] = v1127
-	p1[11] = v1135
-	p1[12] = v1143
-	p1[13] = v1152
-	p1[14] = v1160
-	p1[15] = v1168
-	p1[79] = v1181
+	v1202 := v34 - v223
+	v1203 := int64(v182) * int64(v1014)
+	v1204 := int64(v176) * int64(v1022)
+	v1205 := v1203 - v1204
+	v1206 := int64(v186) * int64(v1202)
+	v1207 := v1205 + v1206
+	v1208 := int32((v1207 + 1<<22) >> 23)
+	v1209 := int64(v425) * int64(v1208)
+	fixed.Narrow[int32]((v1209 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1210 := int32((v1209 + 1<<19) >> 20)
+	v1211 := int64(v170) * int64(v1022)
+	v1212 := int64(v182) * int64(v1006)
+	v1213 := v1211 - v1212
+	v1214 := int64(v190) * int64(v1202)
+	v1215 := v1213 + v1214
+	v1216 := int32((v1215 + 1<<22) >> 23)
+	v1217 := int64(v432) * int64(v1216)
+	fixed.Narrow[int32]((v1217 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1218 := int32((v1217 + 1<<19) >> 20)
+	v1219 := int64(v176) * int64(v1006)
+	v1220 := int64(v170) * int64(v1014)
+	v1221 := v1219 - v1220
+	v1222 := int64(v194) * int64(v1202)
+	v1223 := v1221 + v1222
+	v1224 := int32((v1223 + 1<<22) >> 23)
+	v1225 := int64(v439) * int64(v1224)
+	fixed.Narrow[int32]((v1225 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1226 := int32((v1225 + 1<<19) >> 20)
+	v1227 := int32(p0.Drag.X)
+	v1228 := int64(v33) * int64(v1227)
+	v1229 := int32(p0.Drag.Y)
+	v1230 := int64(v37) * int64(v1229)
+	v1231 := v1228 + v1230
+	v1232 := int32(p0.Drag.Z)
+	v1233 := int64(v41) * int64(v1232)
+	v1234 := v1231 + v1233
+	fixed.Narrow[int32]((v1234 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
+	v1235 := int32((v1234 + 1<<29) >> 30)
+	v1236 := int64(v482) * int64(v1235)
+	fixed.Narrow[int32]((v1236 + 1<<3) >> 4) // (*patch).carried < (*patch).frictionRows < (*contact).prepare
+	v1237 := int32((v1236 + 1<<3) >> 4)
+	v1238 := max(v1237, v486)
+	v1239 := min(v1238, v488)
+	p1[14] = v1185
+	p1[15] = v1193
+	p1[16] = v1201
+	p1[17] = v1210
+	p1[18] = v1218
+	p1[19] = v1226
+	p1[83] = v1239
 	fixed.Narrow[int32](int64(v45) + int64(v390)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v1182 := v45 + v390
-	v1183 := v1182 >> 6
+	v1240 := v45 + v390
+	v1241 := v1240 >> 6
 	fixed.Narrow[int32](int64(v49) + int64(v390)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v1184 := v49 + v390
-	v1185 := v1184 >> 6
+	v1242 := v49 + v390
+	v1243 := v1242 >> 6
 	fixed.Narrow[int32](int64(v53) + int64(v390)) // eachAxis < (*patch).direction < (*patch).frictionRows < (*contact).prepare
-	v1186 := v53 + v390
-	v1187 := v1186 >> 6
-	p1[36] = v1183
-	p1[37] = v1185
-	p1[38] = v1187
+	v1244 := v53 + v390
+	v1245 := v1244 >> 6
+	p1[40] = v1241
+	p1[41] = v1243
+	p1[42] = v1245
 	fixed.Narrow[int32](int64(v34) - int64(v222)) // (*patch).frictionRows < (*contact).prepare
-	v1188 := v34 - v222
-	v1189 := int64(v110) * int64(v932)
-	v1190 := int64(v106) * int64(v940)
-	v1191 := v1189 - v1190
-	v1192 := int64(v86) * int64(v1188)
-	v1193 := v1191 + v1192
-	v1194 := int32((v1193 + 1<<22) >> 23)
-	v1195 := int64(v398) * int64(v1194)
-	fixed.Narrow[int32]((v1195 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1196 := int32((v1195 + 1<<19) >> 20)
-	v1197 := int64(v102) * int64(v940)
-	v1198 := int64(v110) * int64(v924)
-	v1199 := v1197 - v1198
-	v1200 := int64(v92) * int64(v1188)
-	v1201 := v1199 + v1200
-	v1202 := int32((v1201 + 1<<22) >> 23)
-	v1203 := int64(v406) * int64(v1202)
-	fixed.Narrow[int32]((v1203 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1204 := int32((v1203 + 1<<19) >> 20)
-	v1205 := int64(v106) * int64(v924)
-	v1206 := int64(v102) * int64(v932)
-	v1207 := v1205 - v1206
-	v1208 := int64(v98) * int64(v1188)
-	v1209 := v1207 + v1208
-	v1210 := int32((v1209 + 1<<22) >> 23)
-	v1211 := int64(v414) * int64(v1210)
-	fixed.Narrow[int32]((v1211 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1212 := int32((v1211 + 1<<19) >> 20)
-	v1213 := int64(v194) * int64(v956)
-	v1214 := int64(v190) * int64(v964)
-	v1215 := v1213 - v1214
-	v1216 := int64(v170) * int64(v223)
-	v1217 := v1215 + v1216
-	v1218 := int32((v1217 + 1<<22) >> 23)
-	v1219 := int64(v425) * int64(v1218)
-	fixed.Narrow[int32]((v1219 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1220 := int32((v1219 + 1<<19) >> 20)
-	v1221 := int64(v186) * int64(v964)
-	v1222 := int64(v194) * int64(v948)
-	v1223 := v1221 - v1222
-	v1224 := int64(v176) * int64(v223)
-	v1225 := v1223 + v1224
-	v1226 := int32((v1225 + 1<<22) >> 23)
-	v1227 := int64(v432) * int64(v1226)
-	fixed.Narrow[int32]((v1227 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1228 := int32((v1227 + 1<<19) >> 20)
-	v1229 := int64(v190) * int64(v948)
-	v1230 := int64(v186) * int64(v956)
-	v1231 := v1229 - v1230
-	v1232 := int64(v182) * int64(v223)
-	v1233 := v1231 + v1232
-	v1234 := int32((v1233 + 1<<22) >> 23)
-	v1235 := int64(v439) * int64(v1234)
-	fixed.Narrow[int32]((v1235 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
-	v1236 := int32((v1235 + 1<<19) >> 20)
-	v1237 := int64(v45) * int64(v1169)
-	v1238 := int64(v49) * int64(v1171)
-	v1239 := v1237 + v1238
-	v1240 := int64(v53) * int64(v1174)
-	v1241 := v1239 + v1240
-	fixed.Narrow[int32]((v1241 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
-	v1242 := int32((v1241 + 1<<29) >> 30)
-	v1243 := int64(v482) * int64(v1242)
-	fixed.Narrow[int32]((v1243 + 1<<3) >> 4) // (*patch).carried < (*patch).frictionRows < (*contact).prepare
-	v1244 := int32((v1243 + 1<<3) >> 4)
-	v1245 := max(v1244, v486)
-	v1246 := min(v1245, v488)
-	p1[16] = v1196
-	p1[17] = v1204
-	p1[18] = v1212
-	p1[19] = v1220
-	p1[20] = v1228
-	p1[21] = v1236
-	p1[80] = v1246
-	v1247 := int64(v1127) * int64(v1127)
-	v1248 := int64(v1135) * int64(v1135)
-	v1249 := v1247 + v1248
-	v1250 := int64(v1143) * int64(v1143)
+	v1246 := v34 - v222
+	v1247 := int64(v110) * int64(v990)
+	v1248 := int64(v106) * int64(v998)
+	v1249 := v1247 - v1248
+	v1250 := int64(v86) * int64(v1246)
 	v1251 := v1249 + v1250
-	fixed.Narrow[int32](v1251 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1252 := int32(v1251 >> 30)
-	v1253 := int64(v0) * int64(v1252)
-	v1254 := int64(v1152) * int64(v1152)
-	v1255 := int64(v1160) * int64(v1160)
-	v1256 := v1254 + v1255
-	v1257 := int64(v1168) * int64(v1168)
-	v1258 := v1256 + v1257
-	fixed.Narrow[int32](v1258 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1259 := int32(v1258 >> 30)
-	v1260 := int64(v1) * int64(v1259)
-	v1261 := v1253 + v1260
-	v1262 := v1261 + v457
-	fixed.Narrow[int32](v1262 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1263 := int32(v1262 >> 30)
-	v1264 := int64(v1196) * int64(v1196)
-	v1265 := int64(v1204) * int64(v1204)
-	v1266 := v1264 + v1265
-	v1267 := int64(v1212) * int64(v1212)
-	v1268 := v1266 + v1267
-	fixed.Narrow[int32](v1268 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1269 := int32(v1268 >> 30)
-	v1270 := int64(v0) * int64(v1269)
-	v1271 := int64(v1220) * int64(v1220)
-	v1272 := int64(v1228) * int64(v1228)
-	v1273 := v1271 + v1272
-	v1274 := int64(v1236) * int64(v1236)
+	v1252 := int32((v1251 + 1<<22) >> 23)
+	v1253 := int64(v398) * int64(v1252)
+	fixed.Narrow[int32]((v1253 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1254 := int32((v1253 + 1<<19) >> 20)
+	v1255 := int64(v102) * int64(v998)
+	v1256 := int64(v110) * int64(v982)
+	v1257 := v1255 - v1256
+	v1258 := int64(v92) * int64(v1246)
+	v1259 := v1257 + v1258
+	v1260 := int32((v1259 + 1<<22) >> 23)
+	v1261 := int64(v406) * int64(v1260)
+	fixed.Narrow[int32]((v1261 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1262 := int32((v1261 + 1<<19) >> 20)
+	v1263 := int64(v106) * int64(v982)
+	v1264 := int64(v102) * int64(v990)
+	v1265 := v1263 - v1264
+	v1266 := int64(v98) * int64(v1246)
+	v1267 := v1265 + v1266
+	v1268 := int32((v1267 + 1<<22) >> 23)
+	v1269 := int64(v414) * int64(v1268)
+	fixed.Narrow[int32]((v1269 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1270 := int32((v1269 + 1<<19) >> 20)
+	v1271 := int64(v194) * int64(v1014)
+	v1272 := int64(v190) * int64(v1022)
+	v1273 := v1271 - v1272
+	v1274 := int64(v170) * int64(v223)
 	v1275 := v1273 + v1274
-	fixed.Narrow[int32](v1275 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1276 := int32(v1275 >> 30)
-	v1277 := int64(v1) * int64(v1276)
-	v1278 := v1270 + v1277
-	v1279 := v1278 + v457
-	fixed.Narrow[int32](v1279 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1280 := int32(v1279 >> 30)
-	v1281 := max(v1263, v1280)
-	v1282 := int64(v1127) * int64(v1196)
-	v1283 := int64(v1135) * int64(v1204)
-	v1284 := v1282 + v1283
-	v1285 := int64(v1143) * int64(v1212)
-	v1286 := v1284 + v1285
-	fixed.Narrow[int32](v1286 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1287 := int32(v1286 >> 30)
-	v1288 := int64(v0) * int64(v1287)
-	v1289 := int64(v1152) * int64(v1220)
-	v1290 := int64(v1160) * int64(v1228)
+	v1276 := int32((v1275 + 1<<22) >> 23)
+	v1277 := int64(v425) * int64(v1276)
+	fixed.Narrow[int32]((v1277 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1278 := int32((v1277 + 1<<19) >> 20)
+	v1279 := int64(v186) * int64(v1022)
+	v1280 := int64(v194) * int64(v1006)
+	v1281 := v1279 - v1280
+	v1282 := int64(v176) * int64(v223)
+	v1283 := v1281 + v1282
+	v1284 := int32((v1283 + 1<<22) >> 23)
+	v1285 := int64(v432) * int64(v1284)
+	fixed.Narrow[int32]((v1285 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1286 := int32((v1285 + 1<<19) >> 20)
+	v1287 := int64(v190) * int64(v1006)
+	v1288 := int64(v186) * int64(v1014)
+	v1289 := v1287 - v1288
+	v1290 := int64(v182) * int64(v223)
 	v1291 := v1289 + v1290
-	v1292 := int64(v1168) * int64(v1236)
-	v1293 := v1291 + v1292
-	fixed.Narrow[int32](v1293 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1294 := int32(v1293 >> 30)
-	v1295 := int64(v1) * int64(v1294)
-	v1296 := v1288 + v1295
-	fixed.Narrow[int32](v1296 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1297 := int32(v1296 >> 30)
-	fixed.Narrow[int32](max(int64(v1297), -int64(v1297))) // (*patch).frictionRows < (*contact).prepare
-	v1298 := max(v1297, -v1297)
-	fixed.Narrow[int32](int64(v1281) + int64(v1298)) // (*patch).frictionRows < (*contact).prepare
-	v1299 := v1281 + v1298
-	v1300 := int32(1073741823)
-	v1301 := min(v1299, v1300)
-	laneWithin(v1301, 1<<31-1) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1302 := int32(bits.Len32(uint32(v1301)))
-	fixed.Narrow[int32](int64(v461) - int64(v1302)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1303 := v461 - v1302
-	laneWithin(v1303, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1304 := v1301 << uint32(v1303)
-	v1305 := int64(v1304) * int64(v7)
-	fixed.Narrow[int32](v1305 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1306 := int32(v1305 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v1306)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1307 := v10 - v1306
-	v1308 := int64(v1304) * int64(v1307)
-	fixed.Narrow[int32](v1308 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1309 := int32(v1308 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v1309)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1310 := v14 - v1309
-	v1311 := int64(v1307) * int64(v1310)
-	fixed.Narrow[int32](v1311 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1312 := int32(v1311 >> 29)
-	v1313 := int64(v1304) * int64(v1312)
-	fixed.Narrow[int32](v1313 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1314 := int32(v1313 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v1314)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1315 := v14 - v1314
-	v1316 := int64(v1312) * int64(v1315)
-	fixed.Narrow[int32](v1316 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1317 := int32(v1316 >> 29)
-	fixed.Narrow[int32](int64(v1302) + int64(v477)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1318 := v1302 + v477
-	laneWithin(v1318, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1319 := int32(uint32(v1317) >> uint32(v1318))
-	p1[22] = v1319
-	v1320 := int32(p0.Friction)
-	p1[23] = v1320
-	v1321 := int64(v62) * int64(v1113)
-	fixed.Narrow[int32]((v1321 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1322 := int32((v1321 + 1<<22) >> 23)
-	v1323 := int64(v397) * int64(v1322)
-	fixed.Narrow[int32]((v1323 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1324 := int32((v1323 + 1<<31) >> 32)
-	v1325 := int32(-147456)
-	v1326 := max(v1324, v1325)
-	v1327 := int32(147456)
-	v1328 := min(v1326, v1327)
-	fixed.Narrow[int32](int64(v1328) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1329 := v1328 << 12
-	fixed.Narrow[int32](int64(v34) - int64(v1329)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1330 := v34 - v1329
-	v1331 := int64(v71) * int64(v1113)
-	fixed.Narrow[int32]((v1331 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1332 := int32((v1331 + 1<<22) >> 23)
-	v1333 := int64(v405) * int64(v1332)
-	fixed.Narrow[int32]((v1333 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1334 := int32((v1333 + 1<<31) >> 32)
-	v1335 := max(v1334, v1325)
-	v1336 := min(v1335, v1327)
-	fixed.Narrow[int32](int64(v1336) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1337 := v1336 << 12
-	fixed.Narrow[int32](int64(v34) - int64(v1337)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1338 := v34 - v1337
-	v1339 := int64(v80) * int64(v1113)
-	fixed.Narrow[int32]((v1339 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1340 := int32((v1339 + 1<<22) >> 23)
-	v1341 := int64(v413) * int64(v1340)
-	fixed.Narrow[int32]((v1341 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1342 := int32((v1341 + 1<<31) >> 32)
-	v1343 := max(v1342, v1325)
-	v1344 := min(v1343, v1327)
-	fixed.Narrow[int32](int64(v1344) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1345 := v1344 << 12
-	fixed.Narrow[int32](int64(v34) - int64(v1345)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1346 := v34 - v1345
-	v1347 := int64(v146) * int64(v1113)
-	fixed.Narrow[int32]((v1347 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1348 := int32((v1347 + 1<<22) >> 23)
-	v1349 := int64(v425) * int64(v1348)
-	fixed.Narrow[int32]((v1349 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1350 := int32((v1349 + 1<<31) >> 32)
-	v1351 := max(v1350, v1325)
-	v1352 := min(v1351, v1327)
-	fixed.Narrow[int32](int64(v1352) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1353 := v1352 << 12
-	v1354 := int64(v155) * int64(v1113)
-	fixed.Narrow[int32]((v1354 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1355 := int32((v1354 + 1<<22) >> 23)
-	v1356 := int64(v432) * int64(v1355)
-	fixed.Narrow[int32]((v1356 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1357 := int32((v1356 + 1<<31) >> 32)
-	v1358 := max(v1357, v1325)
-	v1359 := min(v1358, v1327)
-	fixed.Narrow[int32](int64(v1359) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1360 := v1359 << 12
-	v1361 := int64(v164) * int64(v1113)
-	fixed.Narrow[int32]((v1361 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1362 := int32((v1361 + 1<<22) >> 23)
-	v1363 := int64(v439) * int64(v1362)
-	fixed.Narrow[int32]((v1363 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1364 := int32((v1363 + 1<<31) >> 32)
-	v1365 := max(v1364, v1325)
-	v1366 := min(v1365, v1327)
-	fixed.Narrow[int32](int64(v1366) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
-	v1367 := v1366 << 12
-	v1368 := int32(p0.Twist)
-	v1369 := int64(v482) * int64(v1368)
-	fixed.Narrow[int32]((v1369 + 1<<3) >> 4) // (*patch).carried < (*patch).frictionRows < (*contact).prepare
-	v1370 := int32((v1369 + 1<<3) >> 4)
-	v1371 := max(v1370, v486)
-	v1372 := min(v1371, v488)
-	v1373 := int64(v1330) * int64(v1330)
-	v1374 := int64(v1338) * int64(v1338)
-	v1375 := v1373 + v1374
-	v1376 := int64(v1346) * int64(v1346)
-	v1377 := v1375 + v1376
-	fixed.Narrow[int32](v1377 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1378 := int32(v1377 >> 30)
-	v1379 := int64(v0) * int64(v1378)
-	v1380 := int64(v1353) * int64(v1353)
-	v1381 := int64(v1360) * int64(v1360)
-	v1382 := v1380 + v1381
-	v1383 := int64(v1367) * int64(v1367)
-	v1384 := v1382 + v1383
-	fixed.Narrow[int32](v1384 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1385 := int32(v1384 >> 30)
-	v1386 := int64(v1) * int64(v1385)
-	v1387 := v1379 + v1386
-	fixed.Narrow[int32](v1387 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1388 := int32(v1387 >> 30)
-	v1389 := int32(131072)
-	v1390 := max(v1388, v1389)
-	laneWithin(v1390, 1<<31-1) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1391 := int32(bits.Len32(uint32(v1390)))
-	fixed.Narrow[int32](int64(v461) - int64(v1391)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1392 := v461 - v1391
-	laneWithin(v1392, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1393 := v1390 << uint32(v1392)
-	v1394 := int64(v1393) * int64(v7)
-	fixed.Narrow[int32](v1394 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1395 := int32(v1394 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v1395)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1396 := v10 - v1395
-	v1397 := int64(v1393) * int64(v1396)
-	fixed.Narrow[int32](v1397 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1398 := int32(v1397 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v1398)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1399 := v14 - v1398
-	v1400 := int64(v1396) * int64(v1399)
-	fixed.Narrow[int32](v1400 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1401 := int32(v1400 >> 29)
-	v1402 := int64(v1393) * int64(v1401)
-	fixed.Narrow[int32](v1402 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1403 := int32(v1402 >> 30)
-	fixed.Narrow[int32](int64(v14) - int64(v1403)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1404 := v14 - v1403
-	v1405 := int64(v1401) * int64(v1404)
-	fixed.Narrow[int32](v1405 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1406 := int32(v1405 >> 29)
-	fixed.Narrow[int32](int64(v1391) + int64(v477)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1407 := v1391 + v477
-	laneWithin(v1407, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
-	v1408 := int32(uint32(v1406) >> uint32(v1407))
-	v1409 := int64(v1127) * int64(v1330)
-	v1410 := int64(v1135) * int64(v1338)
-	v1411 := v1409 + v1410
-	v1412 := int64(v1143) * int64(v1346)
-	v1413 := v1411 + v1412
-	fixed.Narrow[int32](v1413 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1414 := int32(v1413 >> 30)
-	v1415 := int64(v0) * int64(v1414)
-	v1416 := int64(v1152) * int64(v1353)
-	v1417 := int64(v1160) * int64(v1360)
-	v1418 := v1416 + v1417
-	v1419 := int64(v1168) * int64(v1367)
-	v1420 := v1418 + v1419
-	fixed.Narrow[int32](v1420 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1421 := int32(v1420 >> 30)
-	v1422 := int64(v1) * int64(v1421)
-	v1423 := v1415 + v1422
-	fixed.Narrow[int32](v1423 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1424 := int32(v1423 >> 30)
-	v1425 := int64(v1408) * int64(v1424)
-	fixed.Narrow[int32]((v1425 + 1<<17) >> 18) // (*patch).frictionRows < (*contact).prepare
-	v1426 := int32((v1425 + 1<<17) >> 18)
-	p1[24] = v1426
-	v1427 := int64(v1196) * int64(v1330)
-	v1428 := int64(v1204) * int64(v1338)
-	v1429 := v1427 + v1428
-	v1430 := int64(v1212) * int64(v1346)
-	v1431 := v1429 + v1430
-	fixed.Narrow[int32](v1431 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1432 := int32(v1431 >> 30)
-	v1433 := int64(v0) * int64(v1432)
-	v1434 := int64(v1220) * int64(v1353)
-	v1435 := int64(v1228) * int64(v1360)
-	v1436 := v1434 + v1435
-	v1437 := int64(v1236) * int64(v1367)
-	v1438 := v1436 + v1437
-	fixed.Narrow[int32](v1438 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1439 := int32(v1438 >> 30)
-	v1440 := int64(v1) * int64(v1439)
-	v1441 := v1433 + v1440
-	fixed.Narrow[int32](v1441 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
-	v1442 := int32(v1441 >> 30)
-	v1443 := int64(v1408) * int64(v1442)
-	fixed.Narrow[int32]((v1443 + 1<<17) >> 18) // (*patch).frictionRows < (*contact).prepare
-	v1444 := int32((v1443 + 1<<17) >> 18)
-	p1[25] = v1444
-	p1[26] = v1330
-	p1[27] = v1338
-	p1[28] = v1346
-	p1[29] = v1353
-	p1[30] = v1360
-	p1[31] = v1367
-	p1[32] = v1408
-	p1[81] = v1372
-	fixed.Narrow[int32](int64(v489) + int64(v589)) // (*bodies).push < (*contact).prepare
-	v1445 := v489 + v589
-	fixed.Narrow[int32](int64(v710) + int64(v1445)) // (*bodies).push < (*contact).prepare
-	v1446 := v710 + v1445
-	fixed.Narrow[int32](int64(v852) + int64(v1446)) // (*bodies).push < (*contact).prepare
-	v1447 := v852 + v1446
-	v1448 := int64(v392) * int64(v1447)
-	v1449 := int64(v1115) * int64(v1181)
-	v1450 := v1448 + v1449
-	v1451 := int64(v1183) * int64(v1246)
-	v1452 := v1450 + v1451
-	fixed.Narrow[int32]((v1452 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1453 := int32((v1452 + 1<<23) >> 24)
-	v1454 := int64(v0) * int64(v1453)
-	v1455 := p2.Parts[0]
-	v1456 := v1455 - v1454
-	v1457 := int64(v1) * int64(v1453)
-	v1458 := p3.Parts[0]
-	v1459 := v1458 + v1457
-	v1460 := int64(v394) * int64(v1447)
-	v1461 := int64(v1117) * int64(v1181)
-	v1462 := v1460 + v1461
-	v1463 := int64(v1185) * int64(v1246)
-	v1464 := v1462 + v1463
-	fixed.Narrow[int32]((v1464 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1465 := int32((v1464 + 1<<23) >> 24)
-	v1466 := int64(v0) * int64(v1465)
-	v1467 := p2.Parts[1]
-	v1468 := v1467 - v1466
-	v1469 := int64(v1) * int64(v1465)
-	v1470 := p3.Parts[1]
-	v1471 := v1470 + v1469
-	v1472 := int64(v396) * int64(v1447)
-	v1473 := int64(v1119) * int64(v1181)
-	v1474 := v1472 + v1473
-	v1475 := int64(v1187) * int64(v1246)
+	v1292 := int32((v1291 + 1<<22) >> 23)
+	v1293 := int64(v439) * int64(v1292)
+	fixed.Narrow[int32]((v1293 + 1<<19) >> 20) // eachAxis < (*patch).jacobian < (*patch).frictionRows < (*contact).prepare
+	v1294 := int32((v1293 + 1<<19) >> 20)
+	v1295 := int64(v45) * int64(v1227)
+	v1296 := int64(v49) * int64(v1229)
+	v1297 := v1295 + v1296
+	v1298 := int64(v53) * int64(v1232)
+	v1299 := v1297 + v1298
+	fixed.Narrow[int32]((v1299 + 1<<29) >> 30) // (*patch).frictionRows < (*contact).prepare
+	v1300 := int32((v1299 + 1<<29) >> 30)
+	v1301 := int64(v482) * int64(v1300)
+	fixed.Narrow[int32]((v1301 + 1<<3) >> 4) // (*patch).carried < (*patch).frictionRows < (*contact).prepare
+	v1302 := int32((v1301 + 1<<3) >> 4)
+	v1303 := max(v1302, v486)
+	v1304 := min(v1303, v488)
+	p1[20] = v1254
+	p1[21] = v1262
+	p1[22] = v1270
+	p1[23] = v1278
+	p1[24] = v1286
+	p1[25] = v1294
+	p1[84] = v1304
+	v1305 := int64(v1185) * int64(v1185)
+	v1306 := int64(v1193) * int64(v1193)
+	v1307 := v1305 + v1306
+	v1308 := int64(v1201) * int64(v1201)
+	v1309 := v1307 + v1308
+	fixed.Narrow[int32](v1309 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1310 := int32(v1309 >> 30)
+	v1311 := int64(v0) * int64(v1310)
+	v1312 := int64(v1210) * int64(v1210)
+	v1313 := int64(v1218) * int64(v1218)
+	v1314 := v1312 + v1313
+	v1315 := int64(v1226) * int64(v1226)
+	v1316 := v1314 + v1315
+	fixed.Narrow[int32](v1316 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1317 := int32(v1316 >> 30)
+	v1318 := int64(v1) * int64(v1317)
+	v1319 := v1311 + v1318
+	v1320 := v1319 + v457
+	fixed.Narrow[int32](v1320 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1321 := int32(v1320 >> 30)
+	v1322 := int64(v1254) * int64(v1254)
+	v1323 := int64(v1262) * int64(v1262)
+	v1324 := v1322 + v1323
+	v1325 := int64(v1270) * int64(v1270)
+	v1326 := v1324 + v1325
+	fixed.Narrow[int32](v1326 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1327 := int32(v1326 >> 30)
+	v1328 := int64(v0) * int64(v1327)
+	v1329 := int64(v1278) * int64(v1278)
+	v1330 := int64(v1286) * int64(v1286)
+	v1331 := v1329 + v1330
+	v1332 := int64(v1294) * int64(v1294)
+	v1333 := v1331 + v1332
+	fixed.Narrow[int32](v1333 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1334 := int32(v1333 >> 30)
+	v1335 := int64(v1) * int64(v1334)
+	v1336 := v1328 + v1335
+	v1337 := v1336 + v457
+	fixed.Narrow[int32](v1337 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1338 := int32(v1337 >> 30)
+	v1339 := max(v1321, v1338)
+	v1340 := int64(v1185) * int64(v1254)
+	v1341 := int64(v1193) * int64(v1262)
+	v1342 := v1340 + v1341
+	v1343 := int64(v1201) * int64(v1270)
+	v1344 := v1342 + v1343
+	fixed.Narrow[int32](v1344 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1345 := int32(v1344 >> 30)
+	v1346 := int64(v0) * int64(v1345)
+	v1347 := int64(v1210) * int64(v1278)
+	v1348 := int64(v1218) * int64(v1286)
+	v1349 := v1347 + v1348
+	v1350 := int64(v1226) * int64(v1294)
+	v1351 := v1349 + v1350
+	fixed.Narrow[int32](v1351 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1352 := int32(v1351 >> 30)
+	v1353 := int64(v1) * int64(v1352)
+	v1354 := v1346 + v1353
+	fixed.Narrow[int32](v1354 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1355 := int32(v1354 >> 30)
+	fixed.Narrow[int32](max(int64(v1355), -int64(v1355))) // (*patch).frictionRows < (*contact).prepare
+	v1356 := max(v1355, -v1355)
+	fixed.Narrow[int32](int64(v1339) + int64(v1356)) // (*patch).frictionRows < (*contact).prepare
+	v1357 := v1339 + v1356
+	v1358 := int32(1073741823)
+	v1359 := min(v1357, v1358)
+	laneWithin(v1359, 1<<31-1) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1360 := int32(bits.Len32(uint32(v1359)))
+	fixed.Narrow[int32](int64(v461) - int64(v1360)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1361 := v461 - v1360
+	laneWithin(v1361, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1362 := v1359 << uint32(v1361)
+	v1363 := int64(v1362) * int64(v7)
+	fixed.Narrow[int32](v1363 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1364 := int32(v1363 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v1364)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1365 := v10 - v1364
+	v1366 := int64(v1362) * int64(v1365)
+	fixed.Narrow[int32](v1366 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1367 := int32(v1366 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v1367)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1368 := v14 - v1367
+	v1369 := int64(v1365) * int64(v1368)
+	fixed.Narrow[int32](v1369 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1370 := int32(v1369 >> 29)
+	v1371 := int64(v1362) * int64(v1370)
+	fixed.Narrow[int32](v1371 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1372 := int32(v1371 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v1372)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1373 := v14 - v1372
+	v1374 := int64(v1370) * int64(v1373)
+	fixed.Narrow[int32](v1374 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1375 := int32(v1374 >> 29)
+	fixed.Narrow[int32](int64(v1360) + int64(v477)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1376 := v1360 + v477
+	laneWithin(v1376, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1377 := int32(uint32(v1375) >> uint32(v1376))
+	p1[26] = v1377
+	v1378 := int32(p0.Friction)
+	p1[27] = v1378
+	v1379 := int64(v62) * int64(v1171)
+	fixed.Narrow[int32]((v1379 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1380 := int32((v1379 + 1<<22) >> 23)
+	v1381 := int64(v397) * int64(v1380)
+	fixed.Narrow[int32]((v1381 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1382 := int32((v1381 + 1<<31) >> 32)
+	v1383 := int32(-147456)
+	v1384 := max(v1382, v1383)
+	v1385 := int32(147456)
+	v1386 := min(v1384, v1385)
+	fixed.Narrow[int32](int64(v1386) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1387 := v1386 << 12
+	fixed.Narrow[int32](int64(v34) - int64(v1387)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1388 := v34 - v1387
+	v1389 := int64(v71) * int64(v1171)
+	fixed.Narrow[int32]((v1389 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1390 := int32((v1389 + 1<<22) >> 23)
+	v1391 := int64(v405) * int64(v1390)
+	fixed.Narrow[int32]((v1391 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1392 := int32((v1391 + 1<<31) >> 32)
+	v1393 := max(v1392, v1383)
+	v1394 := min(v1393, v1385)
+	fixed.Narrow[int32](int64(v1394) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1395 := v1394 << 12
+	fixed.Narrow[int32](int64(v34) - int64(v1395)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1396 := v34 - v1395
+	v1397 := int64(v80) * int64(v1171)
+	fixed.Narrow[int32]((v1397 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1398 := int32((v1397 + 1<<22) >> 23)
+	v1399 := int64(v413) * int64(v1398)
+	fixed.Narrow[int32]((v1399 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1400 := int32((v1399 + 1<<31) >> 32)
+	v1401 := max(v1400, v1383)
+	v1402 := min(v1401, v1385)
+	fixed.Narrow[int32](int64(v1402) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1403 := v1402 << 12
+	fixed.Narrow[int32](int64(v34) - int64(v1403)) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1404 := v34 - v1403
+	v1405 := int64(v146) * int64(v1171)
+	fixed.Narrow[int32]((v1405 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1406 := int32((v1405 + 1<<22) >> 23)
+	v1407 := int64(v425) * int64(v1406)
+	fixed.Narrow[int32]((v1407 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1408 := int32((v1407 + 1<<31) >> 32)
+	v1409 := max(v1408, v1383)
+	v1410 := min(v1409, v1385)
+	fixed.Narrow[int32](int64(v1410) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1411 := v1410 << 12
+	v1412 := int64(v155) * int64(v1171)
+	fixed.Narrow[int32]((v1412 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1413 := int32((v1412 + 1<<22) >> 23)
+	v1414 := int64(v432) * int64(v1413)
+	fixed.Narrow[int32]((v1414 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1415 := int32((v1414 + 1<<31) >> 32)
+	v1416 := max(v1415, v1383)
+	v1417 := min(v1416, v1385)
+	fixed.Narrow[int32](int64(v1417) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1418 := v1417 << 12
+	v1419 := int64(v164) * int64(v1171)
+	fixed.Narrow[int32]((v1419 + 1<<22) >> 23) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1420 := int32((v1419 + 1<<22) >> 23)
+	v1421 := int64(v439) * int64(v1420)
+	fixed.Narrow[int32]((v1421 + 1<<31) >> 32) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1422 := int32((v1421 + 1<<31) >> 32)
+	v1423 := max(v1422, v1383)
+	v1424 := min(v1423, v1385)
+	fixed.Narrow[int32](int64(v1424) << 12) // eachAxis < (*patch).turnRow < (*patch).frictionRows < (*contact).prepare
+	v1425 := v1424 << 12
+	v1426 := int32(p0.Twist)
+	v1427 := int64(v482) * int64(v1426)
+	fixed.Narrow[int32]((v1427 + 1<<3) >> 4) // (*patch).carried < (*patch).frictionRows < (*contact).prepare
+	v1428 := int32((v1427 + 1<<3) >> 4)
+	v1429 := max(v1428, v486)
+	v1430 := min(v1429, v488)
+	v1431 := int64(v1388) * int64(v1388)
+	v1432 := int64(v1396) * int64(v1396)
+	v1433 := v1431 + v1432
+	v1434 := int64(v1404) * int64(v1404)
+	v1435 := v1433 + v1434
+	fixed.Narrow[int32](v1435 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1436 := int32(v1435 >> 30)
+	v1437 := int64(v0) * int64(v1436)
+	v1438 := int64(v1411) * int64(v1411)
+	v1439 := int64(v1418) * int64(v1418)
+	v1440 := v1438 + v1439
+	v1441 := int64(v1425) * int64(v1425)
+	v1442 := v1440 + v1441
+	fixed.Narrow[int32](v1442 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1443 := int32(v1442 >> 30)
+	v1444 := int64(v1) * int64(v1443)
+	v1445 := v1437 + v1444
+	fixed.Narrow[int32](v1445 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1446 := int32(v1445 >> 30)
+	v1447 := int32(131072)
+	v1448 := max(v1446, v1447)
+	laneWithin(v1448, 1<<31-1) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1449 := int32(bits.Len32(uint32(v1448)))
+	fixed.Narrow[int32](int64(v461) - int64(v1449)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1450 := v461 - v1449
+	laneWithin(v1450, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1451 := v1448 << uint32(v1450)
+	v1452 := int64(v1451) * int64(v7)
+	fixed.Narrow[int32](v1452 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1453 := int32(v1452 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v1453)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1454 := v10 - v1453
+	v1455 := int64(v1451) * int64(v1454)
+	fixed.Narrow[int32](v1455 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1456 := int32(v1455 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v1456)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1457 := v14 - v1456
+	v1458 := int64(v1454) * int64(v1457)
+	fixed.Narrow[int32](v1458 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1459 := int32(v1458 >> 29)
+	v1460 := int64(v1451) * int64(v1459)
+	fixed.Narrow[int32](v1460 >> 30) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1461 := int32(v1460 >> 30)
+	fixed.Narrow[int32](int64(v14) - int64(v1461)) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1462 := v14 - v1461
+	v1463 := int64(v1459) * int64(v1462)
+	fixed.Narrow[int32](v1463 >> 29) // reciprocalOfMantissa < reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1464 := int32(v1463 >> 29)
+	fixed.Narrow[int32](int64(v1449) + int64(v477)) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1465 := v1449 + v477
+	laneWithin(v1465, 31) // reciprocal < (*patch).mass < (*patch).frictionRows < (*contact).prepare
+	v1466 := int32(uint32(v1464) >> uint32(v1465))
+	v1467 := int64(v1185) * int64(v1388)
+	v1468 := int64(v1193) * int64(v1396)
+	v1469 := v1467 + v1468
+	v1470 := int64(v1201) * int64(v1404)
+	v1471 := v1469 + v1470
+	fixed.Narrow[int32](v1471 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1472 := int32(v1471 >> 30)
+	v1473 := int64(v0) * int64(v1472)
+	v1474 := int64(v1210) * int64(v1411)
+	v1475 := int64(v1218) * int64(v1418)
 	v1476 := v1474 + v1475
-	fixed.Narrow[int32]((v1476 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1477 := int32((v1476 + 1<<23) >> 24)
-	v1478 := int64(v0) * int64(v1477)
-	v1479 := p2.Parts[2]
-	v1480 := v1479 - v1478
-	v1481 := int64(v1) * int64(v1477)
-	v1482 := p3.Parts[2]
-	v1483 := v1482 + v1481
-	v1484 := int64(v404) * int64(v489)
-	v1485 := int64(v495) * int64(v589)
-	v1486 := v1484 + v1485
-	v1487 := int64(v595) * int64(v710)
-	v1488 := v1486 + v1487
-	v1489 := int64(v716) * int64(v852)
-	v1490 := v1488 + v1489
-	v1491 := int64(v1127) * int64(v1181)
-	v1492 := v1490 + v1491
-	v1493 := int64(v1196) * int64(v1246)
+	v1477 := int64(v1226) * int64(v1425)
+	v1478 := v1476 + v1477
+	fixed.Narrow[int32](v1478 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1479 := int32(v1478 >> 30)
+	v1480 := int64(v1) * int64(v1479)
+	v1481 := v1473 + v1480
+	fixed.Narrow[int32](v1481 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1482 := int32(v1481 >> 30)
+	v1483 := int64(v1466) * int64(v1482)
+	fixed.Narrow[int32]((v1483 + 1<<17) >> 18) // (*patch).frictionRows < (*contact).prepare
+	v1484 := int32((v1483 + 1<<17) >> 18)
+	p1[28] = v1484
+	v1485 := int64(v1254) * int64(v1388)
+	v1486 := int64(v1262) * int64(v1396)
+	v1487 := v1485 + v1486
+	v1488 := int64(v1270) * int64(v1404)
+	v1489 := v1487 + v1488
+	fixed.Narrow[int32](v1489 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1490 := int32(v1489 >> 30)
+	v1491 := int64(v0) * int64(v1490)
+	v1492 := int64(v1278) * int64(v1411)
+	v1493 := int64(v1286) * int64(v1418)
 	v1494 := v1492 + v1493
-	v1495 := int64(v1330) * int64(v1372)
+	v1495 := int64(v1294) * int64(v1425)
 	v1496 := v1494 + v1495
-	fixed.Narrow[int32]((v1496 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1497 := int32((v1496 + 1<<23) >> 24)
-	v1498 := int64(v0) * int64(v1497)
-	v1499 := p2.Parts[3]
-	v1500 := v1499 + v1498
-	v1501 := int64(v412) * int64(v489)
-	v1502 := int64(v501) * int64(v589)
-	v1503 := v1501 + v1502
-	v1504 := int64(v601) * int64(v710)
-	v1505 := v1503 + v1504
-	v1506 := int64(v722) * int64(v852)
-	v1507 := v1505 + v1506
-	v1508 := int64(v1135) * int64(v1181)
-	v1509 := v1507 + v1508
-	v1510 := int64(v1204) * int64(v1246)
-	v1511 := v1509 + v1510
-	v1512 := int64(v1338) * int64(v1372)
-	v1513 := v1511 + v1512
-	fixed.Narrow[int32]((v1513 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1514 := int32((v1513 + 1<<23) >> 24)
-	v1515 := int64(v0) * int64(v1514)
-	v1516 := p2.Parts[4]
+	fixed.Narrow[int32](v1496 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1497 := int32(v1496 >> 30)
+	v1498 := int64(v1) * int64(v1497)
+	v1499 := v1491 + v1498
+	fixed.Narrow[int32](v1499 >> 30) // row.coupling < (*patch).frictionRows < (*contact).prepare
+	v1500 := int32(v1499 >> 30)
+	v1501 := int64(v1466) * int64(v1500)
+	fixed.Narrow[int32]((v1501 + 1<<17) >> 18) // (*patch).frictionRows < (*contact).prepare
+	v1502 := int32((v1501 + 1<<17) >> 18)
+	p1[29] = v1502
+	p1[30] = v1388
+	p1[31] = v1396
+	p1[32] = v1404
+	p1[33] = v1411
+	p1[34] = v1418
+	p1[35] = v1425
+	p1[36] = v1466
+	p1[85] = v1430
+	fixed.Narrow[int32](int64(v489) + int64(v620)) // (*bodies).push < (*contact).prepare
+	v1503 := v489 + v620
+	fixed.Narrow[int32](int64(v741) + int64(v1503)) // (*bodies).push < (*contact).prepare
+	v1504 := v741 + v1503
+	fixed.Narrow[int32](int64(v910) + int64(v1504)) // (*bodies).push < (*contact).prepare
+	v1505 := v910 + v1504
+	v1506 := int64(v392) * int64(v1505)
+	v1507 := int64(v1173) * int64(v1239)
+	v1508 := v1506 + v1507
+	v1509 := int64(v1241) * int64(v1304)
+	v1510 := v1508 + v1509
+	fixed.Narrow[int32]((v1510 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1511 := int32((v1510 + 1<<23) >> 24)
+	v1512 := int64(v0) * int64(v1511)
+	v1513 := p2.Parts[0]
+	v1514 := v1513 - v1512
+	v1515 := int64(v1) * int64(v1511)
+	v1516 := p3.Parts[0]
 	v1517 := v1516 + v1515
-	v1518 := int64(v420) * int64(v489)
-	v1519 := int64(v507) * int64(v589)
+	v1518 := int64(v394) * int64(v1505)
+	v1519 := int64(v1175) * int64(v1239)
 	v1520 := v1518 + v1519
-	v1521 := int64(v607) * int64(v710)
+	v1521 := int64(v1243) * int64(v1304)
 	v1522 := v1520 + v1521
-	v1523 := int64(v728) * int64(v852)
-	v1524 := v1522 + v1523
-	v1525 := int64(v1143) * int64(v1181)
-	v1526 := v1524 + v1525
-	v1527 := int64(v1212) * int64(v1246)
-	v1528 := v1526 + v1527
-	v1529 := int64(v1346) * int64(v1372)
-	v1530 := v1528 + v1529
-	fixed.Narrow[int32]((v1530 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1531 := int32((v1530 + 1<<23) >> 24)
-	v1532 := int64(v0) * int64(v1531)
-	v1533 := p2.Parts[5]
-	v1534 := v1533 + v1532
-	v1535 := int64(v427) * int64(v489)
-	v1536 := int64(v513) * int64(v589)
-	v1537 := v1535 + v1536
-	v1538 := int64(v613) * int64(v710)
-	v1539 := v1537 + v1538
-	v1540 := int64(v734) * int64(v852)
-	v1541 := v1539 + v1540
-	v1542 := int64(v1152) * int64(v1181)
-	v1543 := v1541 + v1542
-	v1544 := int64(v1220) * int64(v1246)
-	v1545 := v1543 + v1544
-	v1546 := int64(v1353) * int64(v1372)
-	v1547 := v1545 + v1546
-	fixed.Narrow[int32]((v1547 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1548 := int32((v1547 + 1<<23) >> 24)
-	v1549 := int64(v1) * int64(v1548)
-	v1550 := p3.Parts[3]
-	v1551 := v1550 + v1549
-	v1552 := int64(v434) * int64(v489)
-	v1553 := int64(v519) * int64(v589)
+	fixed.Narrow[int32]((v1522 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1523 := int32((v1522 + 1<<23) >> 24)
+	v1524 := int64(v0) * int64(v1523)
+	v1525 := p2.Parts[1]
+	v1526 := v1525 - v1524
+	v1527 := int64(v1) * int64(v1523)
+	v1528 := p3.Parts[1]
+	v1529 := v1528 + v1527
+	v1530 := int64(v396) * int64(v1505)
+	v1531 := int64(v1177) * int64(v1239)
+	v1532 := v1530 + v1531
+	v1533 := int64(v1245) * int64(v1304)
+	v1534 := v1532 + v1533
+	fixed.Narrow[int32]((v1534 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1535 := int32((v1534 + 1<<23) >> 24)
+	v1536 := int64(v0) * int64(v1535)
+	v1537 := p2.Parts[2]
+	v1538 := v1537 - v1536
+	v1539 := int64(v1) * int64(v1535)
+	v1540 := p3.Parts[2]
+	v1541 := v1540 + v1539
+	v1542 := int64(v404) * int64(v489)
+	v1543 := int64(v495) * int64(v620)
+	v1544 := v1542 + v1543
+	v1545 := int64(v626) * int64(v741)
+	v1546 := v1544 + v1545
+	v1547 := int64(v747) * int64(v910)
+	v1548 := v1546 + v1547
+	v1549 := int64(v1185) * int64(v1239)
+	v1550 := v1548 + v1549
+	v1551 := int64(v1254) * int64(v1304)
+	v1552 := v1550 + v1551
+	v1553 := int64(v1388) * int64(v1430)
 	v1554 := v1552 + v1553
-	v1555 := int64(v619) * int64(v710)
-	v1556 := v1554 + v1555
-	v1557 := int64(v740) * int64(v852)
-	v1558 := v1556 + v1557
-	v1559 := int64(v1160) * int64(v1181)
-	v1560 := v1558 + v1559
-	v1561 := int64(v1228) * int64(v1246)
-	v1562 := v1560 + v1561
-	v1563 := int64(v1360) * int64(v1372)
-	v1564 := v1562 + v1563
-	fixed.Narrow[int32]((v1564 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1565 := int32((v1564 + 1<<23) >> 24)
-	v1566 := int64(v1) * int64(v1565)
-	v1567 := p3.Parts[4]
-	v1568 := v1567 + v1566
-	v1569 := int64(v441) * int64(v489)
-	v1570 := int64(v525) * int64(v589)
+	fixed.Narrow[int32]((v1554 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1555 := int32((v1554 + 1<<23) >> 24)
+	v1556 := int64(v0) * int64(v1555)
+	v1557 := p2.Parts[3]
+	v1558 := v1557 + v1556
+	v1559 := int64(v412) * int64(v489)
+	v1560 := int64(v501) * int64(v620)
+	v1561 := v1559 + v1560
+	v1562 := int64(v632) * int64(v741)
+	v1563 := v1561 + v1562
+	v1564 := int64(v753) * int64(v910)
+	v1565 := v1563 + v1564
+	v1566 := int64(v1193) * int64(v1239)
+	v1567 := v1565 + v1566
+	v1568 := int64(v1262) * int64(v1304)
+	v1569 := v1567 + v1568
+	v1570 := int64(v1396) * int64(v1430)
 	v1571 := v1569 + v1570
-	v1572 := int64(v625) * int64(v710)
-	v1573 := v1571 + v1572
-	v1574 := int64(v746) * int64(v852)
-	v1575 := v1573 + v1574
-	v1576 := int64(v1168) * int64(v1181)
-	v1577 := v1575 + v1576
-	v1578 := int64(v1236) * int64(v1246)
-	v1579 := v1577 + v1578
-	v1580 := int64(v1367) * int64(v1372)
-	v1581 := v1579 + v1580
-	fixed.Narrow[int32]((v1581 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1582 := int32((v1581 + 1<<23) >> 24)
-	v1583 := int64(v1) * int64(v1582)
-	v1584 := p3.Parts[5]
-	v1585 := v1584 + v1583
-	p2.Parts[0] = v1456
-	p2.Parts[1] = v1468
-	p2.Parts[2] = v1480
-	p2.Parts[3] = v1500
-	p2.Parts[4] = v1517
-	p2.Parts[5] = v1534
-	p3.Parts[0] = v1459
-	p3.Parts[1] = v1471
-	p3.Parts[2] = v1483
-	p3.Parts[3] = v1551
-	p3.Parts[4] = v1568
-	p3.Parts[5] = v1585
+	fixed.Narrow[int32]((v1571 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1572 := int32((v1571 + 1<<23) >> 24)
+	v1573 := int64(v0) * int64(v1572)
+	v1574 := p2.Parts[4]
+	v1575 := v1574 + v1573
+	v1576 := int64(v420) * int64(v489)
+	v1577 := int64(v507) * int64(v620)
+	v1578 := v1576 + v1577
+	v1579 := int64(v638) * int64(v741)
+	v1580 := v1578 + v1579
+	v1581 := int64(v759) * int64(v910)
+	v1582 := v1580 + v1581
+	v1583 := int64(v1201) * int64(v1239)
+	v1584 := v1582 + v1583
+	v1585 := int64(v1270) * int64(v1304)
+	v1586 := v1584 + v1585
+	v1587 := int64(v1404) * int64(v1430)
+	v1588 := v1586 + v1587
+	fixed.Narrow[int32]((v1588 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1589 := int32((v1588 + 1<<23) >> 24)
+	v1590 := int64(v0) * int64(v1589)
+	v1591 := p2.Parts[5]
+	v1592 := v1591 + v1590
+	v1593 := int64(v427) * int64(v489)
+	v1594 := int64(v513) * int64(v620)
+	v1595 := v1593 + v1594
+	v1596 := int64(v644) * int64(v741)
+	v1597 := v1595 + v1596
+	v1598 := int64(v765) * int64(v910)
+	v1599 := v1597 + v1598
+	v1600 := int64(v1210) * int64(v1239)
+	v1601 := v1599 + v1600
+	v1602 := int64(v1278) * int64(v1304)
+	v1603 := v1601 + v1602
+	v1604 := int64(v1411) * int64(v1430)
+	v1605 := v1603 + v1604
+	fixed.Narrow[int32]((v1605 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1606 := int32((v1605 + 1<<23) >> 24)
+	v1607 := int64(v1) * int64(v1606)
+	v1608 := p3.Parts[3]
+	v1609 := v1608 + v1607
+	v1610 := int64(v434) * int64(v489)
+	v1611 := int64(v519) * int64(v620)
+	v1612 := v1610 + v1611
+	v1613 := int64(v650) * int64(v741)
+	v1614 := v1612 + v1613
+	v1615 := int64(v771) * int64(v910)
+	v1616 := v1614 + v1615
+	v1617 := int64(v1218) * int64(v1239)
+	v1618 := v1616 + v1617
+	v1619 := int64(v1286) * int64(v1304)
+	v1620 := v1618 + v1619
+	v1621 := int64(v1418) * int64(v1430)
+	v1622 := v1620 + v1621
+	fixed.Narrow[int32]((v1622 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1623 := int32((v1622 + 1<<23) >> 24)
+	v1624 := int64(v1) * int64(v1623)
+	v1625 := p3.Parts[4]
+	v1626 := v1625 + v1624
+	v1627 := int64(v441) * int64(v489)
+	v1628 := int64(v525) * int64(v620)
+	v1629 := v1627 + v1628
+	v1630 := int64(v656) * int64(v741)
+	v1631 := v1629 + v1630
+	v1632 := int64(v777) * int64(v910)
+	v1633 := v1631 + v1632
+	v1634 := int64(v1226) * int64(v1239)
+	v1635 := v1633 + v1634
+	v1636 := int64(v1294) * int64(v1304)
+	v1637 := v1635 + v1636
+	v1638 := int64(v1425) * int64(v1430)
+	v1639 := v1637 + v1638
+	fixed.Narrow[int32]((v1639 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	v1640 := int32((v1639 + 1<<23) >> 24)
+	v1641 := int64(v1) * int64(v1640)
+	v1642 := p3.Parts[5]
+	v1643 := v1642 + v1641
+	p2.Parts[0] = v1514
+	p2.Parts[1] = v1526
+	p2.Parts[2] = v1538
+	p2.Parts[3] = v1558
+	p2.Parts[4] = v1575
+	p2.Parts[5] = v1592
+	p3.Parts[0] = v1517
+	p3.Parts[1] = v1529
+	p3.Parts[2] = v1541
+	p3.Parts[3] = v1609
+	p3.Parts[4] = v1626
+	p3.Parts[5] = v1643
 }
 
 func solve4Portable(batches []contactBatch4, lanes []record.Lanes, velocities []record.Velocity, step *record.Step) {
@@ -4285,50 +4381,50 @@ func solve4Portable(batches []contactBatch4, lanes []record.Lanes, velocities []
 	}
 }
 
-func solve4Lane(p0 *[90]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *record.Step) {
+func solve4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *record.Step) {
 	v0 := p2.Parts[0]
-	fixed.Narrow[int32](v0 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v0 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v1 := int32(v0 >> 30)
 	v2 := p1.Parts[0]
-	fixed.Narrow[int32](v2 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v2 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v3 := int32(v2 >> 30)
-	fixed.Narrow[int32](int64(v1) - int64(v3)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](int64(v1) - int64(v3)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v4 := v1 - v3
 	v5 := p1.Parts[3]
-	fixed.Narrow[int32](v5 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v5 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v6 := int32(v5 >> 30)
 	v7 := p2.Parts[3]
-	fixed.Narrow[int32](v7 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v7 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v8 := int32(v7 >> 30)
 	v9 := p2.Parts[1]
-	fixed.Narrow[int32](v9 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v9 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v10 := int32(v9 >> 30)
 	v11 := p1.Parts[1]
-	fixed.Narrow[int32](v11 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v11 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v12 := int32(v11 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v12)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](int64(v10) - int64(v12)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v13 := v10 - v12
 	v14 := p1.Parts[4]
-	fixed.Narrow[int32](v14 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v14 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v15 := int32(v14 >> 30)
 	v16 := p2.Parts[4]
-	fixed.Narrow[int32](v16 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v16 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v17 := int32(v16 >> 30)
 	v18 := p2.Parts[2]
-	fixed.Narrow[int32](v18 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v18 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v19 := int32(v18 >> 30)
 	v20 := p1.Parts[2]
-	fixed.Narrow[int32](v20 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v20 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v21 := int32(v20 >> 30)
-	fixed.Narrow[int32](int64(v19) - int64(v21)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](int64(v19) - int64(v21)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v22 := v19 - v21
 	v23 := p1.Parts[5]
-	fixed.Narrow[int32](v23 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v23 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v24 := int32(v23 >> 30)
 	v25 := p2.Parts[5]
-	fixed.Narrow[int32](v25 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v25 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solve
 	v26 := int32(v25 >> 30)
-	v27 := p0[82]
+	v27 := p0[86]
 	v28 := int32(0)
 	v29 := v27 > v28
 	v30 := p3.CloseRate
@@ -4338,314 +4434,314 @@ func solve4Lane(p0 *[90]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 		v32 = v30
 	}
 	v33 := int64(v27) * int64(v32)
-	v34 := p0[41]
+	v34 := p0[45]
 	v35 := int64(v34) * int64(v4)
-	v36 := p0[42]
+	v36 := p0[46]
 	v37 := int64(v36) * int64(v13)
 	v38 := v35 + v37
-	v39 := p0[43]
+	v39 := p0[47]
 	v40 := int64(v39) * int64(v22)
 	v41 := v38 + v40
 	v42 := int64(8388608)
 	v43 := v41 + v42
 	v44 := v33 + v43
-	v45 := p0[44]
+	v45 := p0[48]
 	v46 := int64(v45) * int64(v6)
-	v47 := p0[45]
+	v47 := p0[49]
 	v48 := int64(v47) * int64(v15)
 	v49 := v46 + v48
-	v50 := p0[46]
+	v50 := p0[50]
 	v51 := int64(v50) * int64(v24)
 	v52 := v49 + v51
 	v53 := v44 + v52
-	v54 := p0[47]
+	v54 := p0[51]
 	v55 := int64(v54) * int64(v8)
-	v56 := p0[48]
+	v56 := p0[52]
 	v57 := int64(v56) * int64(v17)
 	v58 := v55 + v57
-	v59 := p0[49]
+	v59 := p0[53]
 	v60 := int64(v59) * int64(v26)
 	v61 := v58 + v60
 	v62 := v53 + v61
-	fixed.Narrow[int32](v62 >> 24) // row.speed < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v62 >> 24) // row.speed < (*contact).newNormals < (*contact).solve
 	v63 := int32(v62 >> 24)
-	v64 := p0[50]
+	v64 := p0[54]
 	v65 := int64(v63) * int64(v64)
 	v66 := v65 + v42
-	fixed.Narrow[int32](v66 >> 24) // (*contact).solveNormals < (*contact).solve
-	v67 := int32(v66 >> 24)
-	v68 := p0[86]
-	fixed.Narrow[int32](int64(v68) - int64(v67)) // (*contact).solveNormals < (*contact).solve
-	v69 := v68 - v67
-	v70 := int32(1073741824)
-	v71 := int32(p3.Firmness)
-	v72 := v71
-	if v29 {
-		v72 = v70
+	v67 := p0[87]
+	v68 := v67 > v28
+	v69 := v31
+	if v68 {
+		v69 = v30
 	}
-	v73 := int64(v69) * int64(v72)
-	fixed.Narrow[int32]((v73 + 1<<29) >> 30) // (*contact).solveNormals < (*contact).solve
-	v74 := int32((v73 + 1<<29) >> 30)
-	v75 := max(v74, v28)
-	v76 := int32(268435456)
-	v77 := min(v75, v76)
-	fixed.Narrow[int32](int64(v77) - int64(v68)) // (*contact).solveNormals < (*contact).solve
-	v78 := v77 - v68
-	v79 := p0[83]
-	v80 := v79 > v28
-	v81 := v31
-	if v80 {
-		v81 = v30
-	}
-	v82 := int64(v79) * int64(v81)
-	v83 := v43 + v82
-	v84 := p0[52]
-	v85 := int64(v84) * int64(v6)
-	v86 := p0[53]
-	v87 := int64(v86) * int64(v15)
+	v70 := int64(v67) * int64(v69)
+	v71 := v43 + v70
+	v72 := p0[56]
+	v73 := int64(v72) * int64(v6)
+	v74 := p0[57]
+	v75 := int64(v74) * int64(v15)
+	v76 := v73 + v75
+	v77 := p0[58]
+	v78 := int64(v77) * int64(v24)
+	v79 := v76 + v78
+	v80 := v71 + v79
+	v81 := p0[59]
+	v82 := int64(v81) * int64(v8)
+	v83 := p0[60]
+	v84 := int64(v83) * int64(v17)
+	v85 := v82 + v84
+	v86 := p0[61]
+	v87 := int64(v86) * int64(v26)
 	v88 := v85 + v87
-	v89 := p0[54]
-	v90 := int64(v89) * int64(v24)
-	v91 := v88 + v90
-	v92 := v83 + v91
-	v93 := p0[55]
-	v94 := int64(v93) * int64(v8)
-	v95 := p0[56]
-	v96 := int64(v95) * int64(v17)
-	v97 := v94 + v96
-	v98 := p0[57]
-	v99 := int64(v98) * int64(v26)
-	v100 := v97 + v99
-	v101 := v92 + v100
-	fixed.Narrow[int32](v101 >> 24) // row.speed < (*contact).solveNormals < (*contact).solve
-	v102 := int32(v101 >> 24)
-	v103 := p0[58]
-	v104 := int64(v102) * int64(v103)
-	v105 := v104 + v42
-	v106 := p0[51]
-	v107 := int64(v78) * int64(v106)
-	v108 := v105 + v107
-	fixed.Narrow[int32](v108 >> 24) // (*contact).solveNormals < (*contact).solve
-	v109 := int32(v108 >> 24)
-	v110 := p0[87]
-	fixed.Narrow[int32](int64(v110) - int64(v109)) // (*contact).solveNormals < (*contact).solve
-	v111 := v110 - v109
-	v112 := v71
-	if v80 {
-		v112 = v70
+	v89 := v80 + v88
+	fixed.Narrow[int32](v89 >> 24) // row.speed < (*contact).newNormals < (*contact).solve
+	v90 := int32(v89 >> 24)
+	v91 := p0[62]
+	v92 := int64(v90) * int64(v91)
+	v93 := v92 + v42
+	v94 := p0[88]
+	v95 := v94 > v28
+	v96 := v31
+	if v95 {
+		v96 = v30
 	}
-	v113 := int64(v111) * int64(v112)
-	fixed.Narrow[int32]((v113 + 1<<29) >> 30) // (*contact).solveNormals < (*contact).solve
-	v114 := int32((v113 + 1<<29) >> 30)
-	v115 := max(v114, v28)
-	v116 := min(v115, v76)
-	fixed.Narrow[int32](int64(v116) - int64(v110)) // (*contact).solveNormals < (*contact).solve
-	v117 := v116 - v110
-	v118 := p0[84]
-	v119 := v118 > v28
-	v120 := v31
-	if v119 {
-		v120 = v30
+	v97 := int64(v94) * int64(v96)
+	v98 := v43 + v97
+	v99 := p0[65]
+	v100 := int64(v99) * int64(v6)
+	v101 := p0[66]
+	v102 := int64(v101) * int64(v15)
+	v103 := v100 + v102
+	v104 := p0[67]
+	v105 := int64(v104) * int64(v24)
+	v106 := v103 + v105
+	v107 := v98 + v106
+	v108 := p0[68]
+	v109 := int64(v108) * int64(v8)
+	v110 := p0[69]
+	v111 := int64(v110) * int64(v17)
+	v112 := v109 + v111
+	v113 := p0[70]
+	v114 := int64(v113) * int64(v26)
+	v115 := v112 + v114
+	v116 := v107 + v115
+	fixed.Narrow[int32](v116 >> 24) // row.speed < (*contact).newNormals < (*contact).solve
+	v117 := int32(v116 >> 24)
+	v118 := p0[71]
+	v119 := int64(v117) * int64(v118)
+	v120 := v119 + v42
+	v121 := p0[89]
+	v122 := v121 > v28
+	v123 := v31
+	if v122 {
+		v123 = v30
 	}
-	v121 := int64(v118) * int64(v120)
-	v122 := v43 + v121
-	v123 := p0[61]
-	v124 := int64(v123) * int64(v6)
-	v125 := p0[62]
-	v126 := int64(v125) * int64(v15)
-	v127 := v124 + v126
-	v128 := p0[63]
-	v129 := int64(v128) * int64(v24)
+	v124 := int64(v121) * int64(v123)
+	v125 := v43 + v124
+	v126 := p0[75]
+	v127 := int64(v126) * int64(v6)
+	v128 := p0[76]
+	v129 := int64(v128) * int64(v15)
 	v130 := v127 + v129
-	v131 := v122 + v130
-	v132 := p0[64]
-	v133 := int64(v132) * int64(v8)
-	v134 := p0[65]
-	v135 := int64(v134) * int64(v17)
-	v136 := v133 + v135
-	v137 := p0[66]
-	v138 := int64(v137) * int64(v26)
+	v131 := p0[77]
+	v132 := int64(v131) * int64(v24)
+	v133 := v130 + v132
+	v134 := v125 + v133
+	v135 := p0[78]
+	v136 := int64(v135) * int64(v8)
+	v137 := p0[79]
+	v138 := int64(v137) * int64(v17)
 	v139 := v136 + v138
-	v140 := v131 + v139
-	fixed.Narrow[int32](v140 >> 24) // row.speed < (*contact).solveNormals < (*contact).solve
-	v141 := int32(v140 >> 24)
-	v142 := p0[67]
-	v143 := int64(v141) * int64(v142)
-	v144 := v143 + v42
-	v145 := p0[59]
-	v146 := int64(v78) * int64(v145)
-	v147 := v144 + v146
-	v148 := p0[60]
-	v149 := int64(v117) * int64(v148)
-	v150 := v147 + v149
-	fixed.Narrow[int32](v150 >> 24) // (*contact).solveNormals < (*contact).solve
-	v151 := int32(v150 >> 24)
-	v152 := p0[88]
-	fixed.Narrow[int32](int64(v152) - int64(v151)) // (*contact).solveNormals < (*contact).solve
-	v153 := v152 - v151
-	v154 := v71
-	if v119 {
-		v154 = v70
+	v140 := p0[80]
+	v141 := int64(v140) * int64(v26)
+	v142 := v139 + v141
+	v143 := v134 + v142
+	fixed.Narrow[int32](v143 >> 24) // row.speed < (*contact).newNormals < (*contact).solve
+	v144 := int32(v143 >> 24)
+	v145 := p0[81]
+	v146 := int64(v144) * int64(v145)
+	v147 := v146 + v42
+	fixed.Narrow[int32](v66 >> 24) // (*normals).excess < (*normals).wanted < (*contact).solve
+	v148 := int32(v66 >> 24)
+	v149 := p0[90]
+	fixed.Narrow[int32](int64(v149) - int64(v148)) // (*normals).wanted < (*contact).solve
+	v150 := v149 - v148
+	v151 := int32(1073741824)
+	v152 := int32(p3.Firmness)
+	v153 := v152
+	if v29 {
+		v153 = v151
 	}
-	v155 := int64(v153) * int64(v154)
-	fixed.Narrow[int32]((v155 + 1<<29) >> 30) // (*contact).solveNormals < (*contact).solve
-	v156 := int32((v155 + 1<<29) >> 30)
-	v157 := max(v156, v28)
-	v158 := min(v157, v76)
-	fixed.Narrow[int32](int64(v158) - int64(v152)) // (*contact).solveNormals < (*contact).solve
-	v159 := v158 - v152
-	v160 := p0[85]
-	v161 := v160 > v28
-	v162 := v31
-	if v161 {
-		v162 = v30
+	v154 := int64(v150) * int64(v153)
+	fixed.Narrow[int32]((v154 + 1<<29) >> 30) // (*contact).solve
+	v155 := int32((v154 + 1<<29) >> 30)
+	v156 := max(v155, v28)
+	v157 := int32(268435456)
+	v158 := min(v156, v157)
+	fixed.Narrow[int32](int64(v158) - int64(v149)) // (*normals).set < (*contact).solve
+	v159 := v158 - v149
+	v160 := p0[55]
+	v161 := int64(v159) * int64(v160)
+	v162 := v93 + v161
+	fixed.Narrow[int32](v162 >> 24) // (*normals).excess < (*normals).wanted < (*contact).solve
+	v163 := int32(v162 >> 24)
+	v164 := p0[91]
+	fixed.Narrow[int32](int64(v164) - int64(v163)) // (*normals).wanted < (*contact).solve
+	v165 := v164 - v163
+	v166 := v152
+	if v68 {
+		v166 = v151
 	}
-	v163 := int64(v160) * int64(v162)
-	v164 := v43 + v163
-	v165 := p0[71]
-	v166 := int64(v165) * int64(v6)
-	v167 := p0[72]
-	v168 := int64(v167) * int64(v15)
-	v169 := v166 + v168
-	v170 := p0[73]
-	v171 := int64(v170) * int64(v24)
-	v172 := v169 + v171
-	v173 := v164 + v172
-	v174 := p0[74]
-	v175 := int64(v174) * int64(v8)
-	v176 := p0[75]
-	v177 := int64(v176) * int64(v17)
-	v178 := v175 + v177
-	v179 := p0[76]
-	v180 := int64(v179) * int64(v26)
-	v181 := v178 + v180
-	v182 := v173 + v181
-	fixed.Narrow[int32](v182 >> 24) // row.speed < (*contact).solveNormals < (*contact).solve
-	v183 := int32(v182 >> 24)
-	v184 := p0[77]
-	v185 := int64(v183) * int64(v184)
-	v186 := v185 + v42
-	v187 := p0[68]
-	v188 := int64(v78) * int64(v187)
-	v189 := v186 + v188
-	v190 := p0[69]
-	v191 := int64(v117) * int64(v190)
+	v167 := int64(v165) * int64(v166)
+	fixed.Narrow[int32]((v167 + 1<<29) >> 30) // (*contact).solve
+	v168 := int32((v167 + 1<<29) >> 30)
+	v169 := max(v168, v28)
+	v170 := min(v169, v157)
+	fixed.Narrow[int32](int64(v170) - int64(v164)) // (*normals).set < (*contact).solve
+	v171 := v170 - v164
+	v172 := p0[63]
+	v173 := int64(v159) * int64(v172)
+	v174 := v120 + v173
+	v175 := p0[64]
+	v176 := int64(v171) * int64(v175)
+	v177 := v174 + v176
+	fixed.Narrow[int32](v177 >> 24) // (*normals).excess < (*normals).wanted < (*contact).solve
+	v178 := int32(v177 >> 24)
+	v179 := p0[92]
+	fixed.Narrow[int32](int64(v179) - int64(v178)) // (*normals).wanted < (*contact).solve
+	v180 := v179 - v178
+	v181 := v152
+	if v95 {
+		v181 = v151
+	}
+	v182 := int64(v180) * int64(v181)
+	fixed.Narrow[int32]((v182 + 1<<29) >> 30) // (*contact).solve
+	v183 := int32((v182 + 1<<29) >> 30)
+	v184 := max(v183, v28)
+	v185 := min(v184, v157)
+	fixed.Narrow[int32](int64(v185) - int64(v179)) // (*normals).set < (*contact).solve
+	v186 := v185 - v179
+	v187 := p0[72]
+	v188 := int64(v159) * int64(v187)
+	v189 := v147 + v188
+	v190 := p0[73]
+	v191 := int64(v171) * int64(v190)
 	v192 := v189 + v191
-	v193 := p0[70]
-	v194 := int64(v159) * int64(v193)
+	v193 := p0[74]
+	v194 := int64(v186) * int64(v193)
 	v195 := v192 + v194
-	fixed.Narrow[int32](v195 >> 24) // (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32](v195 >> 24) // (*normals).excess < (*normals).wanted < (*contact).solve
 	v196 := int32(v195 >> 24)
-	v197 := p0[89]
-	fixed.Narrow[int32](int64(v197) - int64(v196)) // (*contact).solveNormals < (*contact).solve
+	v197 := p0[93]
+	fixed.Narrow[int32](int64(v197) - int64(v196)) // (*normals).wanted < (*contact).solve
 	v198 := v197 - v196
-	v199 := v71
-	if v161 {
-		v199 = v70
+	v199 := v152
+	if v122 {
+		v199 = v151
 	}
 	v200 := int64(v198) * int64(v199)
-	fixed.Narrow[int32]((v200 + 1<<29) >> 30) // (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32]((v200 + 1<<29) >> 30) // (*contact).solve
 	v201 := int32((v200 + 1<<29) >> 30)
 	v202 := max(v201, v28)
-	v203 := min(v202, v76)
-	fixed.Narrow[int32](int64(v203) - int64(v197)) // (*contact).solveNormals < (*contact).solve
+	v203 := min(v202, v157)
+	fixed.Narrow[int32](int64(v203) - int64(v197)) // (*normals).set < (*contact).solve
 	v204 := v203 - v197
-	p0[86] = v77
-	p0[87] = v116
-	p0[88] = v158
-	p0[89] = v203
-	fixed.Narrow[int32](int64(v78) + int64(v117)) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-	v205 := v78 + v117
-	fixed.Narrow[int32](int64(v159) + int64(v205)) // (*bodies).push < (*contact).solveNormals < (*contact).solve
-	v206 := v159 + v205
-	fixed.Narrow[int32](int64(v204) + int64(v206)) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	p0[90] = v158
+	p0[91] = v170
+	p0[92] = v185
+	p0[93] = v203
+	fixed.Narrow[int32](int64(v159) + int64(v171)) // (*bodies).push < (*normals).apply < (*contact).solve
+	v205 := v159 + v171
+	fixed.Narrow[int32](int64(v186) + int64(v205)) // (*bodies).push < (*normals).apply < (*contact).solve
+	v206 := v186 + v205
+	fixed.Narrow[int32](int64(v204) + int64(v206)) // (*bodies).push < (*normals).apply < (*contact).solve
 	v207 := v204 + v206
 	v208 := int64(v34) * int64(v207)
-	fixed.Narrow[int32]((v208 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32]((v208 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v209 := int32((v208 + 1<<23) >> 24)
-	v210 := p0[39]
+	v210 := p0[43]
 	v211 := int64(v210) * int64(v209)
 	v212 := v2 - v211
-	v213 := p0[40]
+	v213 := p0[44]
 	v214 := int64(v213) * int64(v209)
 	v215 := v0 + v214
 	v216 := int64(v36) * int64(v207)
-	fixed.Narrow[int32]((v216 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32]((v216 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v217 := int32((v216 + 1<<23) >> 24)
 	v218 := int64(v210) * int64(v217)
 	v219 := v11 - v218
 	v220 := int64(v213) * int64(v217)
 	v221 := v9 + v220
 	v222 := int64(v39) * int64(v207)
-	fixed.Narrow[int32]((v222 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32]((v222 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v223 := int32((v222 + 1<<23) >> 24)
 	v224 := int64(v210) * int64(v223)
 	v225 := v20 - v224
 	v226 := int64(v213) * int64(v223)
 	v227 := v18 + v226
-	v228 := int64(v45) * int64(v78)
-	v229 := int64(v84) * int64(v117)
+	v228 := int64(v45) * int64(v159)
+	v229 := int64(v72) * int64(v171)
 	v230 := v228 + v229
-	v231 := int64(v123) * int64(v159)
+	v231 := int64(v99) * int64(v186)
 	v232 := v230 + v231
-	v233 := int64(v165) * int64(v204)
+	v233 := int64(v126) * int64(v204)
 	v234 := v232 + v233
-	fixed.Narrow[int32]((v234 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32]((v234 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v235 := int32((v234 + 1<<23) >> 24)
 	v236 := int64(v210) * int64(v235)
 	v237 := v5 + v236
-	v238 := int64(v47) * int64(v78)
-	v239 := int64(v86) * int64(v117)
+	v238 := int64(v47) * int64(v159)
+	v239 := int64(v74) * int64(v171)
 	v240 := v238 + v239
-	v241 := int64(v125) * int64(v159)
+	v241 := int64(v101) * int64(v186)
 	v242 := v240 + v241
-	v243 := int64(v167) * int64(v204)
+	v243 := int64(v128) * int64(v204)
 	v244 := v242 + v243
-	fixed.Narrow[int32]((v244 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32]((v244 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v245 := int32((v244 + 1<<23) >> 24)
 	v246 := int64(v210) * int64(v245)
 	v247 := v14 + v246
-	v248 := int64(v50) * int64(v78)
-	v249 := int64(v89) * int64(v117)
+	v248 := int64(v50) * int64(v159)
+	v249 := int64(v77) * int64(v171)
 	v250 := v248 + v249
-	v251 := int64(v128) * int64(v159)
+	v251 := int64(v104) * int64(v186)
 	v252 := v250 + v251
-	v253 := int64(v170) * int64(v204)
+	v253 := int64(v131) * int64(v204)
 	v254 := v252 + v253
-	fixed.Narrow[int32]((v254 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32]((v254 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v255 := int32((v254 + 1<<23) >> 24)
 	v256 := int64(v210) * int64(v255)
 	v257 := v23 + v256
-	v258 := int64(v54) * int64(v78)
-	v259 := int64(v93) * int64(v117)
+	v258 := int64(v54) * int64(v159)
+	v259 := int64(v81) * int64(v171)
 	v260 := v258 + v259
-	v261 := int64(v132) * int64(v159)
+	v261 := int64(v108) * int64(v186)
 	v262 := v260 + v261
-	v263 := int64(v174) * int64(v204)
+	v263 := int64(v135) * int64(v204)
 	v264 := v262 + v263
-	fixed.Narrow[int32]((v264 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32]((v264 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v265 := int32((v264 + 1<<23) >> 24)
 	v266 := int64(v213) * int64(v265)
 	v267 := v7 + v266
-	v268 := int64(v56) * int64(v78)
-	v269 := int64(v95) * int64(v117)
+	v268 := int64(v56) * int64(v159)
+	v269 := int64(v83) * int64(v171)
 	v270 := v268 + v269
-	v271 := int64(v134) * int64(v159)
+	v271 := int64(v110) * int64(v186)
 	v272 := v270 + v271
-	v273 := int64(v176) * int64(v204)
+	v273 := int64(v137) * int64(v204)
 	v274 := v272 + v273
-	fixed.Narrow[int32]((v274 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32]((v274 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v275 := int32((v274 + 1<<23) >> 24)
 	v276 := int64(v213) * int64(v275)
 	v277 := v16 + v276
-	v278 := int64(v59) * int64(v78)
-	v279 := int64(v98) * int64(v117)
+	v278 := int64(v59) * int64(v159)
+	v279 := int64(v86) * int64(v171)
 	v280 := v278 + v279
-	v281 := int64(v137) * int64(v159)
+	v281 := int64(v113) * int64(v186)
 	v282 := v280 + v281
-	v283 := int64(v179) * int64(v204)
+	v283 := int64(v140) * int64(v204)
 	v284 := v282 + v283
-	fixed.Narrow[int32]((v284 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solve
+	fixed.Narrow[int32]((v284 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v285 := int32((v284 + 1<<23) >> 24)
 	v286 := int64(v213) * int64(v285)
 	v287 := v25 + v286
@@ -4671,7 +4767,7 @@ func relax4Portable(batches []contactBatch4, lanes []record.Lanes, velocities []
 	}
 }
 
-func relax4Lane(p0 *[90]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *record.Travel, p4 *record.Travel, p5 *record.Step) {
+func relax4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *record.Travel, p4 *record.Travel, p5 *record.Step) {
 	v0 := int32(p3.Parts[0])
 	v1 := int32(p4.Parts[0])
 	fixed.Narrow[int32](int64(v0) - int64(v1)) // motionOf < (*contact).solveRigidly < (*contact).relax
@@ -4684,175 +4780,175 @@ func relax4Lane(p0 *[90]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v7 := int32(p4.Parts[2])
 	fixed.Narrow[int32](int64(v6) - int64(v7)) // motionOf < (*contact).solveRigidly < (*contact).relax
 	v8 := v6 - v7
-	v9 := p0[41]
+	v9 := p0[45]
 	v10 := int64(v2) * int64(v9)
-	v11 := p0[42]
+	v11 := p0[46]
 	v12 := int64(v5) * int64(v11)
 	v13 := v10 + v12
-	v14 := p0[43]
+	v14 := p0[47]
 	v15 := int64(v8) * int64(v14)
 	v16 := v13 + v15
 	v17 := int64(8388608)
 	v18 := v16 + v17
 	v19 := int32(p4.Parts[3])
-	v20 := p0[44]
+	v20 := p0[48]
 	v21 := int64(v19) * int64(v20)
 	v22 := int32(p4.Parts[4])
-	v23 := p0[45]
+	v23 := p0[49]
 	v24 := int64(v22) * int64(v23)
 	v25 := v21 + v24
 	v26 := int32(p4.Parts[5])
-	v27 := p0[46]
+	v27 := p0[50]
 	v28 := int64(v26) * int64(v27)
 	v29 := v25 + v28
 	v30 := v18 + v29
 	v31 := int32(p3.Parts[3])
-	v32 := p0[47]
+	v32 := p0[51]
 	v33 := int64(v31) * int64(v32)
 	v34 := int32(p3.Parts[4])
-	v35 := p0[48]
+	v35 := p0[52]
 	v36 := int64(v34) * int64(v35)
 	v37 := v33 + v36
 	v38 := int32(p3.Parts[5])
-	v39 := p0[49]
+	v39 := p0[53]
 	v40 := int64(v38) * int64(v39)
 	v41 := v37 + v40
 	v42 := v30 + v41
 	fixed.Narrow[int32](v42 >> 24) // row.speed < (*contact).solveRigidly < (*contact).relax
 	v43 := int32(v42 >> 24)
-	v44 := p0[0]
+	v44 := p0[4]
 	fixed.Narrow[int32](int64(v44) + int64(v43)) // (*contact).solveRigidly < (*contact).relax
 	v45 := v44 + v43
 	v46 := int32(p5.MinGap)
 	v47 := max(v45, v46)
 	v48 := int32(p5.MaxGap)
 	v49 := min(v48, v47)
-	p0[82] = v49
-	v50 := p0[52]
+	p0[86] = v49
+	v50 := p0[56]
 	v51 := int64(v19) * int64(v50)
-	v52 := p0[53]
+	v52 := p0[57]
 	v53 := int64(v22) * int64(v52)
 	v54 := v51 + v53
-	v55 := p0[54]
+	v55 := p0[58]
 	v56 := int64(v26) * int64(v55)
 	v57 := v54 + v56
 	v58 := v18 + v57
-	v59 := p0[55]
+	v59 := p0[59]
 	v60 := int64(v31) * int64(v59)
-	v61 := p0[56]
+	v61 := p0[60]
 	v62 := int64(v34) * int64(v61)
 	v63 := v60 + v62
-	v64 := p0[57]
+	v64 := p0[61]
 	v65 := int64(v38) * int64(v64)
 	v66 := v63 + v65
 	v67 := v58 + v66
 	fixed.Narrow[int32](v67 >> 24) // row.speed < (*contact).solveRigidly < (*contact).relax
 	v68 := int32(v67 >> 24)
-	v69 := p0[1]
+	v69 := p0[5]
 	fixed.Narrow[int32](int64(v69) + int64(v68)) // (*contact).solveRigidly < (*contact).relax
 	v70 := v69 + v68
 	v71 := max(v46, v70)
 	v72 := min(v48, v71)
-	p0[83] = v72
-	v73 := p0[61]
+	p0[87] = v72
+	v73 := p0[65]
 	v74 := int64(v19) * int64(v73)
-	v75 := p0[62]
+	v75 := p0[66]
 	v76 := int64(v22) * int64(v75)
 	v77 := v74 + v76
-	v78 := p0[63]
+	v78 := p0[67]
 	v79 := int64(v26) * int64(v78)
 	v80 := v77 + v79
 	v81 := v18 + v80
-	v82 := p0[64]
+	v82 := p0[68]
 	v83 := int64(v31) * int64(v82)
-	v84 := p0[65]
+	v84 := p0[69]
 	v85 := int64(v34) * int64(v84)
 	v86 := v83 + v85
-	v87 := p0[66]
+	v87 := p0[70]
 	v88 := int64(v38) * int64(v87)
 	v89 := v86 + v88
 	v90 := v81 + v89
 	fixed.Narrow[int32](v90 >> 24) // row.speed < (*contact).solveRigidly < (*contact).relax
 	v91 := int32(v90 >> 24)
-	v92 := p0[2]
+	v92 := p0[6]
 	fixed.Narrow[int32](int64(v92) + int64(v91)) // (*contact).solveRigidly < (*contact).relax
 	v93 := v92 + v91
 	v94 := max(v46, v93)
 	v95 := min(v48, v94)
-	p0[84] = v95
-	v96 := p0[71]
+	p0[88] = v95
+	v96 := p0[75]
 	v97 := int64(v19) * int64(v96)
-	v98 := p0[72]
+	v98 := p0[76]
 	v99 := int64(v22) * int64(v98)
 	v100 := v97 + v99
-	v101 := p0[73]
+	v101 := p0[77]
 	v102 := int64(v26) * int64(v101)
 	v103 := v100 + v102
 	v104 := v18 + v103
-	v105 := p0[74]
+	v105 := p0[78]
 	v106 := int64(v31) * int64(v105)
-	v107 := p0[75]
+	v107 := p0[79]
 	v108 := int64(v34) * int64(v107)
 	v109 := v106 + v108
-	v110 := p0[76]
+	v110 := p0[80]
 	v111 := int64(v38) * int64(v110)
 	v112 := v109 + v111
 	v113 := v104 + v112
 	fixed.Narrow[int32](v113 >> 24) // row.speed < (*contact).solveRigidly < (*contact).relax
 	v114 := int32(v113 >> 24)
-	v115 := p0[3]
+	v115 := p0[7]
 	fixed.Narrow[int32](int64(v115) + int64(v114)) // (*contact).solveRigidly < (*contact).relax
 	v116 := v115 + v114
 	v117 := max(v46, v116)
 	v118 := min(v48, v117)
-	p0[85] = v118
+	p0[89] = v118
 	v119 := min(v49, v72)
 	v120 := min(v95, v119)
 	v121 := min(v118, v120)
-	v122 := p0[78]
+	v122 := p0[82]
 	v123 := min(v121, v122)
-	p0[78] = v123
+	p0[82] = v123
 	v124 := p2.Parts[0]
-	fixed.Narrow[int32](v124 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v124 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v125 := int32(v124 >> 30)
 	v126 := p1.Parts[0]
-	fixed.Narrow[int32](v126 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v126 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v127 := int32(v126 >> 30)
-	fixed.Narrow[int32](int64(v125) - int64(v127)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](int64(v125) - int64(v127)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v128 := v125 - v127
 	v129 := p1.Parts[3]
-	fixed.Narrow[int32](v129 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v129 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v130 := int32(v129 >> 30)
 	v131 := p2.Parts[3]
-	fixed.Narrow[int32](v131 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v131 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v132 := int32(v131 >> 30)
 	v133 := p2.Parts[1]
-	fixed.Narrow[int32](v133 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v133 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v134 := int32(v133 >> 30)
 	v135 := p1.Parts[1]
-	fixed.Narrow[int32](v135 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v135 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v136 := int32(v135 >> 30)
-	fixed.Narrow[int32](int64(v134) - int64(v136)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](int64(v134) - int64(v136)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v137 := v134 - v136
 	v138 := p1.Parts[4]
-	fixed.Narrow[int32](v138 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v138 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v139 := int32(v138 >> 30)
 	v140 := p2.Parts[4]
-	fixed.Narrow[int32](v140 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v140 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v141 := int32(v140 >> 30)
 	v142 := p2.Parts[2]
-	fixed.Narrow[int32](v142 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v142 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v143 := int32(v142 >> 30)
 	v144 := p1.Parts[2]
-	fixed.Narrow[int32](v144 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v144 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v145 := int32(v144 >> 30)
-	fixed.Narrow[int32](int64(v143) - int64(v145)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](int64(v143) - int64(v145)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v146 := v143 - v145
 	v147 := p1.Parts[5]
-	fixed.Narrow[int32](v147 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v147 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v148 := int32(v147 >> 30)
 	v149 := p2.Parts[5]
-	fixed.Narrow[int32](v149 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v149 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v150 := int32(v149 >> 30)
 	v151 := int32(0)
 	v152 := max(v49, v151)
@@ -4877,624 +4973,611 @@ func relax4Lane(p0 *[90]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v171 := int64(v39) * int64(v150)
 	v172 := v170 + v171
 	v173 := v167 + v172
-	fixed.Narrow[int32](v173 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32](v173 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v174 := int32(v173 >> 24)
-	v175 := p0[50]
+	v175 := p0[54]
 	v176 := int64(v174) * int64(v175)
 	v177 := v176 + v17
-	fixed.Narrow[int32](v177 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v178 := int32(v177 >> 24)
-	v179 := p0[86]
-	fixed.Narrow[int32](int64(v179) - int64(v178)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v180 := v179 - v178
-	v181 := max(v180, v151)
-	v182 := int32(268435456)
-	v183 := min(v181, v182)
-	fixed.Narrow[int32](int64(v183) - int64(v179)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v184 := v183 - v179
-	v185 := max(v72, v151)
-	v186 := int64(v153) * int64(v185)
-	v187 := v160 + v186
-	v188 := int64(v50) * int64(v130)
-	v189 := int64(v52) * int64(v139)
-	v190 := v188 + v189
-	v191 := int64(v55) * int64(v148)
-	v192 := v190 + v191
-	v193 := v187 + v192
-	v194 := int64(v59) * int64(v132)
-	v195 := int64(v61) * int64(v141)
-	v196 := v194 + v195
-	v197 := int64(v64) * int64(v150)
-	v198 := v196 + v197
-	v199 := v193 + v198
-	fixed.Narrow[int32](v199 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v200 := int32(v199 >> 24)
-	v201 := p0[58]
-	v202 := int64(v200) * int64(v201)
-	v203 := v202 + v17
-	v204 := p0[51]
-	v205 := int64(v184) * int64(v204)
-	v206 := v203 + v205
-	fixed.Narrow[int32](v206 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v207 := int32(v206 >> 24)
-	v208 := p0[87]
-	fixed.Narrow[int32](int64(v208) - int64(v207)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v209 := v208 - v207
-	v210 := max(v209, v151)
-	v211 := min(v210, v182)
-	fixed.Narrow[int32](int64(v211) - int64(v208)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v212 := v211 - v208
-	v213 := max(v95, v151)
-	v214 := int64(v153) * int64(v213)
-	v215 := v160 + v214
-	v216 := int64(v73) * int64(v130)
-	v217 := int64(v75) * int64(v139)
-	v218 := v216 + v217
-	v219 := int64(v78) * int64(v148)
-	v220 := v218 + v219
-	v221 := v215 + v220
-	v222 := int64(v82) * int64(v132)
-	v223 := int64(v84) * int64(v141)
-	v224 := v222 + v223
-	v225 := int64(v87) * int64(v150)
-	v226 := v224 + v225
-	v227 := v221 + v226
-	fixed.Narrow[int32](v227 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v228 := int32(v227 >> 24)
-	v229 := p0[67]
-	v230 := int64(v228) * int64(v229)
-	v231 := v230 + v17
-	v232 := p0[59]
-	v233 := int64(v184) * int64(v232)
-	v234 := v231 + v233
-	v235 := p0[60]
-	v236 := int64(v212) * int64(v235)
-	v237 := v234 + v236
-	fixed.Narrow[int32](v237 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v238 := int32(v237 >> 24)
-	v239 := p0[88]
-	fixed.Narrow[int32](int64(v239) - int64(v238)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v240 := v239 - v238
-	v241 := max(v240, v151)
-	v242 := min(v241, v182)
-	fixed.Narrow[int32](int64(v242) - int64(v239)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v243 := v242 - v239
-	v244 := max(v118, v151)
-	v245 := int64(v153) * int64(v244)
-	v246 := v160 + v245
-	v247 := int64(v96) * int64(v130)
-	v248 := int64(v98) * int64(v139)
-	v249 := v247 + v248
-	v250 := int64(v101) * int64(v148)
-	v251 := v249 + v250
-	v252 := v246 + v251
-	v253 := int64(v105) * int64(v132)
-	v254 := int64(v107) * int64(v141)
-	v255 := v253 + v254
-	v256 := int64(v110) * int64(v150)
-	v257 := v255 + v256
-	v258 := v252 + v257
-	fixed.Narrow[int32](v258 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v259 := int32(v258 >> 24)
-	v260 := p0[77]
-	v261 := int64(v259) * int64(v260)
-	v262 := v261 + v17
-	v263 := p0[68]
-	v264 := int64(v184) * int64(v263)
-	v265 := v262 + v264
-	v266 := p0[69]
-	v267 := int64(v212) * int64(v266)
-	v268 := v265 + v267
-	v269 := p0[70]
-	v270 := int64(v243) * int64(v269)
-	v271 := v268 + v270
-	fixed.Narrow[int32](v271 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v272 := int32(v271 >> 24)
-	v273 := p0[89]
-	fixed.Narrow[int32](int64(v273) - int64(v272)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v274 := v273 - v272
-	v275 := max(v274, v151)
-	v276 := min(v275, v182)
-	fixed.Narrow[int32](int64(v276) - int64(v273)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v277 := v276 - v273
-	v278 := p0[4]
-	v279 := int64(v212) * int64(v278)
-	v280 := v177 + v279
-	v281 := p0[5]
-	v282 := int64(v243) * int64(v281)
-	v283 := v280 + v282
-	v284 := p0[7]
-	v285 := int64(v277) * int64(v284)
-	v286 := v283 + v285
-	fixed.Narrow[int32](v286 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v287 := int32(v286 >> 24)
-	fixed.Narrow[int32](int64(v179) - int64(v287)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v288 := v179 - v287
-	v289 := max(v288, v151)
-	v290 := min(v289, v182)
-	fixed.Narrow[int32](int64(v290) - int64(v179)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v291 := v290 - v179
-	v292 := p0[6]
-	v293 := int64(v243) * int64(v292)
-	v294 := v203 + v293
-	v295 := p0[8]
-	v296 := int64(v277) * int64(v295)
-	v297 := v294 + v296
-	v298 := int64(v204) * int64(v291)
-	v299 := v297 + v298
-	fixed.Narrow[int32](v299 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v300 := int32(v299 >> 24)
-	fixed.Narrow[int32](int64(v208) - int64(v300)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v301 := v208 - v300
-	v302 := max(v301, v151)
-	v303 := min(v302, v182)
-	fixed.Narrow[int32](int64(v303) - int64(v208)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v304 := v303 - v208
-	v305 := p0[9]
-	v306 := int64(v277) * int64(v305)
-	v307 := v231 + v306
-	v308 := int64(v232) * int64(v291)
-	v309 := v307 + v308
-	v310 := int64(v235) * int64(v304)
-	v311 := v309 + v310
-	fixed.Narrow[int32](v311 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v312 := int32(v311 >> 24)
-	fixed.Narrow[int32](int64(v239) - int64(v312)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v313 := v239 - v312
-	v314 := max(v313, v151)
-	v315 := min(v314, v182)
-	fixed.Narrow[int32](int64(v315) - int64(v239)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v316 := v315 - v239
-	v317 := int64(v263) * int64(v291)
-	v318 := v262 + v317
-	v319 := int64(v266) * int64(v304)
-	v320 := v318 + v319
-	v321 := int64(v269) * int64(v316)
-	v322 := v320 + v321
-	fixed.Narrow[int32](v322 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v323 := int32(v322 >> 24)
-	fixed.Narrow[int32](int64(v273) - int64(v323)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v324 := v273 - v323
-	v325 := max(v324, v151)
-	v326 := min(v325, v182)
-	fixed.Narrow[int32](int64(v326) - int64(v273)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v327 := v326 - v273
-	p0[86] = v290
-	p0[87] = v303
-	fixed.Narrow[int32](int64(v290) + int64(v303)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v328 := v290 + v303
-	p0[88] = v315
-	fixed.Narrow[int32](int64(v315) + int64(v328)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v329 := v315 + v328
-	p0[89] = v326
-	fixed.Narrow[int32](int64(v326) + int64(v329)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v330 := v326 + v329
-	fixed.Narrow[int32](int64(v291) + int64(v304)) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v331 := v291 + v304
-	fixed.Narrow[int32](int64(v316) + int64(v331)) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v332 := v316 + v331
-	fixed.Narrow[int32](int64(v327) + int64(v332)) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v333 := v327 + v332
-	v334 := int64(v9) * int64(v333)
-	fixed.Narrow[int32]((v334 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v335 := int32((v334 + 1<<23) >> 24)
-	v336 := p0[39]
-	v337 := int64(v336) * int64(v335)
-	v338 := v126 - v337
-	v339 := p0[40]
-	v340 := int64(v339) * int64(v335)
-	v341 := v124 + v340
-	v342 := int64(v11) * int64(v333)
-	fixed.Narrow[int32]((v342 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v343 := int32((v342 + 1<<23) >> 24)
-	v344 := int64(v336) * int64(v343)
-	v345 := v135 - v344
-	v346 := int64(v339) * int64(v343)
-	v347 := v133 + v346
-	v348 := int64(v14) * int64(v333)
-	fixed.Narrow[int32]((v348 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v349 := int32((v348 + 1<<23) >> 24)
-	v350 := int64(v336) * int64(v349)
-	v351 := v144 - v350
-	v352 := int64(v339) * int64(v349)
-	v353 := v142 + v352
-	v354 := int64(v20) * int64(v291)
-	v355 := int64(v50) * int64(v304)
+	v178 := max(v72, v151)
+	v179 := int64(v153) * int64(v178)
+	v180 := v160 + v179
+	v181 := int64(v50) * int64(v130)
+	v182 := int64(v52) * int64(v139)
+	v183 := v181 + v182
+	v184 := int64(v55) * int64(v148)
+	v185 := v183 + v184
+	v186 := v180 + v185
+	v187 := int64(v59) * int64(v132)
+	v188 := int64(v61) * int64(v141)
+	v189 := v187 + v188
+	v190 := int64(v64) * int64(v150)
+	v191 := v189 + v190
+	v192 := v186 + v191
+	fixed.Narrow[int32](v192 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
+	v193 := int32(v192 >> 24)
+	v194 := p0[62]
+	v195 := int64(v193) * int64(v194)
+	v196 := v195 + v17
+	v197 := max(v95, v151)
+	v198 := int64(v153) * int64(v197)
+	v199 := v160 + v198
+	v200 := int64(v73) * int64(v130)
+	v201 := int64(v75) * int64(v139)
+	v202 := v200 + v201
+	v203 := int64(v78) * int64(v148)
+	v204 := v202 + v203
+	v205 := v199 + v204
+	v206 := int64(v82) * int64(v132)
+	v207 := int64(v84) * int64(v141)
+	v208 := v206 + v207
+	v209 := int64(v87) * int64(v150)
+	v210 := v208 + v209
+	v211 := v205 + v210
+	fixed.Narrow[int32](v211 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
+	v212 := int32(v211 >> 24)
+	v213 := p0[71]
+	v214 := int64(v212) * int64(v213)
+	v215 := v214 + v17
+	v216 := max(v118, v151)
+	v217 := int64(v153) * int64(v216)
+	v218 := v160 + v217
+	v219 := int64(v96) * int64(v130)
+	v220 := int64(v98) * int64(v139)
+	v221 := v219 + v220
+	v222 := int64(v101) * int64(v148)
+	v223 := v221 + v222
+	v224 := v218 + v223
+	v225 := int64(v105) * int64(v132)
+	v226 := int64(v107) * int64(v141)
+	v227 := v225 + v226
+	v228 := int64(v110) * int64(v150)
+	v229 := v227 + v228
+	v230 := v224 + v229
+	fixed.Narrow[int32](v230 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
+	v231 := int32(v230 >> 24)
+	v232 := p0[81]
+	v233 := int64(v231) * int64(v232)
+	v234 := v233 + v17
+	fixed.Narrow[int32](v177 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v235 := int32(v177 >> 24)
+	v236 := int32(-67108864)
+	v237 := max(v235, v236)
+	v238 := int32(67108864)
+	v239 := min(v237, v238)
+	v240 := p0[9]
+	v241 := int64(v239) * int64(v240)
+	fixed.Narrow[int32](v196 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v242 := int32(v196 >> 24)
+	v243 := max(v242, v236)
+	v244 := min(v243, v238)
+	v245 := p0[10]
+	v246 := int64(v244) * int64(v245)
+	v247 := v241 - v246
+	fixed.Narrow[int32]((v247 + 1<<23) >> 24) // (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v248 := int32((v247 + 1<<23) >> 24)
+	v249 := p0[90]
+	fixed.Narrow[int32](int64(v249) - int64(v248)) // (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v250 := v249 - v248
+	v251 := max(v250, v151)
+	v252 := int32(268435456)
+	v253 := min(v251, v252)
+	fixed.Narrow[int32](int64(v253) - int64(v249)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v254 := v253 - v249
+	v255 := p0[55]
+	v256 := int64(v254) * int64(v255)
+	v257 := v196 + v256
+	fixed.Narrow[int32](v257 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v258 := int32(v257 >> 24)
+	v259 := p0[91]
+	fixed.Narrow[int32](int64(v259) - int64(v258)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v260 := v259 - v258
+	v261 := max(v260, v151)
+	v262 := min(v261, v252)
+	fixed.Narrow[int32](int64(v262) - int64(v259)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v263 := v262 - v259
+	v264 := p0[8]
+	v265 := int64(v263) * int64(v264)
+	v266 := v177 + v265
+	fixed.Narrow[int32](v266 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v267 := int32(v266 >> 24)
+	fixed.Narrow[int32](int64(v249) - int64(v267)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v268 := v249 - v267
+	v269 := max(v268, v151)
+	v270 := min(v269, v252)
+	fixed.Narrow[int32](int64(v270) - int64(v249)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v271 := v270 - v249
+	v272 := p0[63]
+	v273 := int64(v271) * int64(v272)
+	v274 := v215 + v273
+	v275 := p0[64]
+	v276 := int64(v263) * int64(v275)
+	v277 := v274 + v276
+	fixed.Narrow[int32](v277 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v278 := int32(v277 >> 24)
+	v279 := max(v278, v236)
+	v280 := min(v279, v238)
+	v281 := p0[12]
+	v282 := int64(v280) * int64(v281)
+	v283 := p0[72]
+	v284 := int64(v271) * int64(v283)
+	v285 := v234 + v284
+	v286 := p0[73]
+	v287 := int64(v263) * int64(v286)
+	v288 := v285 + v287
+	fixed.Narrow[int32](v288 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v289 := int32(v288 >> 24)
+	v290 := max(v289, v236)
+	v291 := min(v290, v238)
+	v292 := p0[13]
+	v293 := int64(v291) * int64(v292)
+	v294 := v282 - v293
+	fixed.Narrow[int32]((v294 + 1<<23) >> 24) // (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v295 := int32((v294 + 1<<23) >> 24)
+	v296 := p0[92]
+	fixed.Narrow[int32](int64(v296) - int64(v295)) // (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v297 := v296 - v295
+	v298 := max(v297, v151)
+	v299 := min(v298, v252)
+	fixed.Narrow[int32](int64(v299) - int64(v296)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v300 := v299 - v296
+	v301 := p0[74]
+	v302 := int64(v300) * int64(v301)
+	v303 := v288 + v302
+	fixed.Narrow[int32](v303 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v304 := int32(v303 >> 24)
+	v305 := p0[93]
+	fixed.Narrow[int32](int64(v305) - int64(v304)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v306 := v305 - v304
+	v307 := max(v306, v151)
+	v308 := min(v307, v252)
+	fixed.Narrow[int32](int64(v308) - int64(v305)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v309 := v308 - v305
+	v310 := p0[11]
+	v311 := int64(v309) * int64(v310)
+	v312 := v277 + v311
+	fixed.Narrow[int32](v312 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v313 := int32(v312 >> 24)
+	fixed.Narrow[int32](int64(v296) - int64(v313)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v314 := v296 - v313
+	v315 := max(v314, v151)
+	v316 := min(v315, v252)
+	fixed.Narrow[int32](int64(v316) - int64(v296)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v317 := v316 - v296
+	p0[90] = v270
+	p0[91] = v262
+	fixed.Narrow[int32](int64(v262) + int64(v270)) // (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v318 := v262 + v270
+	p0[92] = v316
+	fixed.Narrow[int32](int64(v316) + int64(v318)) // (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v319 := v316 + v318
+	p0[93] = v308
+	fixed.Narrow[int32](int64(v308) + int64(v319)) // (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v320 := v308 + v319
+	fixed.Narrow[int32](int64(v263) + int64(v271)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v321 := v263 + v271
+	fixed.Narrow[int32](int64(v317) + int64(v321)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v322 := v317 + v321
+	fixed.Narrow[int32](int64(v309) + int64(v322)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v323 := v309 + v322
+	v324 := int64(v9) * int64(v323)
+	fixed.Narrow[int32]((v324 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v325 := int32((v324 + 1<<23) >> 24)
+	v326 := p0[43]
+	v327 := int64(v326) * int64(v325)
+	v328 := v126 - v327
+	v329 := p0[44]
+	v330 := int64(v329) * int64(v325)
+	v331 := v124 + v330
+	v332 := int64(v11) * int64(v323)
+	fixed.Narrow[int32]((v332 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v333 := int32((v332 + 1<<23) >> 24)
+	v334 := int64(v326) * int64(v333)
+	v335 := v135 - v334
+	v336 := int64(v329) * int64(v333)
+	v337 := v133 + v336
+	v338 := int64(v14) * int64(v323)
+	fixed.Narrow[int32]((v338 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v339 := int32((v338 + 1<<23) >> 24)
+	v340 := int64(v326) * int64(v339)
+	v341 := v144 - v340
+	v342 := int64(v329) * int64(v339)
+	v343 := v142 + v342
+	v344 := int64(v20) * int64(v271)
+	v345 := int64(v50) * int64(v263)
+	v346 := v344 + v345
+	v347 := int64(v73) * int64(v317)
+	v348 := v346 + v347
+	v349 := int64(v96) * int64(v309)
+	v350 := v348 + v349
+	fixed.Narrow[int32]((v350 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v351 := int32((v350 + 1<<23) >> 24)
+	v352 := int64(v326) * int64(v351)
+	v353 := v129 + v352
+	v354 := int64(v23) * int64(v271)
+	v355 := int64(v52) * int64(v263)
 	v356 := v354 + v355
-	v357 := int64(v73) * int64(v316)
+	v357 := int64(v75) * int64(v317)
 	v358 := v356 + v357
-	v359 := int64(v96) * int64(v327)
+	v359 := int64(v98) * int64(v309)
 	v360 := v358 + v359
-	fixed.Narrow[int32]((v360 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32]((v360 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v361 := int32((v360 + 1<<23) >> 24)
-	v362 := int64(v336) * int64(v361)
-	v363 := v129 + v362
-	v364 := int64(v23) * int64(v291)
-	v365 := int64(v52) * int64(v304)
+	v362 := int64(v326) * int64(v361)
+	v363 := v138 + v362
+	v364 := int64(v27) * int64(v271)
+	v365 := int64(v55) * int64(v263)
 	v366 := v364 + v365
-	v367 := int64(v75) * int64(v316)
+	v367 := int64(v78) * int64(v317)
 	v368 := v366 + v367
-	v369 := int64(v98) * int64(v327)
+	v369 := int64(v101) * int64(v309)
 	v370 := v368 + v369
-	fixed.Narrow[int32]((v370 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32]((v370 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v371 := int32((v370 + 1<<23) >> 24)
-	v372 := int64(v336) * int64(v371)
-	v373 := v138 + v372
-	v374 := int64(v27) * int64(v291)
-	v375 := int64(v55) * int64(v304)
+	v372 := int64(v326) * int64(v371)
+	v373 := v147 + v372
+	v374 := int64(v32) * int64(v271)
+	v375 := int64(v59) * int64(v263)
 	v376 := v374 + v375
-	v377 := int64(v78) * int64(v316)
+	v377 := int64(v82) * int64(v317)
 	v378 := v376 + v377
-	v379 := int64(v101) * int64(v327)
+	v379 := int64(v105) * int64(v309)
 	v380 := v378 + v379
-	fixed.Narrow[int32]((v380 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32]((v380 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v381 := int32((v380 + 1<<23) >> 24)
-	v382 := int64(v336) * int64(v381)
-	v383 := v147 + v382
-	v384 := int64(v32) * int64(v291)
-	v385 := int64(v59) * int64(v304)
+	v382 := int64(v329) * int64(v381)
+	v383 := v131 + v382
+	v384 := int64(v35) * int64(v271)
+	v385 := int64(v61) * int64(v263)
 	v386 := v384 + v385
-	v387 := int64(v82) * int64(v316)
+	v387 := int64(v84) * int64(v317)
 	v388 := v386 + v387
-	v389 := int64(v105) * int64(v327)
+	v389 := int64(v107) * int64(v309)
 	v390 := v388 + v389
-	fixed.Narrow[int32]((v390 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32]((v390 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v391 := int32((v390 + 1<<23) >> 24)
-	v392 := int64(v339) * int64(v391)
-	v393 := v131 + v392
-	v394 := int64(v35) * int64(v291)
-	v395 := int64(v61) * int64(v304)
+	v392 := int64(v329) * int64(v391)
+	v393 := v140 + v392
+	v394 := int64(v39) * int64(v271)
+	v395 := int64(v64) * int64(v263)
 	v396 := v394 + v395
-	v397 := int64(v84) * int64(v316)
+	v397 := int64(v87) * int64(v317)
 	v398 := v396 + v397
-	v399 := int64(v107) * int64(v327)
+	v399 := int64(v110) * int64(v309)
 	v400 := v398 + v399
-	fixed.Narrow[int32]((v400 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32]((v400 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v401 := int32((v400 + 1<<23) >> 24)
-	v402 := int64(v339) * int64(v401)
-	v403 := v140 + v402
-	v404 := int64(v39) * int64(v291)
-	v405 := int64(v64) * int64(v304)
-	v406 := v404 + v405
-	v407 := int64(v87) * int64(v316)
-	v408 := v406 + v407
-	v409 := int64(v110) * int64(v327)
-	v410 := v408 + v409
-	fixed.Narrow[int32]((v410 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).relax
-	v411 := int32((v410 + 1<<23) >> 24)
-	v412 := int64(v339) * int64(v411)
-	v413 := v149 + v412
+	v402 := int64(v329) * int64(v401)
+	v403 := v149 + v402
+	fixed.Narrow[int32](v331 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v404 := int32(v331 >> 30)
+	fixed.Narrow[int32](v328 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v405 := int32(v328 >> 30)
+	fixed.Narrow[int32](int64(v404) - int64(v405)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v406 := v404 - v405
+	fixed.Narrow[int32](v353 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v407 := int32(v353 >> 30)
+	fixed.Narrow[int32](v383 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v408 := int32(v383 >> 30)
+	fixed.Narrow[int32](v337 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v409 := int32(v337 >> 30)
+	fixed.Narrow[int32](v335 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v410 := int32(v335 >> 30)
+	fixed.Narrow[int32](int64(v409) - int64(v410)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v411 := v409 - v410
+	fixed.Narrow[int32](v363 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v412 := int32(v363 >> 30)
+	fixed.Narrow[int32](v393 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v413 := int32(v393 >> 30)
+	fixed.Narrow[int32](v343 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v414 := int32(v343 >> 30)
 	fixed.Narrow[int32](v341 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v414 := int32(v341 >> 30)
-	fixed.Narrow[int32](v338 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v415 := int32(v338 >> 30)
+	v415 := int32(v341 >> 30)
 	fixed.Narrow[int32](int64(v414) - int64(v415)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v416 := v414 - v415
-	fixed.Narrow[int32](v363 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v417 := int32(v363 >> 30)
-	fixed.Narrow[int32](v393 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v418 := int32(v393 >> 30)
-	fixed.Narrow[int32](v347 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v419 := int32(v347 >> 30)
-	fixed.Narrow[int32](v345 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v420 := int32(v345 >> 30)
-	fixed.Narrow[int32](int64(v419) - int64(v420)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v421 := v419 - v420
 	fixed.Narrow[int32](v373 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v422 := int32(v373 >> 30)
+	v417 := int32(v373 >> 30)
 	fixed.Narrow[int32](v403 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v423 := int32(v403 >> 30)
-	fixed.Narrow[int32](v353 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v424 := int32(v353 >> 30)
-	fixed.Narrow[int32](v351 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v425 := int32(v351 >> 30)
-	fixed.Narrow[int32](int64(v424) - int64(v425)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v426 := v424 - v425
-	fixed.Narrow[int32](v383 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v427 := int32(v383 >> 30)
-	fixed.Narrow[int32](v413 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v428 := int32(v413 >> 30)
-	v429 := int32(196608000)
-	v430 := min(v330, v429)
-	v431 := p0[23]
-	v432 := int64(v430) * int64(v431)
-	fixed.Narrow[int32]((v432 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v433 := int32((v432 + 1<<15) >> 16)
-	v434 := min(v433, v182)
-	v435 := p0[33]
-	v436 := int64(v416) * int64(v435)
-	v437 := p0[34]
-	v438 := int64(v421) * int64(v437)
-	v439 := v436 + v438
-	v440 := p0[35]
-	v441 := int64(v426) * int64(v440)
-	v442 := v439 + v441
-	v443 := v442 + v17
-	v444 := p0[10]
-	v445 := int64(v417) * int64(v444)
-	v446 := p0[11]
-	v447 := int64(v422) * int64(v446)
-	v448 := v445 + v447
-	v449 := p0[12]
-	v450 := int64(v427) * int64(v449)
-	v451 := v448 + v450
-	v452 := v443 + v451
-	v453 := p0[13]
-	v454 := int64(v418) * int64(v453)
-	v455 := p0[14]
-	v456 := int64(v423) * int64(v455)
-	v457 := v454 + v456
-	v458 := p0[15]
-	v459 := int64(v428) * int64(v458)
-	v460 := v457 + v459
-	v461 := v452 + v460
-	fixed.Narrow[int32](v461 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v462 := int32(v461 >> 24)
-	v463 := p0[22]
-	v464 := int64(v462) * int64(v463)
-	fixed.Narrow[int32]((v464 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v465 := int32((v464 + 1<<23) >> 24)
-	v466 := p0[79]
-	fixed.Narrow[int32](int64(v466) - int64(v465)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v467 := v466 - v465
-	v468 := int32(-1073741823)
-	v469 := max(v467, v468)
-	v470 := int32(1073741823)
-	v471 := min(v469, v470)
-	v472 := p0[36]
-	v473 := int64(v416) * int64(v472)
-	v474 := p0[37]
-	v475 := int64(v421) * int64(v474)
-	v476 := v473 + v475
-	v477 := p0[38]
-	v478 := int64(v426) * int64(v477)
-	v479 := v476 + v478
-	v480 := v479 + v17
-	v481 := p0[16]
-	v482 := int64(v417) * int64(v481)
-	v483 := p0[17]
-	v484 := int64(v422) * int64(v483)
-	v485 := v482 + v484
-	v486 := p0[18]
-	v487 := int64(v427) * int64(v486)
-	v488 := v485 + v487
-	v489 := v480 + v488
-	v490 := p0[19]
-	v491 := int64(v418) * int64(v490)
-	v492 := p0[20]
-	v493 := int64(v423) * int64(v492)
-	v494 := v491 + v493
-	v495 := p0[21]
-	v496 := int64(v428) * int64(v495)
-	v497 := v494 + v496
-	v498 := v489 + v497
-	fixed.Narrow[int32](v498 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v499 := int32(v498 >> 24)
-	v500 := int64(v463) * int64(v499)
-	fixed.Narrow[int32]((v500 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v501 := int32((v500 + 1<<23) >> 24)
-	v502 := p0[80]
-	fixed.Narrow[int32](int64(v502) - int64(v501)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v503 := v502 - v501
-	v504 := max(v503, v468)
-	v505 := min(v504, v470)
-	fixed.Narrow[int32](max(int64(v471), -int64(v471))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v506 := max(v471, -v471)
-	fixed.Narrow[int32](max(int64(v505), -int64(v505))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v507 := max(v505, -v505)
-	v508 := max(v506, v507)
-	v509 := max(v434, v508)
-	laneWithin(v509, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v510 := int32(bits.Len32(uint32(v509)))
-	v511 := int32(30)
-	fixed.Narrow[int32](int64(v511) - int64(v510)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v512 := v511 - v510
-	laneWithin(v512, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v513 := v471 << uint32(v512)
-	laneWithin(v512, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v514 := v505 << uint32(v512)
-	laneWithin(v512, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v515 := v434 << uint32(v512)
-	v516 := int64(v513) * int64(v513)
-	v517 := int64(v514) * int64(v514)
-	v518 := v516 + v517
-	fixed.Narrow[int32](v518 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v519 := int32(v518 >> 32)
-	v520 := int64(v515) * int64(v515)
-	fixed.Narrow[int32](v520 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v521 := int32(v520 >> 32)
-	v522 := int32(67108864)
-	v523 := max(v519, v522)
-	v524 := int32(128602058)
-	v525 := int64(v523) * int64(v524)
-	fixed.Narrow[int32](v525 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v526 := int32(v525 >> 28)
-	v527 := int32(459620556)
-	fixed.Narrow[int32](int64(v526) - int64(v527)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v528 := v526 - v527
-	v529 := int64(v523) * int64(v528)
-	fixed.Narrow[int32](v529 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v530 := int32(v529 >> 28)
-	v531 := int32(602567805)
-	fixed.Narrow[int32](int64(v530) + int64(v531)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v532 := v530 + v531
-	v533 := int64(v523) * int64(v532)
-	fixed.Narrow[int32](v533 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v534 := int32(v533 >> 28)
-	v535 := int64(v532) * int64(v534)
-	fixed.Narrow[int32](v535 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v536 := int32(v535 >> 28)
-	v537 := int32(805306368)
-	fixed.Narrow[int32](int64(v537) - int64(v536)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v538 := v537 - v536
-	v539 := int64(v532) * int64(v538)
-	fixed.Narrow[int32](v539 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v540 := int32(v539 >> 29)
-	v541 := int64(v523) * int64(v540)
-	fixed.Narrow[int32](v541 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v542 := int32(v541 >> 28)
-	v543 := int64(v540) * int64(v542)
-	fixed.Narrow[int32](v543 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v544 := int32(v543 >> 28)
-	fixed.Narrow[int32](int64(v537) - int64(v544)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v545 := v537 - v544
-	v546 := int64(v540) * int64(v545)
-	fixed.Narrow[int32](v546 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v547 := int32(v546 >> 29)
-	v548 := int64(v515) * int64(v547)
-	fixed.Narrow[int32](v548 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v549 := int32(v548 >> 29)
-	v550 := v519 > v521
-	v551 := int32(536870912)
-	v552 := v551
-	if v550 {
-		v552 = v549
+	v418 := int32(v403 >> 30)
+	v419 := int32(196608000)
+	v420 := min(v320, v419)
+	v421 := p0[27]
+	v422 := int64(v420) * int64(v421)
+	fixed.Narrow[int32]((v422 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v423 := int32((v422 + 1<<15) >> 16)
+	v424 := min(v423, v252)
+	v425 := p0[37]
+	v426 := int64(v406) * int64(v425)
+	v427 := p0[38]
+	v428 := int64(v411) * int64(v427)
+	v429 := v426 + v428
+	v430 := p0[39]
+	v431 := int64(v416) * int64(v430)
+	v432 := v429 + v431
+	v433 := v432 + v17
+	v434 := p0[14]
+	v435 := int64(v407) * int64(v434)
+	v436 := p0[15]
+	v437 := int64(v412) * int64(v436)
+	v438 := v435 + v437
+	v439 := p0[16]
+	v440 := int64(v417) * int64(v439)
+	v441 := v438 + v440
+	v442 := v433 + v441
+	v443 := p0[17]
+	v444 := int64(v408) * int64(v443)
+	v445 := p0[18]
+	v446 := int64(v413) * int64(v445)
+	v447 := v444 + v446
+	v448 := p0[19]
+	v449 := int64(v418) * int64(v448)
+	v450 := v447 + v449
+	v451 := v442 + v450
+	fixed.Narrow[int32](v451 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v452 := int32(v451 >> 24)
+	v453 := p0[26]
+	v454 := int64(v452) * int64(v453)
+	fixed.Narrow[int32]((v454 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v455 := int32((v454 + 1<<23) >> 24)
+	v456 := p0[83]
+	fixed.Narrow[int32](int64(v456) - int64(v455)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v457 := v456 - v455
+	v458 := int32(-1073741823)
+	v459 := max(v457, v458)
+	v460 := int32(1073741823)
+	v461 := min(v459, v460)
+	v462 := p0[40]
+	v463 := int64(v406) * int64(v462)
+	v464 := p0[41]
+	v465 := int64(v411) * int64(v464)
+	v466 := v463 + v465
+	v467 := p0[42]
+	v468 := int64(v416) * int64(v467)
+	v469 := v466 + v468
+	v470 := v469 + v17
+	v471 := p0[20]
+	v472 := int64(v407) * int64(v471)
+	v473 := p0[21]
+	v474 := int64(v412) * int64(v473)
+	v475 := v472 + v474
+	v476 := p0[22]
+	v477 := int64(v417) * int64(v476)
+	v478 := v475 + v477
+	v479 := v470 + v478
+	v480 := p0[23]
+	v481 := int64(v408) * int64(v480)
+	v482 := p0[24]
+	v483 := int64(v413) * int64(v482)
+	v484 := v481 + v483
+	v485 := p0[25]
+	v486 := int64(v418) * int64(v485)
+	v487 := v484 + v486
+	v488 := v479 + v487
+	fixed.Narrow[int32](v488 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v489 := int32(v488 >> 24)
+	v490 := int64(v453) * int64(v489)
+	fixed.Narrow[int32]((v490 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v491 := int32((v490 + 1<<23) >> 24)
+	v492 := p0[84]
+	fixed.Narrow[int32](int64(v492) - int64(v491)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v493 := v492 - v491
+	v494 := max(v493, v458)
+	v495 := min(v494, v460)
+	fixed.Narrow[int32](max(int64(v461), -int64(v461))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v496 := max(v461, -v461)
+	fixed.Narrow[int32](max(int64(v495), -int64(v495))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v497 := max(v495, -v495)
+	v498 := max(v496, v497)
+	v499 := max(v424, v498)
+	laneWithin(v499, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v500 := int32(bits.Len32(uint32(v499)))
+	v501 := int32(30)
+	fixed.Narrow[int32](int64(v501) - int64(v500)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v502 := v501 - v500
+	laneWithin(v502, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v503 := v461 << uint32(v502)
+	laneWithin(v502, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v504 := v495 << uint32(v502)
+	laneWithin(v502, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v505 := v424 << uint32(v502)
+	v506 := int64(v503) * int64(v503)
+	v507 := int64(v504) * int64(v504)
+	v508 := v506 + v507
+	fixed.Narrow[int32](v508 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v509 := int32(v508 >> 32)
+	v510 := int64(v505) * int64(v505)
+	fixed.Narrow[int32](v510 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v511 := int32(v510 >> 32)
+	v512 := max(v509, v238)
+	v513 := int32(128602058)
+	v514 := int64(v512) * int64(v513)
+	fixed.Narrow[int32](v514 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v515 := int32(v514 >> 28)
+	v516 := int32(459620556)
+	fixed.Narrow[int32](int64(v515) - int64(v516)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v517 := v515 - v516
+	v518 := int64(v512) * int64(v517)
+	fixed.Narrow[int32](v518 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v519 := int32(v518 >> 28)
+	v520 := int32(602567805)
+	fixed.Narrow[int32](int64(v519) + int64(v520)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v521 := v519 + v520
+	v522 := int64(v512) * int64(v521)
+	fixed.Narrow[int32](v522 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v523 := int32(v522 >> 28)
+	v524 := int64(v521) * int64(v523)
+	fixed.Narrow[int32](v524 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v525 := int32(v524 >> 28)
+	v526 := int32(805306368)
+	fixed.Narrow[int32](int64(v526) - int64(v525)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v527 := v526 - v525
+	v528 := int64(v521) * int64(v527)
+	fixed.Narrow[int32](v528 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v529 := int32(v528 >> 29)
+	v530 := int64(v512) * int64(v529)
+	fixed.Narrow[int32](v530 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v531 := int32(v530 >> 28)
+	v532 := int64(v529) * int64(v531)
+	fixed.Narrow[int32](v532 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v533 := int32(v532 >> 28)
+	fixed.Narrow[int32](int64(v526) - int64(v533)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v534 := v526 - v533
+	v535 := int64(v529) * int64(v534)
+	fixed.Narrow[int32](v535 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v536 := int32(v535 >> 29)
+	v537 := int64(v505) * int64(v536)
+	fixed.Narrow[int32](v537 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v538 := int32(v537 >> 29)
+	v539 := v509 > v511
+	v540 := int32(536870912)
+	v541 := v540
+	if v539 {
+		v541 = v538
 	}
-	v553 := int64(v471) * int64(v552)
-	fixed.Narrow[int32]((v553 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v554 := int32((v553 + 1<<28) >> 29)
-	v555 := int64(v505) * int64(v552)
-	fixed.Narrow[int32]((v555 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v556 := int32((v555 + 1<<28) >> 29)
-	fixed.Narrow[int32](int64(v554) - int64(v466)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v557 := v554 - v466
-	p0[79] = v554
-	fixed.Narrow[int32](int64(v556) - int64(v502)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v558 := v556 - v502
-	p0[80] = v556
-	v559 := p0[26]
-	v560 := int64(v417) * int64(v559)
-	v561 := p0[27]
-	v562 := int64(v422) * int64(v561)
-	v563 := v560 + v562
-	v564 := p0[28]
-	v565 := int64(v427) * int64(v564)
-	v566 := v563 + v565
-	v567 := v566 + v17
-	v568 := p0[29]
-	v569 := int64(v418) * int64(v568)
-	v570 := p0[30]
-	v571 := int64(v423) * int64(v570)
-	v572 := v569 + v571
-	v573 := p0[31]
-	v574 := int64(v428) * int64(v573)
-	v575 := v572 + v574
-	v576 := v567 + v575
-	fixed.Narrow[int32](v576 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v577 := int32(v576 >> 24)
-	v578 := p0[32]
-	v579 := int64(v577) * int64(v578)
-	v580 := p0[24]
-	v581 := int64(v557) * int64(v580)
-	v582 := v579 + v581
-	v583 := p0[25]
-	v584 := int64(v558) * int64(v583)
-	v585 := v582 + v584
-	fixed.Narrow[int32]((v585 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v586 := int32((v585 + 1<<23) >> 24)
-	v587 := p0[81]
-	fixed.Narrow[int32](int64(v587) - int64(v586)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v588 := v587 - v586
-	fixed.Narrow[int32](int64(v151) - int64(v434)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v589 := v151 - v434
-	v590 := max(v588, v589)
-	v591 := min(v434, v590)
-	p0[81] = v591
-	fixed.Narrow[int32](int64(v591) - int64(v587)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v592 := v591 - v587
-	v593 := int64(v435) * int64(v557)
-	v594 := int64(v472) * int64(v558)
-	v595 := v593 + v594
-	fixed.Narrow[int32]((v595 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v596 := int32((v595 + 1<<23) >> 24)
-	v597 := int64(v336) * int64(v596)
-	v598 := v338 - v597
-	v599 := int64(v339) * int64(v596)
-	v600 := v341 + v599
-	v601 := int64(v437) * int64(v557)
-	v602 := int64(v474) * int64(v558)
-	v603 := v601 + v602
-	fixed.Narrow[int32]((v603 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v604 := int32((v603 + 1<<23) >> 24)
-	v605 := int64(v336) * int64(v604)
-	v606 := v345 - v605
-	v607 := int64(v339) * int64(v604)
-	v608 := v347 + v607
-	v609 := int64(v440) * int64(v557)
-	v610 := int64(v477) * int64(v558)
-	v611 := v609 + v610
-	fixed.Narrow[int32]((v611 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v612 := int32((v611 + 1<<23) >> 24)
-	v613 := int64(v336) * int64(v612)
-	v614 := v351 - v613
-	v615 := int64(v339) * int64(v612)
-	v616 := v353 + v615
-	v617 := int64(v444) * int64(v557)
-	v618 := int64(v481) * int64(v558)
-	v619 := v617 + v618
-	v620 := int64(v559) * int64(v592)
-	v621 := v619 + v620
-	fixed.Narrow[int32]((v621 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v622 := int32((v621 + 1<<23) >> 24)
-	v623 := int64(v336) * int64(v622)
-	v624 := v363 + v623
-	v625 := int64(v446) * int64(v557)
-	v626 := int64(v483) * int64(v558)
-	v627 := v625 + v626
-	v628 := int64(v561) * int64(v592)
-	v629 := v627 + v628
-	fixed.Narrow[int32]((v629 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v630 := int32((v629 + 1<<23) >> 24)
-	v631 := int64(v336) * int64(v630)
-	v632 := v373 + v631
-	v633 := int64(v449) * int64(v557)
-	v634 := int64(v486) * int64(v558)
-	v635 := v633 + v634
-	v636 := int64(v564) * int64(v592)
-	v637 := v635 + v636
-	fixed.Narrow[int32]((v637 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v638 := int32((v637 + 1<<23) >> 24)
-	v639 := int64(v336) * int64(v638)
-	v640 := v383 + v639
-	v641 := int64(v453) * int64(v557)
-	v642 := int64(v490) * int64(v558)
-	v643 := v641 + v642
-	v644 := int64(v568) * int64(v592)
-	v645 := v643 + v644
-	fixed.Narrow[int32]((v645 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v646 := int32((v645 + 1<<23) >> 24)
-	v647 := int64(v339) * int64(v646)
-	v648 := v393 + v647
-	v649 := int64(v455) * int64(v557)
-	v650 := int64(v492) * int64(v558)
-	v651 := v649 + v650
-	v652 := int64(v570) * int64(v592)
-	v653 := v651 + v652
-	fixed.Narrow[int32]((v653 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v654 := int32((v653 + 1<<23) >> 24)
-	v655 := int64(v339) * int64(v654)
-	v656 := v403 + v655
-	v657 := int64(v458) * int64(v557)
-	v658 := int64(v495) * int64(v558)
-	v659 := v657 + v658
-	v660 := int64(v573) * int64(v592)
-	v661 := v659 + v660
-	fixed.Narrow[int32]((v661 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v662 := int32((v661 + 1<<23) >> 24)
-	v663 := int64(v339) * int64(v662)
-	v664 := v413 + v663
-	p1.Parts[0] = v598
-	p1.Parts[1] = v606
-	p1.Parts[2] = v614
-	p1.Parts[3] = v624
-	p1.Parts[4] = v632
-	p1.Parts[5] = v640
-	p2.Parts[0] = v600
-	p2.Parts[1] = v608
-	p2.Parts[2] = v616
-	p2.Parts[3] = v648
-	p2.Parts[4] = v656
-	p2.Parts[5] = v664
+	v542 := int64(v461) * int64(v541)
+	fixed.Narrow[int32]((v542 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v543 := int32((v542 + 1<<28) >> 29)
+	v544 := int64(v495) * int64(v541)
+	fixed.Narrow[int32]((v544 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v545 := int32((v544 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v543) - int64(v456)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v546 := v543 - v456
+	p0[83] = v543
+	fixed.Narrow[int32](int64(v545) - int64(v492)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v547 := v545 - v492
+	p0[84] = v545
+	v548 := p0[30]
+	v549 := int64(v407) * int64(v548)
+	v550 := p0[31]
+	v551 := int64(v412) * int64(v550)
+	v552 := v549 + v551
+	v553 := p0[32]
+	v554 := int64(v417) * int64(v553)
+	v555 := v552 + v554
+	v556 := v555 + v17
+	v557 := p0[33]
+	v558 := int64(v408) * int64(v557)
+	v559 := p0[34]
+	v560 := int64(v413) * int64(v559)
+	v561 := v558 + v560
+	v562 := p0[35]
+	v563 := int64(v418) * int64(v562)
+	v564 := v561 + v563
+	v565 := v556 + v564
+	fixed.Narrow[int32](v565 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v566 := int32(v565 >> 24)
+	v567 := p0[36]
+	v568 := int64(v566) * int64(v567)
+	v569 := p0[28]
+	v570 := int64(v546) * int64(v569)
+	v571 := v568 + v570
+	v572 := p0[29]
+	v573 := int64(v547) * int64(v572)
+	v574 := v571 + v573
+	fixed.Narrow[int32]((v574 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v575 := int32((v574 + 1<<23) >> 24)
+	v576 := p0[85]
+	fixed.Narrow[int32](int64(v576) - int64(v575)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v577 := v576 - v575
+	fixed.Narrow[int32](int64(v151) - int64(v424)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v578 := v151 - v424
+	v579 := max(v577, v578)
+	v580 := min(v424, v579)
+	p0[85] = v580
+	fixed.Narrow[int32](int64(v580) - int64(v576)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v581 := v580 - v576
+	v582 := int64(v425) * int64(v546)
+	v583 := int64(v462) * int64(v547)
+	v584 := v582 + v583
+	fixed.Narrow[int32]((v584 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v585 := int32((v584 + 1<<23) >> 24)
+	v586 := int64(v326) * int64(v585)
+	v587 := v328 - v586
+	v588 := int64(v329) * int64(v585)
+	v589 := v331 + v588
+	v590 := int64(v427) * int64(v546)
+	v591 := int64(v464) * int64(v547)
+	v592 := v590 + v591
+	fixed.Narrow[int32]((v592 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v593 := int32((v592 + 1<<23) >> 24)
+	v594 := int64(v326) * int64(v593)
+	v595 := v335 - v594
+	v596 := int64(v329) * int64(v593)
+	v597 := v337 + v596
+	v598 := int64(v430) * int64(v546)
+	v599 := int64(v467) * int64(v547)
+	v600 := v598 + v599
+	fixed.Narrow[int32]((v600 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v601 := int32((v600 + 1<<23) >> 24)
+	v602 := int64(v326) * int64(v601)
+	v603 := v341 - v602
+	v604 := int64(v329) * int64(v601)
+	v605 := v343 + v604
+	v606 := int64(v434) * int64(v546)
+	v607 := int64(v471) * int64(v547)
+	v608 := v606 + v607
+	v609 := int64(v548) * int64(v581)
+	v610 := v608 + v609
+	fixed.Narrow[int32]((v610 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v611 := int32((v610 + 1<<23) >> 24)
+	v612 := int64(v326) * int64(v611)
+	v613 := v353 + v612
+	v614 := int64(v436) * int64(v546)
+	v615 := int64(v473) * int64(v547)
+	v616 := v614 + v615
+	v617 := int64(v550) * int64(v581)
+	v618 := v616 + v617
+	fixed.Narrow[int32]((v618 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v619 := int32((v618 + 1<<23) >> 24)
+	v620 := int64(v326) * int64(v619)
+	v621 := v363 + v620
+	v622 := int64(v439) * int64(v546)
+	v623 := int64(v476) * int64(v547)
+	v624 := v622 + v623
+	v625 := int64(v553) * int64(v581)
+	v626 := v624 + v625
+	fixed.Narrow[int32]((v626 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v627 := int32((v626 + 1<<23) >> 24)
+	v628 := int64(v326) * int64(v627)
+	v629 := v373 + v628
+	v630 := int64(v443) * int64(v546)
+	v631 := int64(v480) * int64(v547)
+	v632 := v630 + v631
+	v633 := int64(v557) * int64(v581)
+	v634 := v632 + v633
+	fixed.Narrow[int32]((v634 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v635 := int32((v634 + 1<<23) >> 24)
+	v636 := int64(v329) * int64(v635)
+	v637 := v383 + v636
+	v638 := int64(v445) * int64(v546)
+	v639 := int64(v482) * int64(v547)
+	v640 := v638 + v639
+	v641 := int64(v559) * int64(v581)
+	v642 := v640 + v641
+	fixed.Narrow[int32]((v642 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v643 := int32((v642 + 1<<23) >> 24)
+	v644 := int64(v329) * int64(v643)
+	v645 := v393 + v644
+	v646 := int64(v448) * int64(v546)
+	v647 := int64(v485) * int64(v547)
+	v648 := v646 + v647
+	v649 := int64(v562) * int64(v581)
+	v650 := v648 + v649
+	fixed.Narrow[int32]((v650 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v651 := int32((v650 + 1<<23) >> 24)
+	v652 := int64(v329) * int64(v651)
+	v653 := v403 + v652
+	p1.Parts[0] = v587
+	p1.Parts[1] = v595
+	p1.Parts[2] = v603
+	p1.Parts[3] = v613
+	p1.Parts[4] = v621
+	p1.Parts[5] = v629
+	p2.Parts[0] = v589
+	p2.Parts[1] = v597
+	p2.Parts[2] = v605
+	p2.Parts[3] = v637
+	p2.Parts[4] = v645
+	p2.Parts[5] = v653
 }
 
 func bounce4Portable(batches []contactBatch4, lanes []record.Lanes, rebounds []record.Rebound, velocities []record.Velocity, travels []record.Travel, step *record.Step) {
@@ -5505,7 +5588,7 @@ func bounce4Portable(batches []contactBatch4, lanes []record.Lanes, rebounds []r
 	}
 }
 
-func bounce4Lane(p0 *[90]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *record.Travel, p4 *record.Travel, p5 *record.Step, p6 *record.Rebound) {
+func bounce4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *record.Travel, p4 *record.Travel, p5 *record.Step, p6 *record.Rebound) {
 	v0 := int32(p3.Parts[0])
 	v1 := int32(p4.Parts[0])
 	fixed.Narrow[int32](int64(v0) - int64(v1)) // motionOf < (*contact).solveRigidly < (*contact).bounce
@@ -5518,186 +5601,186 @@ func bounce4Lane(p0 *[90]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v7 := int32(p4.Parts[2])
 	fixed.Narrow[int32](int64(v6) - int64(v7)) // motionOf < (*contact).solveRigidly < (*contact).bounce
 	v8 := v6 - v7
-	v9 := p0[41]
+	v9 := p0[45]
 	v10 := int64(v2) * int64(v9)
-	v11 := p0[42]
+	v11 := p0[46]
 	v12 := int64(v5) * int64(v11)
 	v13 := v10 + v12
-	v14 := p0[43]
+	v14 := p0[47]
 	v15 := int64(v8) * int64(v14)
 	v16 := v13 + v15
 	v17 := int64(8388608)
 	v18 := v16 + v17
 	v19 := int32(p4.Parts[3])
-	v20 := p0[44]
+	v20 := p0[48]
 	v21 := int64(v19) * int64(v20)
 	v22 := int32(p4.Parts[4])
-	v23 := p0[45]
+	v23 := p0[49]
 	v24 := int64(v22) * int64(v23)
 	v25 := v21 + v24
 	v26 := int32(p4.Parts[5])
-	v27 := p0[46]
+	v27 := p0[50]
 	v28 := int64(v26) * int64(v27)
 	v29 := v25 + v28
 	v30 := v18 + v29
 	v31 := int32(p3.Parts[3])
-	v32 := p0[47]
+	v32 := p0[51]
 	v33 := int64(v31) * int64(v32)
 	v34 := int32(p3.Parts[4])
-	v35 := p0[48]
+	v35 := p0[52]
 	v36 := int64(v34) * int64(v35)
 	v37 := v33 + v36
 	v38 := int32(p3.Parts[5])
-	v39 := p0[49]
+	v39 := p0[53]
 	v40 := int64(v38) * int64(v39)
 	v41 := v37 + v40
 	v42 := v30 + v41
 	fixed.Narrow[int32](v42 >> 24) // row.speed < (*contact).solveRigidly < (*contact).bounce
 	v43 := int32(v42 >> 24)
-	v44 := p0[0]
+	v44 := p0[4]
 	fixed.Narrow[int32](int64(v44) + int64(v43)) // (*contact).solveRigidly < (*contact).bounce
 	v45 := v44 + v43
 	v46 := int32(p5.MinGap)
 	v47 := max(v45, v46)
 	v48 := int32(p5.MaxGap)
 	v49 := min(v48, v47)
-	p0[82] = v49
-	v50 := p0[52]
+	p0[86] = v49
+	v50 := p0[56]
 	v51 := int64(v19) * int64(v50)
-	v52 := p0[53]
+	v52 := p0[57]
 	v53 := int64(v22) * int64(v52)
 	v54 := v51 + v53
-	v55 := p0[54]
+	v55 := p0[58]
 	v56 := int64(v26) * int64(v55)
 	v57 := v54 + v56
 	v58 := v18 + v57
-	v59 := p0[55]
+	v59 := p0[59]
 	v60 := int64(v31) * int64(v59)
-	v61 := p0[56]
+	v61 := p0[60]
 	v62 := int64(v34) * int64(v61)
 	v63 := v60 + v62
-	v64 := p0[57]
+	v64 := p0[61]
 	v65 := int64(v38) * int64(v64)
 	v66 := v63 + v65
 	v67 := v58 + v66
 	fixed.Narrow[int32](v67 >> 24) // row.speed < (*contact).solveRigidly < (*contact).bounce
 	v68 := int32(v67 >> 24)
-	v69 := p0[1]
+	v69 := p0[5]
 	fixed.Narrow[int32](int64(v69) + int64(v68)) // (*contact).solveRigidly < (*contact).bounce
 	v70 := v69 + v68
 	v71 := max(v46, v70)
 	v72 := min(v48, v71)
-	p0[83] = v72
-	v73 := p0[61]
+	p0[87] = v72
+	v73 := p0[65]
 	v74 := int64(v19) * int64(v73)
-	v75 := p0[62]
+	v75 := p0[66]
 	v76 := int64(v22) * int64(v75)
 	v77 := v74 + v76
-	v78 := p0[63]
+	v78 := p0[67]
 	v79 := int64(v26) * int64(v78)
 	v80 := v77 + v79
 	v81 := v18 + v80
-	v82 := p0[64]
+	v82 := p0[68]
 	v83 := int64(v31) * int64(v82)
-	v84 := p0[65]
+	v84 := p0[69]
 	v85 := int64(v34) * int64(v84)
 	v86 := v83 + v85
-	v87 := p0[66]
+	v87 := p0[70]
 	v88 := int64(v38) * int64(v87)
 	v89 := v86 + v88
 	v90 := v81 + v89
 	fixed.Narrow[int32](v90 >> 24) // row.speed < (*contact).solveRigidly < (*contact).bounce
 	v91 := int32(v90 >> 24)
-	v92 := p0[2]
+	v92 := p0[6]
 	fixed.Narrow[int32](int64(v92) + int64(v91)) // (*contact).solveRigidly < (*contact).bounce
 	v93 := v92 + v91
 	v94 := max(v46, v93)
 	v95 := min(v48, v94)
-	p0[84] = v95
-	v96 := p0[71]
+	p0[88] = v95
+	v96 := p0[75]
 	v97 := int64(v19) * int64(v96)
-	v98 := p0[72]
+	v98 := p0[76]
 	v99 := int64(v22) * int64(v98)
 	v100 := v97 + v99
-	v101 := p0[73]
+	v101 := p0[77]
 	v102 := int64(v26) * int64(v101)
 	v103 := v100 + v102
 	v104 := v18 + v103
-	v105 := p0[74]
+	v105 := p0[78]
 	v106 := int64(v31) * int64(v105)
-	v107 := p0[75]
+	v107 := p0[79]
 	v108 := int64(v34) * int64(v107)
 	v109 := v106 + v108
-	v110 := p0[76]
+	v110 := p0[80]
 	v111 := int64(v38) * int64(v110)
 	v112 := v109 + v111
 	v113 := v104 + v112
 	fixed.Narrow[int32](v113 >> 24) // row.speed < (*contact).solveRigidly < (*contact).bounce
 	v114 := int32(v113 >> 24)
-	v115 := p0[3]
+	v115 := p0[7]
 	fixed.Narrow[int32](int64(v115) + int64(v114)) // (*contact).solveRigidly < (*contact).bounce
 	v116 := v115 + v114
 	v117 := max(v46, v116)
 	v118 := min(v48, v117)
-	p0[85] = v118
+	p0[89] = v118
 	v119 := min(v49, v72)
 	v120 := min(v95, v119)
 	v121 := min(v118, v120)
-	v122 := p0[78]
+	v122 := p0[82]
 	v123 := min(v121, v122)
-	p0[78] = v123
+	p0[82] = v123
 	v124 := p2.Parts[0]
-	fixed.Narrow[int32](v124 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v124 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v125 := int32(v124 >> 30)
 	v126 := p1.Parts[0]
-	fixed.Narrow[int32](v126 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v126 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v127 := int32(v126 >> 30)
-	fixed.Narrow[int32](int64(v125) - int64(v127)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](int64(v125) - int64(v127)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v128 := v125 - v127
 	v129 := p1.Parts[3]
-	fixed.Narrow[int32](v129 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v129 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v130 := int32(v129 >> 30)
 	v131 := p2.Parts[3]
-	fixed.Narrow[int32](v131 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v131 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v132 := int32(v131 >> 30)
 	v133 := p2.Parts[1]
-	fixed.Narrow[int32](v133 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v133 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v134 := int32(v133 >> 30)
 	v135 := p1.Parts[1]
-	fixed.Narrow[int32](v135 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v135 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v136 := int32(v135 >> 30)
-	fixed.Narrow[int32](int64(v134) - int64(v136)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](int64(v134) - int64(v136)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v137 := v134 - v136
 	v138 := p1.Parts[4]
-	fixed.Narrow[int32](v138 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v138 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v139 := int32(v138 >> 30)
 	v140 := p2.Parts[4]
-	fixed.Narrow[int32](v140 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v140 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v141 := int32(v140 >> 30)
 	v142 := p2.Parts[2]
-	fixed.Narrow[int32](v142 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v142 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v143 := int32(v142 >> 30)
 	v144 := p1.Parts[2]
-	fixed.Narrow[int32](v144 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v144 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v145 := int32(v144 >> 30)
-	fixed.Narrow[int32](int64(v143) - int64(v145)) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](int64(v143) - int64(v145)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v146 := v143 - v145
 	v147 := p1.Parts[5]
-	fixed.Narrow[int32](v147 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v147 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v148 := int32(v147 >> 30)
 	v149 := p2.Parts[5]
-	fixed.Narrow[int32](v149 >> 30) // motionOf < (*bodies).motion < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v149 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v150 := int32(v149 >> 30)
 	v151 := int32(p6.Speed[0])
 	v152 := v151 >> 2
 	v153 := int32(p5.TouchGap)
-	fixed.Narrow[int32](int64(v153) + int64(v152)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](int64(v153) + int64(v152)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v154 := v153 + v152
 	v155 := v154 > v49
 	v156 := int32(0)
 	v157 := v151 > v156
 	v158 := v155 && v157
-	fixed.Narrow[int32](int64(v156) - int64(v151)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](int64(v156) - int64(v151)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v159 := v156 - v151
 	v160 := max(v49, v156)
 	v161 := v160
@@ -5730,675 +5813,662 @@ func bounce4Lane(p0 *[90]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v182 := int64(v39) * int64(v150)
 	v183 := v181 + v182
 	v184 := v178 + v183
-	fixed.Narrow[int32](v184 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32](v184 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v185 := int32(v184 >> 24)
-	v186 := p0[50]
+	v186 := p0[54]
 	v187 := int64(v185) * int64(v186)
 	v188 := v187 + v17
-	fixed.Narrow[int32](v188 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v189 := int32(v188 >> 24)
-	v190 := p0[86]
-	fixed.Narrow[int32](int64(v190) - int64(v189)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v191 := v190 - v189
-	v192 := max(v191, v156)
-	v193 := int32(268435456)
-	v194 := min(v192, v193)
-	fixed.Narrow[int32](int64(v194) - int64(v190)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v195 := v194 - v190
-	v196 := int32(p6.Speed[1])
-	v197 := v196 >> 2
-	fixed.Narrow[int32](int64(v153) + int64(v197)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v198 := v153 + v197
-	v199 := v198 > v72
-	v200 := v196 > v156
-	v201 := v199 && v200
-	fixed.Narrow[int32](int64(v156) - int64(v196)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v202 := v156 - v196
-	v203 := max(v72, v156)
-	v204 := v203
-	if v201 {
-		v204 = v202
+	v189 := int32(p6.Speed[1])
+	v190 := v189 >> 2
+	fixed.Narrow[int32](int64(v153) + int64(v190)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v191 := v153 + v190
+	v192 := v191 > v72
+	v193 := v189 > v156
+	v194 := v192 && v193
+	fixed.Narrow[int32](int64(v156) - int64(v189)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v195 := v156 - v189
+	v196 := max(v72, v156)
+	v197 := v196
+	if v194 {
+		v197 = v195
 	}
-	v205 := v163
-	if v201 {
-		v205 = v162
+	v198 := v163
+	if v194 {
+		v198 = v162
 	}
-	v206 := int64(v204) * int64(v205)
-	v207 := v171 + v206
-	v208 := int64(v50) * int64(v130)
-	v209 := int64(v52) * int64(v139)
-	v210 := v208 + v209
-	v211 := int64(v55) * int64(v148)
-	v212 := v210 + v211
-	v213 := v207 + v212
-	v214 := int64(v59) * int64(v132)
-	v215 := int64(v61) * int64(v141)
-	v216 := v214 + v215
-	v217 := int64(v64) * int64(v150)
-	v218 := v216 + v217
-	v219 := v213 + v218
-	fixed.Narrow[int32](v219 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v220 := int32(v219 >> 24)
-	v221 := p0[58]
-	v222 := int64(v220) * int64(v221)
-	v223 := v222 + v17
-	v224 := p0[51]
-	v225 := int64(v195) * int64(v224)
-	v226 := v223 + v225
-	fixed.Narrow[int32](v226 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v227 := int32(v226 >> 24)
-	v228 := p0[87]
-	fixed.Narrow[int32](int64(v228) - int64(v227)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v229 := v228 - v227
-	v230 := max(v229, v156)
-	v231 := min(v230, v193)
-	fixed.Narrow[int32](int64(v231) - int64(v228)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v232 := v231 - v228
-	v233 := int32(p6.Speed[2])
-	v234 := v233 >> 2
-	fixed.Narrow[int32](int64(v153) + int64(v234)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v235 := v153 + v234
-	v236 := v235 > v95
-	v237 := v233 > v156
-	v238 := v236 && v237
-	fixed.Narrow[int32](int64(v156) - int64(v233)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v239 := v156 - v233
-	v240 := max(v95, v156)
-	v241 := v240
-	if v238 {
-		v241 = v239
+	v199 := int64(v197) * int64(v198)
+	v200 := v171 + v199
+	v201 := int64(v50) * int64(v130)
+	v202 := int64(v52) * int64(v139)
+	v203 := v201 + v202
+	v204 := int64(v55) * int64(v148)
+	v205 := v203 + v204
+	v206 := v200 + v205
+	v207 := int64(v59) * int64(v132)
+	v208 := int64(v61) * int64(v141)
+	v209 := v207 + v208
+	v210 := int64(v64) * int64(v150)
+	v211 := v209 + v210
+	v212 := v206 + v211
+	fixed.Narrow[int32](v212 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v213 := int32(v212 >> 24)
+	v214 := p0[62]
+	v215 := int64(v213) * int64(v214)
+	v216 := v215 + v17
+	v217 := int32(p6.Speed[2])
+	v218 := v217 >> 2
+	fixed.Narrow[int32](int64(v153) + int64(v218)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v219 := v153 + v218
+	v220 := v219 > v95
+	v221 := v217 > v156
+	v222 := v220 && v221
+	fixed.Narrow[int32](int64(v156) - int64(v217)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v223 := v156 - v217
+	v224 := max(v95, v156)
+	v225 := v224
+	if v222 {
+		v225 = v223
 	}
-	v242 := v163
-	if v238 {
-		v242 = v162
+	v226 := v163
+	if v222 {
+		v226 = v162
 	}
+	v227 := int64(v225) * int64(v226)
+	v228 := v171 + v227
+	v229 := int64(v73) * int64(v130)
+	v230 := int64(v75) * int64(v139)
+	v231 := v229 + v230
+	v232 := int64(v78) * int64(v148)
+	v233 := v231 + v232
+	v234 := v228 + v233
+	v235 := int64(v82) * int64(v132)
+	v236 := int64(v84) * int64(v141)
+	v237 := v235 + v236
+	v238 := int64(v87) * int64(v150)
+	v239 := v237 + v238
+	v240 := v234 + v239
+	fixed.Narrow[int32](v240 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v241 := int32(v240 >> 24)
+	v242 := p0[71]
 	v243 := int64(v241) * int64(v242)
-	v244 := v171 + v243
-	v245 := int64(v73) * int64(v130)
-	v246 := int64(v75) * int64(v139)
-	v247 := v245 + v246
-	v248 := int64(v78) * int64(v148)
-	v249 := v247 + v248
-	v250 := v244 + v249
-	v251 := int64(v82) * int64(v132)
-	v252 := int64(v84) * int64(v141)
-	v253 := v251 + v252
-	v254 := int64(v87) * int64(v150)
-	v255 := v253 + v254
-	v256 := v250 + v255
-	fixed.Narrow[int32](v256 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v257 := int32(v256 >> 24)
-	v258 := p0[67]
-	v259 := int64(v257) * int64(v258)
-	v260 := v259 + v17
-	v261 := p0[59]
-	v262 := int64(v195) * int64(v261)
-	v263 := v260 + v262
-	v264 := p0[60]
-	v265 := int64(v232) * int64(v264)
-	v266 := v263 + v265
-	fixed.Narrow[int32](v266 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v267 := int32(v266 >> 24)
-	v268 := p0[88]
-	fixed.Narrow[int32](int64(v268) - int64(v267)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v269 := v268 - v267
-	v270 := max(v269, v156)
-	v271 := min(v270, v193)
-	fixed.Narrow[int32](int64(v271) - int64(v268)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v272 := v271 - v268
-	v273 := int32(p6.Speed[3])
-	v274 := v273 >> 2
-	fixed.Narrow[int32](int64(v153) + int64(v274)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v275 := v153 + v274
-	v276 := v275 > v118
-	v277 := v273 > v156
-	v278 := v276 && v277
-	fixed.Narrow[int32](int64(v156) - int64(v273)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v279 := v156 - v273
-	v280 := max(v118, v156)
-	v281 := v280
-	if v278 {
-		v281 = v279
+	v244 := v243 + v17
+	v245 := int32(p6.Speed[3])
+	v246 := v245 >> 2
+	fixed.Narrow[int32](int64(v153) + int64(v246)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v247 := v153 + v246
+	v248 := v247 > v118
+	v249 := v245 > v156
+	v250 := v248 && v249
+	fixed.Narrow[int32](int64(v156) - int64(v245)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v251 := v156 - v245
+	v252 := max(v118, v156)
+	v253 := v252
+	if v250 {
+		v253 = v251
 	}
-	v282 := v163
-	if v278 {
-		v282 = v162
+	v254 := v163
+	if v250 {
+		v254 = v162
 	}
-	v283 := int64(v281) * int64(v282)
-	v284 := v171 + v283
-	v285 := int64(v96) * int64(v130)
-	v286 := int64(v98) * int64(v139)
-	v287 := v285 + v286
-	v288 := int64(v101) * int64(v148)
-	v289 := v287 + v288
-	v290 := v284 + v289
-	v291 := int64(v105) * int64(v132)
-	v292 := int64(v107) * int64(v141)
-	v293 := v291 + v292
-	v294 := int64(v110) * int64(v150)
-	v295 := v293 + v294
-	v296 := v290 + v295
-	fixed.Narrow[int32](v296 >> 24) // row.speed < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v297 := int32(v296 >> 24)
-	v298 := p0[77]
-	v299 := int64(v297) * int64(v298)
-	v300 := v299 + v17
-	v301 := p0[68]
-	v302 := int64(v195) * int64(v301)
-	v303 := v300 + v302
-	v304 := p0[69]
-	v305 := int64(v232) * int64(v304)
-	v306 := v303 + v305
-	v307 := p0[70]
-	v308 := int64(v272) * int64(v307)
-	v309 := v306 + v308
-	fixed.Narrow[int32](v309 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v310 := int32(v309 >> 24)
-	v311 := p0[89]
-	fixed.Narrow[int32](int64(v311) - int64(v310)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v312 := v311 - v310
-	v313 := max(v312, v156)
-	v314 := min(v313, v193)
-	fixed.Narrow[int32](int64(v314) - int64(v311)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v315 := v314 - v311
-	v316 := p0[4]
-	v317 := int64(v232) * int64(v316)
-	v318 := v188 + v317
-	v319 := p0[5]
-	v320 := int64(v272) * int64(v319)
-	v321 := v318 + v320
-	v322 := p0[7]
-	v323 := int64(v315) * int64(v322)
-	v324 := v321 + v323
-	fixed.Narrow[int32](v324 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v325 := int32(v324 >> 24)
-	fixed.Narrow[int32](int64(v190) - int64(v325)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v326 := v190 - v325
-	v327 := max(v326, v156)
-	v328 := min(v327, v193)
-	fixed.Narrow[int32](int64(v328) - int64(v190)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v329 := v328 - v190
-	v330 := p0[6]
-	v331 := int64(v272) * int64(v330)
-	v332 := v223 + v331
-	v333 := p0[8]
-	v334 := int64(v315) * int64(v333)
-	v335 := v332 + v334
-	v336 := int64(v224) * int64(v329)
-	v337 := v335 + v336
-	fixed.Narrow[int32](v337 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v338 := int32(v337 >> 24)
-	fixed.Narrow[int32](int64(v228) - int64(v338)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v339 := v228 - v338
-	v340 := max(v339, v156)
-	v341 := min(v340, v193)
-	fixed.Narrow[int32](int64(v341) - int64(v228)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v342 := v341 - v228
-	v343 := p0[9]
-	v344 := int64(v315) * int64(v343)
-	v345 := v260 + v344
-	v346 := int64(v261) * int64(v329)
-	v347 := v345 + v346
-	v348 := int64(v264) * int64(v342)
-	v349 := v347 + v348
-	fixed.Narrow[int32](v349 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v350 := int32(v349 >> 24)
-	fixed.Narrow[int32](int64(v268) - int64(v350)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v351 := v268 - v350
-	v352 := max(v351, v156)
-	v353 := min(v352, v193)
-	fixed.Narrow[int32](int64(v353) - int64(v268)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v354 := v353 - v268
-	v355 := int64(v301) * int64(v329)
-	v356 := v300 + v355
-	v357 := int64(v304) * int64(v342)
-	v358 := v356 + v357
-	v359 := int64(v307) * int64(v354)
-	v360 := v358 + v359
-	fixed.Narrow[int32](v360 >> 24) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v361 := int32(v360 >> 24)
-	fixed.Narrow[int32](int64(v311) - int64(v361)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v362 := v311 - v361
-	v363 := max(v362, v156)
-	v364 := min(v363, v193)
-	fixed.Narrow[int32](int64(v364) - int64(v311)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v365 := v364 - v311
-	p0[86] = v328
-	p0[87] = v341
-	fixed.Narrow[int32](int64(v328) + int64(v341)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v366 := v328 + v341
-	p0[88] = v353
-	fixed.Narrow[int32](int64(v353) + int64(v366)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v367 := v353 + v366
-	p0[89] = v364
-	fixed.Narrow[int32](int64(v364) + int64(v367)) // (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v368 := v364 + v367
-	fixed.Narrow[int32](int64(v329) + int64(v342)) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v369 := v329 + v342
-	fixed.Narrow[int32](int64(v354) + int64(v369)) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v370 := v354 + v369
-	fixed.Narrow[int32](int64(v365) + int64(v370)) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v371 := v365 + v370
-	v372 := int64(v9) * int64(v371)
-	fixed.Narrow[int32]((v372 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v373 := int32((v372 + 1<<23) >> 24)
-	v374 := p0[39]
-	v375 := int64(v374) * int64(v373)
-	v376 := v126 - v375
-	v377 := p0[40]
-	v378 := int64(v377) * int64(v373)
-	v379 := v124 + v378
-	v380 := int64(v11) * int64(v371)
-	fixed.Narrow[int32]((v380 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v381 := int32((v380 + 1<<23) >> 24)
-	v382 := int64(v374) * int64(v381)
-	v383 := v135 - v382
-	v384 := int64(v377) * int64(v381)
-	v385 := v133 + v384
-	v386 := int64(v14) * int64(v371)
-	fixed.Narrow[int32]((v386 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v387 := int32((v386 + 1<<23) >> 24)
-	v388 := int64(v374) * int64(v387)
-	v389 := v144 - v388
-	v390 := int64(v377) * int64(v387)
-	v391 := v142 + v390
-	v392 := int64(v20) * int64(v329)
-	v393 := int64(v50) * int64(v342)
+	v255 := int64(v253) * int64(v254)
+	v256 := v171 + v255
+	v257 := int64(v96) * int64(v130)
+	v258 := int64(v98) * int64(v139)
+	v259 := v257 + v258
+	v260 := int64(v101) * int64(v148)
+	v261 := v259 + v260
+	v262 := v256 + v261
+	v263 := int64(v105) * int64(v132)
+	v264 := int64(v107) * int64(v141)
+	v265 := v263 + v264
+	v266 := int64(v110) * int64(v150)
+	v267 := v265 + v266
+	v268 := v262 + v267
+	fixed.Narrow[int32](v268 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v269 := int32(v268 >> 24)
+	v270 := p0[81]
+	v271 := int64(v269) * int64(v270)
+	v272 := v271 + v17
+	fixed.Narrow[int32](v188 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v273 := int32(v188 >> 24)
+	v274 := int32(-67108864)
+	v275 := max(v273, v274)
+	v276 := int32(67108864)
+	v277 := min(v275, v276)
+	v278 := p0[9]
+	v279 := int64(v277) * int64(v278)
+	fixed.Narrow[int32](v216 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v280 := int32(v216 >> 24)
+	v281 := max(v280, v274)
+	v282 := min(v281, v276)
+	v283 := p0[10]
+	v284 := int64(v282) * int64(v283)
+	v285 := v279 - v284
+	fixed.Narrow[int32]((v285 + 1<<23) >> 24) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v286 := int32((v285 + 1<<23) >> 24)
+	v287 := p0[90]
+	fixed.Narrow[int32](int64(v287) - int64(v286)) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v288 := v287 - v286
+	v289 := max(v288, v156)
+	v290 := int32(268435456)
+	v291 := min(v289, v290)
+	fixed.Narrow[int32](int64(v291) - int64(v287)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v292 := v291 - v287
+	v293 := p0[55]
+	v294 := int64(v292) * int64(v293)
+	v295 := v216 + v294
+	fixed.Narrow[int32](v295 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v296 := int32(v295 >> 24)
+	v297 := p0[91]
+	fixed.Narrow[int32](int64(v297) - int64(v296)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v298 := v297 - v296
+	v299 := max(v298, v156)
+	v300 := min(v299, v290)
+	fixed.Narrow[int32](int64(v300) - int64(v297)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v301 := v300 - v297
+	v302 := p0[8]
+	v303 := int64(v301) * int64(v302)
+	v304 := v188 + v303
+	fixed.Narrow[int32](v304 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v305 := int32(v304 >> 24)
+	fixed.Narrow[int32](int64(v287) - int64(v305)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v306 := v287 - v305
+	v307 := max(v306, v156)
+	v308 := min(v307, v290)
+	fixed.Narrow[int32](int64(v308) - int64(v287)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v309 := v308 - v287
+	v310 := p0[63]
+	v311 := int64(v309) * int64(v310)
+	v312 := v244 + v311
+	v313 := p0[64]
+	v314 := int64(v301) * int64(v313)
+	v315 := v312 + v314
+	fixed.Narrow[int32](v315 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v316 := int32(v315 >> 24)
+	v317 := max(v316, v274)
+	v318 := min(v317, v276)
+	v319 := p0[12]
+	v320 := int64(v318) * int64(v319)
+	v321 := p0[72]
+	v322 := int64(v309) * int64(v321)
+	v323 := v272 + v322
+	v324 := p0[73]
+	v325 := int64(v301) * int64(v324)
+	v326 := v323 + v325
+	fixed.Narrow[int32](v326 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v327 := int32(v326 >> 24)
+	v328 := max(v327, v274)
+	v329 := min(v328, v276)
+	v330 := p0[13]
+	v331 := int64(v329) * int64(v330)
+	v332 := v320 - v331
+	fixed.Narrow[int32]((v332 + 1<<23) >> 24) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v333 := int32((v332 + 1<<23) >> 24)
+	v334 := p0[92]
+	fixed.Narrow[int32](int64(v334) - int64(v333)) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v335 := v334 - v333
+	v336 := max(v335, v156)
+	v337 := min(v336, v290)
+	fixed.Narrow[int32](int64(v337) - int64(v334)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v338 := v337 - v334
+	v339 := p0[74]
+	v340 := int64(v338) * int64(v339)
+	v341 := v326 + v340
+	fixed.Narrow[int32](v341 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v342 := int32(v341 >> 24)
+	v343 := p0[93]
+	fixed.Narrow[int32](int64(v343) - int64(v342)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v344 := v343 - v342
+	v345 := max(v344, v156)
+	v346 := min(v345, v290)
+	fixed.Narrow[int32](int64(v346) - int64(v343)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v347 := v346 - v343
+	v348 := p0[11]
+	v349 := int64(v347) * int64(v348)
+	v350 := v315 + v349
+	fixed.Narrow[int32](v350 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v351 := int32(v350 >> 24)
+	fixed.Narrow[int32](int64(v334) - int64(v351)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v352 := v334 - v351
+	v353 := max(v352, v156)
+	v354 := min(v353, v290)
+	fixed.Narrow[int32](int64(v354) - int64(v334)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v355 := v354 - v334
+	p0[90] = v308
+	p0[91] = v300
+	fixed.Narrow[int32](int64(v300) + int64(v308)) // (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v356 := v300 + v308
+	p0[92] = v354
+	fixed.Narrow[int32](int64(v354) + int64(v356)) // (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v357 := v354 + v356
+	p0[93] = v346
+	fixed.Narrow[int32](int64(v346) + int64(v357)) // (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v358 := v346 + v357
+	fixed.Narrow[int32](int64(v301) + int64(v309)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v359 := v301 + v309
+	fixed.Narrow[int32](int64(v355) + int64(v359)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v360 := v355 + v359
+	fixed.Narrow[int32](int64(v347) + int64(v360)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v361 := v347 + v360
+	v362 := int64(v9) * int64(v361)
+	fixed.Narrow[int32]((v362 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v363 := int32((v362 + 1<<23) >> 24)
+	v364 := p0[43]
+	v365 := int64(v364) * int64(v363)
+	v366 := v126 - v365
+	v367 := p0[44]
+	v368 := int64(v367) * int64(v363)
+	v369 := v124 + v368
+	v370 := int64(v11) * int64(v361)
+	fixed.Narrow[int32]((v370 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v371 := int32((v370 + 1<<23) >> 24)
+	v372 := int64(v364) * int64(v371)
+	v373 := v135 - v372
+	v374 := int64(v367) * int64(v371)
+	v375 := v133 + v374
+	v376 := int64(v14) * int64(v361)
+	fixed.Narrow[int32]((v376 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v377 := int32((v376 + 1<<23) >> 24)
+	v378 := int64(v364) * int64(v377)
+	v379 := v144 - v378
+	v380 := int64(v367) * int64(v377)
+	v381 := v142 + v380
+	v382 := int64(v20) * int64(v309)
+	v383 := int64(v50) * int64(v301)
+	v384 := v382 + v383
+	v385 := int64(v73) * int64(v355)
+	v386 := v384 + v385
+	v387 := int64(v96) * int64(v347)
+	v388 := v386 + v387
+	fixed.Narrow[int32]((v388 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v389 := int32((v388 + 1<<23) >> 24)
+	v390 := int64(v364) * int64(v389)
+	v391 := v129 + v390
+	v392 := int64(v23) * int64(v309)
+	v393 := int64(v52) * int64(v301)
 	v394 := v392 + v393
-	v395 := int64(v73) * int64(v354)
+	v395 := int64(v75) * int64(v355)
 	v396 := v394 + v395
-	v397 := int64(v96) * int64(v365)
+	v397 := int64(v98) * int64(v347)
 	v398 := v396 + v397
-	fixed.Narrow[int32]((v398 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32]((v398 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v399 := int32((v398 + 1<<23) >> 24)
-	v400 := int64(v374) * int64(v399)
-	v401 := v129 + v400
-	v402 := int64(v23) * int64(v329)
-	v403 := int64(v52) * int64(v342)
+	v400 := int64(v364) * int64(v399)
+	v401 := v138 + v400
+	v402 := int64(v27) * int64(v309)
+	v403 := int64(v55) * int64(v301)
 	v404 := v402 + v403
-	v405 := int64(v75) * int64(v354)
+	v405 := int64(v78) * int64(v355)
 	v406 := v404 + v405
-	v407 := int64(v98) * int64(v365)
+	v407 := int64(v101) * int64(v347)
 	v408 := v406 + v407
-	fixed.Narrow[int32]((v408 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32]((v408 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v409 := int32((v408 + 1<<23) >> 24)
-	v410 := int64(v374) * int64(v409)
-	v411 := v138 + v410
-	v412 := int64(v27) * int64(v329)
-	v413 := int64(v55) * int64(v342)
+	v410 := int64(v364) * int64(v409)
+	v411 := v147 + v410
+	v412 := int64(v32) * int64(v309)
+	v413 := int64(v59) * int64(v301)
 	v414 := v412 + v413
-	v415 := int64(v78) * int64(v354)
+	v415 := int64(v82) * int64(v355)
 	v416 := v414 + v415
-	v417 := int64(v101) * int64(v365)
+	v417 := int64(v105) * int64(v347)
 	v418 := v416 + v417
-	fixed.Narrow[int32]((v418 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32]((v418 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v419 := int32((v418 + 1<<23) >> 24)
-	v420 := int64(v374) * int64(v419)
-	v421 := v147 + v420
-	v422 := int64(v32) * int64(v329)
-	v423 := int64(v59) * int64(v342)
+	v420 := int64(v367) * int64(v419)
+	v421 := v131 + v420
+	v422 := int64(v35) * int64(v309)
+	v423 := int64(v61) * int64(v301)
 	v424 := v422 + v423
-	v425 := int64(v82) * int64(v354)
+	v425 := int64(v84) * int64(v355)
 	v426 := v424 + v425
-	v427 := int64(v105) * int64(v365)
+	v427 := int64(v107) * int64(v347)
 	v428 := v426 + v427
-	fixed.Narrow[int32]((v428 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32]((v428 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v429 := int32((v428 + 1<<23) >> 24)
-	v430 := int64(v377) * int64(v429)
-	v431 := v131 + v430
-	v432 := int64(v35) * int64(v329)
-	v433 := int64(v61) * int64(v342)
+	v430 := int64(v367) * int64(v429)
+	v431 := v140 + v430
+	v432 := int64(v39) * int64(v309)
+	v433 := int64(v64) * int64(v301)
 	v434 := v432 + v433
-	v435 := int64(v84) * int64(v354)
+	v435 := int64(v87) * int64(v355)
 	v436 := v434 + v435
-	v437 := int64(v107) * int64(v365)
+	v437 := int64(v110) * int64(v347)
 	v438 := v436 + v437
-	fixed.Narrow[int32]((v438 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32]((v438 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v439 := int32((v438 + 1<<23) >> 24)
-	v440 := int64(v377) * int64(v439)
-	v441 := v140 + v440
-	v442 := int64(v39) * int64(v329)
-	v443 := int64(v64) * int64(v342)
-	v444 := v442 + v443
-	v445 := int64(v87) * int64(v354)
-	v446 := v444 + v445
-	v447 := int64(v110) * int64(v365)
-	v448 := v446 + v447
-	fixed.Narrow[int32]((v448 + 1<<23) >> 24) // (*bodies).push < (*contact).solveNormals < (*contact).solveRigidly < (*contact).bounce
-	v449 := int32((v448 + 1<<23) >> 24)
-	v450 := int64(v377) * int64(v449)
-	v451 := v149 + v450
+	v440 := int64(v367) * int64(v439)
+	v441 := v149 + v440
+	fixed.Narrow[int32](v369 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v442 := int32(v369 >> 30)
+	fixed.Narrow[int32](v366 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v443 := int32(v366 >> 30)
+	fixed.Narrow[int32](int64(v442) - int64(v443)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v444 := v442 - v443
+	fixed.Narrow[int32](v391 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v445 := int32(v391 >> 30)
+	fixed.Narrow[int32](v421 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v446 := int32(v421 >> 30)
+	fixed.Narrow[int32](v375 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v447 := int32(v375 >> 30)
+	fixed.Narrow[int32](v373 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v448 := int32(v373 >> 30)
+	fixed.Narrow[int32](int64(v447) - int64(v448)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v449 := v447 - v448
+	fixed.Narrow[int32](v401 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v450 := int32(v401 >> 30)
+	fixed.Narrow[int32](v431 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v451 := int32(v431 >> 30)
+	fixed.Narrow[int32](v381 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v452 := int32(v381 >> 30)
 	fixed.Narrow[int32](v379 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v452 := int32(v379 >> 30)
-	fixed.Narrow[int32](v376 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v453 := int32(v376 >> 30)
+	v453 := int32(v379 >> 30)
 	fixed.Narrow[int32](int64(v452) - int64(v453)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v454 := v452 - v453
-	fixed.Narrow[int32](v401 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v455 := int32(v401 >> 30)
-	fixed.Narrow[int32](v431 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v456 := int32(v431 >> 30)
-	fixed.Narrow[int32](v385 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v457 := int32(v385 >> 30)
-	fixed.Narrow[int32](v383 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v458 := int32(v383 >> 30)
-	fixed.Narrow[int32](int64(v457) - int64(v458)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v459 := v457 - v458
 	fixed.Narrow[int32](v411 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v460 := int32(v411 >> 30)
+	v455 := int32(v411 >> 30)
 	fixed.Narrow[int32](v441 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v461 := int32(v441 >> 30)
-	fixed.Narrow[int32](v391 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v462 := int32(v391 >> 30)
-	fixed.Narrow[int32](v389 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v463 := int32(v389 >> 30)
-	fixed.Narrow[int32](int64(v462) - int64(v463)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v464 := v462 - v463
-	fixed.Narrow[int32](v421 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v465 := int32(v421 >> 30)
-	fixed.Narrow[int32](v451 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v466 := int32(v451 >> 30)
-	v467 := int32(196608000)
-	v468 := min(v368, v467)
-	v469 := p0[23]
-	v470 := int64(v468) * int64(v469)
-	fixed.Narrow[int32]((v470 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v471 := int32((v470 + 1<<15) >> 16)
-	v472 := min(v471, v193)
-	v473 := p0[33]
-	v474 := int64(v454) * int64(v473)
-	v475 := p0[34]
-	v476 := int64(v459) * int64(v475)
-	v477 := v474 + v476
-	v478 := p0[35]
-	v479 := int64(v464) * int64(v478)
-	v480 := v477 + v479
-	v481 := v480 + v17
-	v482 := p0[10]
-	v483 := int64(v455) * int64(v482)
-	v484 := p0[11]
-	v485 := int64(v460) * int64(v484)
-	v486 := v483 + v485
-	v487 := p0[12]
-	v488 := int64(v465) * int64(v487)
-	v489 := v486 + v488
-	v490 := v481 + v489
-	v491 := p0[13]
-	v492 := int64(v456) * int64(v491)
-	v493 := p0[14]
-	v494 := int64(v461) * int64(v493)
-	v495 := v492 + v494
-	v496 := p0[15]
-	v497 := int64(v466) * int64(v496)
-	v498 := v495 + v497
-	v499 := v490 + v498
-	fixed.Narrow[int32](v499 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v500 := int32(v499 >> 24)
-	v501 := p0[22]
-	v502 := int64(v500) * int64(v501)
-	fixed.Narrow[int32]((v502 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v503 := int32((v502 + 1<<23) >> 24)
-	v504 := p0[79]
-	fixed.Narrow[int32](int64(v504) - int64(v503)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v505 := v504 - v503
-	v506 := int32(-1073741823)
-	v507 := max(v505, v506)
-	v508 := int32(1073741823)
-	v509 := min(v507, v508)
-	v510 := p0[36]
-	v511 := int64(v454) * int64(v510)
-	v512 := p0[37]
-	v513 := int64(v459) * int64(v512)
-	v514 := v511 + v513
-	v515 := p0[38]
-	v516 := int64(v464) * int64(v515)
-	v517 := v514 + v516
-	v518 := v517 + v17
-	v519 := p0[16]
-	v520 := int64(v455) * int64(v519)
-	v521 := p0[17]
-	v522 := int64(v460) * int64(v521)
-	v523 := v520 + v522
-	v524 := p0[18]
-	v525 := int64(v465) * int64(v524)
-	v526 := v523 + v525
-	v527 := v518 + v526
-	v528 := p0[19]
-	v529 := int64(v456) * int64(v528)
-	v530 := p0[20]
-	v531 := int64(v461) * int64(v530)
-	v532 := v529 + v531
-	v533 := p0[21]
-	v534 := int64(v466) * int64(v533)
-	v535 := v532 + v534
-	v536 := v527 + v535
-	fixed.Narrow[int32](v536 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v537 := int32(v536 >> 24)
-	v538 := int64(v501) * int64(v537)
-	fixed.Narrow[int32]((v538 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v539 := int32((v538 + 1<<23) >> 24)
-	v540 := p0[80]
-	fixed.Narrow[int32](int64(v540) - int64(v539)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v541 := v540 - v539
-	v542 := max(v541, v506)
-	v543 := min(v542, v508)
-	fixed.Narrow[int32](max(int64(v509), -int64(v509))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v544 := max(v509, -v509)
-	fixed.Narrow[int32](max(int64(v543), -int64(v543))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v545 := max(v543, -v543)
-	v546 := max(v544, v545)
-	v547 := max(v472, v546)
-	laneWithin(v547, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v548 := int32(bits.Len32(uint32(v547)))
-	v549 := int32(30)
-	fixed.Narrow[int32](int64(v549) - int64(v548)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v550 := v549 - v548
-	laneWithin(v550, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v551 := v509 << uint32(v550)
-	laneWithin(v550, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v552 := v543 << uint32(v550)
-	laneWithin(v550, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v553 := v472 << uint32(v550)
-	v554 := int64(v551) * int64(v551)
-	v555 := int64(v552) * int64(v552)
-	v556 := v554 + v555
-	fixed.Narrow[int32](v556 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v557 := int32(v556 >> 32)
-	v558 := int64(v553) * int64(v553)
-	fixed.Narrow[int32](v558 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v559 := int32(v558 >> 32)
-	v560 := int32(67108864)
-	v561 := max(v557, v560)
-	v562 := int32(128602058)
-	v563 := int64(v561) * int64(v562)
-	fixed.Narrow[int32](v563 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v564 := int32(v563 >> 28)
-	v565 := int32(459620556)
-	fixed.Narrow[int32](int64(v564) - int64(v565)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v566 := v564 - v565
-	v567 := int64(v561) * int64(v566)
-	fixed.Narrow[int32](v567 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v568 := int32(v567 >> 28)
-	v569 := int32(602567805)
-	fixed.Narrow[int32](int64(v568) + int64(v569)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v570 := v568 + v569
-	v571 := int64(v561) * int64(v570)
-	fixed.Narrow[int32](v571 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v572 := int32(v571 >> 28)
-	v573 := int64(v570) * int64(v572)
-	fixed.Narrow[int32](v573 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v574 := int32(v573 >> 28)
-	v575 := int32(805306368)
-	fixed.Narrow[int32](int64(v575) - int64(v574)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v576 := v575 - v574
-	v577 := int64(v570) * int64(v576)
-	fixed.Narrow[int32](v577 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v578 := int32(v577 >> 29)
-	v579 := int64(v561) * int64(v578)
-	fixed.Narrow[int32](v579 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v580 := int32(v579 >> 28)
-	v581 := int64(v578) * int64(v580)
-	fixed.Narrow[int32](v581 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v582 := int32(v581 >> 28)
-	fixed.Narrow[int32](int64(v575) - int64(v582)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v583 := v575 - v582
-	v584 := int64(v578) * int64(v583)
-	fixed.Narrow[int32](v584 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v585 := int32(v584 >> 29)
-	v586 := int64(v553) * int64(v585)
-	fixed.Narrow[int32](v586 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v587 := int32(v586 >> 29)
-	v588 := v557 > v559
-	v589 := int32(536870912)
-	v590 := v589
-	if v588 {
-		v590 = v587
+	v456 := int32(v441 >> 30)
+	v457 := int32(196608000)
+	v458 := min(v358, v457)
+	v459 := p0[27]
+	v460 := int64(v458) * int64(v459)
+	fixed.Narrow[int32]((v460 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v461 := int32((v460 + 1<<15) >> 16)
+	v462 := min(v461, v290)
+	v463 := p0[37]
+	v464 := int64(v444) * int64(v463)
+	v465 := p0[38]
+	v466 := int64(v449) * int64(v465)
+	v467 := v464 + v466
+	v468 := p0[39]
+	v469 := int64(v454) * int64(v468)
+	v470 := v467 + v469
+	v471 := v470 + v17
+	v472 := p0[14]
+	v473 := int64(v445) * int64(v472)
+	v474 := p0[15]
+	v475 := int64(v450) * int64(v474)
+	v476 := v473 + v475
+	v477 := p0[16]
+	v478 := int64(v455) * int64(v477)
+	v479 := v476 + v478
+	v480 := v471 + v479
+	v481 := p0[17]
+	v482 := int64(v446) * int64(v481)
+	v483 := p0[18]
+	v484 := int64(v451) * int64(v483)
+	v485 := v482 + v484
+	v486 := p0[19]
+	v487 := int64(v456) * int64(v486)
+	v488 := v485 + v487
+	v489 := v480 + v488
+	fixed.Narrow[int32](v489 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v490 := int32(v489 >> 24)
+	v491 := p0[26]
+	v492 := int64(v490) * int64(v491)
+	fixed.Narrow[int32]((v492 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v493 := int32((v492 + 1<<23) >> 24)
+	v494 := p0[83]
+	fixed.Narrow[int32](int64(v494) - int64(v493)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v495 := v494 - v493
+	v496 := int32(-1073741823)
+	v497 := max(v495, v496)
+	v498 := int32(1073741823)
+	v499 := min(v497, v498)
+	v500 := p0[40]
+	v501 := int64(v444) * int64(v500)
+	v502 := p0[41]
+	v503 := int64(v449) * int64(v502)
+	v504 := v501 + v503
+	v505 := p0[42]
+	v506 := int64(v454) * int64(v505)
+	v507 := v504 + v506
+	v508 := v507 + v17
+	v509 := p0[20]
+	v510 := int64(v445) * int64(v509)
+	v511 := p0[21]
+	v512 := int64(v450) * int64(v511)
+	v513 := v510 + v512
+	v514 := p0[22]
+	v515 := int64(v455) * int64(v514)
+	v516 := v513 + v515
+	v517 := v508 + v516
+	v518 := p0[23]
+	v519 := int64(v446) * int64(v518)
+	v520 := p0[24]
+	v521 := int64(v451) * int64(v520)
+	v522 := v519 + v521
+	v523 := p0[25]
+	v524 := int64(v456) * int64(v523)
+	v525 := v522 + v524
+	v526 := v517 + v525
+	fixed.Narrow[int32](v526 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v527 := int32(v526 >> 24)
+	v528 := int64(v491) * int64(v527)
+	fixed.Narrow[int32]((v528 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v529 := int32((v528 + 1<<23) >> 24)
+	v530 := p0[84]
+	fixed.Narrow[int32](int64(v530) - int64(v529)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v531 := v530 - v529
+	v532 := max(v531, v496)
+	v533 := min(v532, v498)
+	fixed.Narrow[int32](max(int64(v499), -int64(v499))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v534 := max(v499, -v499)
+	fixed.Narrow[int32](max(int64(v533), -int64(v533))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v535 := max(v533, -v533)
+	v536 := max(v534, v535)
+	v537 := max(v462, v536)
+	laneWithin(v537, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v538 := int32(bits.Len32(uint32(v537)))
+	v539 := int32(30)
+	fixed.Narrow[int32](int64(v539) - int64(v538)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v540 := v539 - v538
+	laneWithin(v540, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v541 := v499 << uint32(v540)
+	laneWithin(v540, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v542 := v533 << uint32(v540)
+	laneWithin(v540, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v543 := v462 << uint32(v540)
+	v544 := int64(v541) * int64(v541)
+	v545 := int64(v542) * int64(v542)
+	v546 := v544 + v545
+	fixed.Narrow[int32](v546 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v547 := int32(v546 >> 32)
+	v548 := int64(v543) * int64(v543)
+	fixed.Narrow[int32](v548 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v549 := int32(v548 >> 32)
+	v550 := max(v547, v276)
+	v551 := int32(128602058)
+	v552 := int64(v550) * int64(v551)
+	fixed.Narrow[int32](v552 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v553 := int32(v552 >> 28)
+	v554 := int32(459620556)
+	fixed.Narrow[int32](int64(v553) - int64(v554)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v555 := v553 - v554
+	v556 := int64(v550) * int64(v555)
+	fixed.Narrow[int32](v556 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v557 := int32(v556 >> 28)
+	v558 := int32(602567805)
+	fixed.Narrow[int32](int64(v557) + int64(v558)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v559 := v557 + v558
+	v560 := int64(v550) * int64(v559)
+	fixed.Narrow[int32](v560 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v561 := int32(v560 >> 28)
+	v562 := int64(v559) * int64(v561)
+	fixed.Narrow[int32](v562 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v563 := int32(v562 >> 28)
+	v564 := int32(805306368)
+	fixed.Narrow[int32](int64(v564) - int64(v563)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v565 := v564 - v563
+	v566 := int64(v559) * int64(v565)
+	fixed.Narrow[int32](v566 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v567 := int32(v566 >> 29)
+	v568 := int64(v550) * int64(v567)
+	fixed.Narrow[int32](v568 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v569 := int32(v568 >> 28)
+	v570 := int64(v567) * int64(v569)
+	fixed.Narrow[int32](v570 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v571 := int32(v570 >> 28)
+	fixed.Narrow[int32](int64(v564) - int64(v571)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v572 := v564 - v571
+	v573 := int64(v567) * int64(v572)
+	fixed.Narrow[int32](v573 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v574 := int32(v573 >> 29)
+	v575 := int64(v543) * int64(v574)
+	fixed.Narrow[int32](v575 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v576 := int32(v575 >> 29)
+	v577 := v547 > v549
+	v578 := int32(536870912)
+	v579 := v578
+	if v577 {
+		v579 = v576
 	}
-	v591 := int64(v509) * int64(v590)
-	fixed.Narrow[int32]((v591 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v592 := int32((v591 + 1<<28) >> 29)
-	v593 := int64(v543) * int64(v590)
-	fixed.Narrow[int32]((v593 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v594 := int32((v593 + 1<<28) >> 29)
-	fixed.Narrow[int32](int64(v592) - int64(v504)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v595 := v592 - v504
-	p0[79] = v592
-	fixed.Narrow[int32](int64(v594) - int64(v540)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v596 := v594 - v540
-	p0[80] = v594
-	v597 := p0[26]
-	v598 := int64(v455) * int64(v597)
-	v599 := p0[27]
-	v600 := int64(v460) * int64(v599)
-	v601 := v598 + v600
-	v602 := p0[28]
-	v603 := int64(v465) * int64(v602)
-	v604 := v601 + v603
-	v605 := v604 + v17
-	v606 := p0[29]
-	v607 := int64(v456) * int64(v606)
-	v608 := p0[30]
-	v609 := int64(v461) * int64(v608)
-	v610 := v607 + v609
-	v611 := p0[31]
-	v612 := int64(v466) * int64(v611)
-	v613 := v610 + v612
-	v614 := v605 + v613
-	fixed.Narrow[int32](v614 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v615 := int32(v614 >> 24)
-	v616 := p0[32]
-	v617 := int64(v615) * int64(v616)
-	v618 := p0[24]
-	v619 := int64(v595) * int64(v618)
-	v620 := v617 + v619
-	v621 := p0[25]
-	v622 := int64(v596) * int64(v621)
-	v623 := v620 + v622
-	fixed.Narrow[int32]((v623 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v624 := int32((v623 + 1<<23) >> 24)
-	v625 := p0[81]
-	fixed.Narrow[int32](int64(v625) - int64(v624)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v626 := v625 - v624
-	fixed.Narrow[int32](int64(v156) - int64(v472)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v627 := v156 - v472
-	v628 := max(v626, v627)
-	v629 := min(v472, v628)
-	p0[81] = v629
-	fixed.Narrow[int32](int64(v629) - int64(v625)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v630 := v629 - v625
-	v631 := int64(v473) * int64(v595)
-	v632 := int64(v510) * int64(v596)
-	v633 := v631 + v632
-	fixed.Narrow[int32]((v633 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v634 := int32((v633 + 1<<23) >> 24)
-	v635 := int64(v374) * int64(v634)
-	v636 := v376 - v635
-	v637 := int64(v377) * int64(v634)
-	v638 := v379 + v637
-	v639 := int64(v475) * int64(v595)
-	v640 := int64(v512) * int64(v596)
-	v641 := v639 + v640
-	fixed.Narrow[int32]((v641 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v642 := int32((v641 + 1<<23) >> 24)
-	v643 := int64(v374) * int64(v642)
-	v644 := v383 - v643
-	v645 := int64(v377) * int64(v642)
-	v646 := v385 + v645
-	v647 := int64(v478) * int64(v595)
-	v648 := int64(v515) * int64(v596)
-	v649 := v647 + v648
-	fixed.Narrow[int32]((v649 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v650 := int32((v649 + 1<<23) >> 24)
-	v651 := int64(v374) * int64(v650)
-	v652 := v389 - v651
-	v653 := int64(v377) * int64(v650)
-	v654 := v391 + v653
-	v655 := int64(v482) * int64(v595)
-	v656 := int64(v519) * int64(v596)
-	v657 := v655 + v656
-	v658 := int64(v597) * int64(v630)
-	v659 := v657 + v658
-	fixed.Narrow[int32]((v659 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v660 := int32((v659 + 1<<23) >> 24)
-	v661 := int64(v374) * int64(v660)
-	v662 := v401 + v661
-	v663 := int64(v484) * int64(v595)
-	v664 := int64(v521) * int64(v596)
-	v665 := v663 + v664
-	v666 := int64(v599) * int64(v630)
-	v667 := v665 + v666
-	fixed.Narrow[int32]((v667 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v668 := int32((v667 + 1<<23) >> 24)
-	v669 := int64(v374) * int64(v668)
-	v670 := v411 + v669
-	v671 := int64(v487) * int64(v595)
-	v672 := int64(v524) * int64(v596)
-	v673 := v671 + v672
-	v674 := int64(v602) * int64(v630)
-	v675 := v673 + v674
-	fixed.Narrow[int32]((v675 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v676 := int32((v675 + 1<<23) >> 24)
-	v677 := int64(v374) * int64(v676)
-	v678 := v421 + v677
-	v679 := int64(v491) * int64(v595)
-	v680 := int64(v528) * int64(v596)
-	v681 := v679 + v680
-	v682 := int64(v606) * int64(v630)
-	v683 := v681 + v682
-	fixed.Narrow[int32]((v683 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v684 := int32((v683 + 1<<23) >> 24)
-	v685 := int64(v377) * int64(v684)
-	v686 := v431 + v685
-	v687 := int64(v493) * int64(v595)
-	v688 := int64(v530) * int64(v596)
-	v689 := v687 + v688
-	v690 := int64(v608) * int64(v630)
-	v691 := v689 + v690
-	fixed.Narrow[int32]((v691 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v692 := int32((v691 + 1<<23) >> 24)
-	v693 := int64(v377) * int64(v692)
-	v694 := v441 + v693
-	v695 := int64(v496) * int64(v595)
-	v696 := int64(v533) * int64(v596)
-	v697 := v695 + v696
-	v698 := int64(v611) * int64(v630)
-	v699 := v697 + v698
-	fixed.Narrow[int32]((v699 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v700 := int32((v699 + 1<<23) >> 24)
-	v701 := int64(v377) * int64(v700)
-	v702 := v451 + v701
-	p1.Parts[0] = v636
-	p1.Parts[1] = v644
-	p1.Parts[2] = v652
-	p1.Parts[3] = v662
-	p1.Parts[4] = v670
-	p1.Parts[5] = v678
-	p2.Parts[0] = v638
-	p2.Parts[1] = v646
-	p2.Parts[2] = v654
-	p2.Parts[3] = v686
-	p2.Parts[4] = v694
-	p2.Parts[5] = v702
+	v580 := int64(v499) * int64(v579)
+	fixed.Narrow[int32]((v580 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v581 := int32((v580 + 1<<28) >> 29)
+	v582 := int64(v533) * int64(v579)
+	fixed.Narrow[int32]((v582 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v583 := int32((v582 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v581) - int64(v494)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v584 := v581 - v494
+	p0[83] = v581
+	fixed.Narrow[int32](int64(v583) - int64(v530)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v585 := v583 - v530
+	p0[84] = v583
+	v586 := p0[30]
+	v587 := int64(v445) * int64(v586)
+	v588 := p0[31]
+	v589 := int64(v450) * int64(v588)
+	v590 := v587 + v589
+	v591 := p0[32]
+	v592 := int64(v455) * int64(v591)
+	v593 := v590 + v592
+	v594 := v593 + v17
+	v595 := p0[33]
+	v596 := int64(v446) * int64(v595)
+	v597 := p0[34]
+	v598 := int64(v451) * int64(v597)
+	v599 := v596 + v598
+	v600 := p0[35]
+	v601 := int64(v456) * int64(v600)
+	v602 := v599 + v601
+	v603 := v594 + v602
+	fixed.Narrow[int32](v603 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v604 := int32(v603 >> 24)
+	v605 := p0[36]
+	v606 := int64(v604) * int64(v605)
+	v607 := p0[28]
+	v608 := int64(v584) * int64(v607)
+	v609 := v606 + v608
+	v610 := p0[29]
+	v611 := int64(v585) * int64(v610)
+	v612 := v609 + v611
+	fixed.Narrow[int32]((v612 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v613 := int32((v612 + 1<<23) >> 24)
+	v614 := p0[85]
+	fixed.Narrow[int32](int64(v614) - int64(v613)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v615 := v614 - v613
+	fixed.Narrow[int32](int64(v156) - int64(v462)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v616 := v156 - v462
+	v617 := max(v615, v616)
+	v618 := min(v462, v617)
+	p0[85] = v618
+	fixed.Narrow[int32](int64(v618) - int64(v614)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v619 := v618 - v614
+	v620 := int64(v463) * int64(v584)
+	v621 := int64(v500) * int64(v585)
+	v622 := v620 + v621
+	fixed.Narrow[int32]((v622 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v623 := int32((v622 + 1<<23) >> 24)
+	v624 := int64(v364) * int64(v623)
+	v625 := v366 - v624
+	v626 := int64(v367) * int64(v623)
+	v627 := v369 + v626
+	v628 := int64(v465) * int64(v584)
+	v629 := int64(v502) * int64(v585)
+	v630 := v628 + v629
+	fixed.Narrow[int32]((v630 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v631 := int32((v630 + 1<<23) >> 24)
+	v632 := int64(v364) * int64(v631)
+	v633 := v373 - v632
+	v634 := int64(v367) * int64(v631)
+	v635 := v375 + v634
+	v636 := int64(v468) * int64(v584)
+	v637 := int64(v505) * int64(v585)
+	v638 := v636 + v637
+	fixed.Narrow[int32]((v638 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v639 := int32((v638 + 1<<23) >> 24)
+	v640 := int64(v364) * int64(v639)
+	v641 := v379 - v640
+	v642 := int64(v367) * int64(v639)
+	v643 := v381 + v642
+	v644 := int64(v472) * int64(v584)
+	v645 := int64(v509) * int64(v585)
+	v646 := v644 + v645
+	v647 := int64(v586) * int64(v619)
+	v648 := v646 + v647
+	fixed.Narrow[int32]((v648 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v649 := int32((v648 + 1<<23) >> 24)
+	v650 := int64(v364) * int64(v649)
+	v651 := v391 + v650
+	v652 := int64(v474) * int64(v584)
+	v653 := int64(v511) * int64(v585)
+	v654 := v652 + v653
+	v655 := int64(v588) * int64(v619)
+	v656 := v654 + v655
+	fixed.Narrow[int32]((v656 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v657 := int32((v656 + 1<<23) >> 24)
+	v658 := int64(v364) * int64(v657)
+	v659 := v401 + v658
+	v660 := int64(v477) * int64(v584)
+	v661 := int64(v514) * int64(v585)
+	v662 := v660 + v661
+	v663 := int64(v591) * int64(v619)
+	v664 := v662 + v663
+	fixed.Narrow[int32]((v664 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v665 := int32((v664 + 1<<23) >> 24)
+	v666 := int64(v364) * int64(v665)
+	v667 := v411 + v666
+	v668 := int64(v481) * int64(v584)
+	v669 := int64(v518) * int64(v585)
+	v670 := v668 + v669
+	v671 := int64(v595) * int64(v619)
+	v672 := v670 + v671
+	fixed.Narrow[int32]((v672 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v673 := int32((v672 + 1<<23) >> 24)
+	v674 := int64(v367) * int64(v673)
+	v675 := v421 + v674
+	v676 := int64(v483) * int64(v584)
+	v677 := int64(v520) * int64(v585)
+	v678 := v676 + v677
+	v679 := int64(v597) * int64(v619)
+	v680 := v678 + v679
+	fixed.Narrow[int32]((v680 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v681 := int32((v680 + 1<<23) >> 24)
+	v682 := int64(v367) * int64(v681)
+	v683 := v431 + v682
+	v684 := int64(v486) * int64(v584)
+	v685 := int64(v523) * int64(v585)
+	v686 := v684 + v685
+	v687 := int64(v600) * int64(v619)
+	v688 := v686 + v687
+	fixed.Narrow[int32]((v688 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v689 := int32((v688 + 1<<23) >> 24)
+	v690 := int64(v367) * int64(v689)
+	v691 := v441 + v690
+	p1.Parts[0] = v625
+	p1.Parts[1] = v633
+	p1.Parts[2] = v641
+	p1.Parts[3] = v651
+	p1.Parts[4] = v659
+	p1.Parts[5] = v667
+	p2.Parts[0] = v627
+	p2.Parts[1] = v635
+	p2.Parts[2] = v643
+	p2.Parts[3] = v675
+	p2.Parts[4] = v683
+	p2.Parts[5] = v691
 }
 
 func keep4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome, step *record.Step) {
@@ -6409,12 +6479,12 @@ func keep4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds []re
 	}
 }
 
-func keep4Lane(p0 *record.Step, p1 *[90]int32, p2 *record.Manifold, p3 *record.Outcome) {
+func keep4Lane(p0 *record.Step, p1 *[94]int32, p2 *record.Manifold, p3 *record.Outcome) {
 	v0 := int32(4)
 	v1 := p0.ExtraBits
 	fixed.Narrow[int32](int64(v0) - int64(v1)) // (*contact).keep
 	v2 := v0 - v1
-	v3 := p1[86]
+	v3 := p1[90]
 	v4 := int32(0)
 	v5 := max(v3, v4)
 	v6 := int32(536870912)
@@ -6427,21 +6497,21 @@ func keep4Lane(p0 *record.Step, p1 *[90]int32, p2 *record.Manifold, p3 *record.O
 	laneWithin(v2, 31) // (*contact).keep
 	v11 := v10 << uint32(v2)
 	p2.Points[0].Impulse = fixed.Q(v11)
-	v12 := p1[87]
+	v12 := p1[91]
 	v13 := max(v5, v12)
 	v14 := max(v8, v12)
 	v15 := min(v7, v14)
 	laneWithin(v2, 31) // (*contact).keep
 	v16 := v15 << uint32(v2)
 	p2.Points[1].Impulse = fixed.Q(v16)
-	v17 := p1[88]
+	v17 := p1[92]
 	v18 := max(v13, v17)
 	v19 := max(v8, v17)
 	v20 := min(v7, v19)
 	laneWithin(v2, 31) // (*contact).keep
 	v21 := v20 << uint32(v2)
 	p2.Points[2].Impulse = fixed.Q(v21)
-	v22 := p1[89]
+	v22 := p1[93]
 	v23 := max(v18, v22)
 	v24 := max(v8, v22)
 	v25 := min(v7, v24)
@@ -6451,17 +6521,17 @@ func keep4Lane(p0 *record.Step, p1 *[90]int32, p2 *record.Manifold, p3 *record.O
 	v27 := int32(1073741824)
 	laneWithin(v1, 31) // (*contact).keep
 	v28 := int32(uint32(v27) >> uint32(v1))
-	v29 := p1[78]
+	v29 := p1[82]
 	v30 := int64(v29) * int64(v28)
 	fixed.Narrow[int32](v30 >> 30) // (*contact).keep
 	v31 := int32(v30 >> 30)
 	p3.Nearest = fixed.Q(v31)
-	v32 := p1[82]
-	v33 := p1[83]
+	v32 := p1[86]
+	v33 := p1[87]
 	v34 := min(v32, v33)
-	v35 := p1[84]
+	v35 := p1[88]
 	v36 := min(v35, v34)
-	v37 := p1[85]
+	v37 := p1[89]
 	v38 := min(v37, v36)
 	v39 := int64(v28) * int64(v38)
 	fixed.Narrow[int32](v39 >> 30) // (*contact).keep
@@ -6471,41 +6541,41 @@ func keep4Lane(p0 *record.Step, p1 *[90]int32, p2 *record.Manifold, p3 *record.O
 	fixed.Narrow[int32](v41 >> 30) // (*contact).keep
 	v42 := int32(v41 >> 30)
 	p3.Load = fixed.Q(v42)
-	v43 := p1[79]
+	v43 := p1[83]
 	v44 := max(v8, v43)
 	v45 := min(v7, v44)
 	laneWithin(v2, 31) // (*contact).keep
 	v46 := v45 << uint32(v2)
-	v47 := p1[33]
+	v47 := p1[37]
 	v48 := int64(v47) * int64(v46)
-	v49 := p1[80]
+	v49 := p1[84]
 	v50 := max(v8, v49)
 	v51 := min(v7, v50)
 	laneWithin(v2, 31) // (*contact).keep
 	v52 := v51 << uint32(v2)
-	v53 := p1[36]
+	v53 := p1[40]
 	v54 := int64(v53) * int64(v52)
 	v55 := v48 + v54
 	fixed.Narrow[int32]((v55 + 1<<23) >> 24) // (*contact).keep
 	v56 := int32((v55 + 1<<23) >> 24)
 	p2.Drag.X = fixed.Q(v56)
-	v57 := p1[34]
+	v57 := p1[38]
 	v58 := int64(v46) * int64(v57)
-	v59 := p1[37]
+	v59 := p1[41]
 	v60 := int64(v52) * int64(v59)
 	v61 := v58 + v60
 	fixed.Narrow[int32]((v61 + 1<<23) >> 24) // (*contact).keep
 	v62 := int32((v61 + 1<<23) >> 24)
 	p2.Drag.Y = fixed.Q(v62)
-	v63 := p1[35]
+	v63 := p1[39]
 	v64 := int64(v46) * int64(v63)
-	v65 := p1[38]
+	v65 := p1[42]
 	v66 := int64(v52) * int64(v65)
 	v67 := v64 + v66
 	fixed.Narrow[int32]((v67 + 1<<23) >> 24) // (*contact).keep
 	v68 := int32((v67 + 1<<23) >> 24)
 	p2.Drag.Z = fixed.Q(v68)
-	v69 := p1[81]
+	v69 := p1[85]
 	v70 := max(v8, v69)
 	v71 := min(v7, v70)
 	laneWithin(v2, 31) // (*contact).keep
