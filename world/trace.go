@@ -40,10 +40,13 @@ func (w *World) Trace(b Beam, into []Reflection) ([]Reflection, error) {
 	if err = cmp.Or(err, checkCount("bounces", b.Bounces, MaxBounces)); err != nil {
 		return into, err
 	}
+	if b.Leg == 0 {
+		return into, errors.New("leg: 0 m reaches nothing")
+	}
 	if b.Direction == (geom.Dir{}) {
 		return into, errors.New("direction: it is zero")
 	}
-	c, direction := caster{probe: p}, unitLength(b.Direction)
+	c, direction := caster{probe: p}, unitLength(rawParts(b.Direction))
 	for range b.Bounces {
 		c.motion = direction.Times(b.Leg)
 		hit, ok := w.firstHit(&c, fixed.UnitOne)
@@ -51,12 +54,11 @@ func (w *World) Trace(b Beam, into []Reflection) ([]Reflection, error) {
 			break
 		}
 		c.frame.Origin, c.left = c.centreAt(hit.Time), hit.shape
-		normal := w.mirrorAt(&c, direction, b.Leg, hit.Normal)
-		if normal != hit.Normal {
+		m := w.mirrorAt(&c, direction, b.Leg, hit.Normal)
+		if direction = m.leaving; m.normal != hit.Normal {
 			c.left = 0
 		}
-		direction = mirrored(direction, normal)
-		into = append(into, Reflection{w.part(hit.shape), c.frame.Origin, normal, direction, b.Leg.Scale(hit.Time)})
+		into = append(into, Reflection{w.part(hit.shape), c.frame.Origin, m.normal, direction, b.Leg.Scale(hit.Time)})
 	}
 	return into, nil
 }
@@ -72,23 +74,27 @@ func rawParts(d geom.Dir) geom.Vec3 {
 	return geom.Vec3{X: fixed.Q(d.X), Y: fixed.Q(d.Y), Z: fixed.Q(d.Z)}
 }
 
-// unitLength returns d at length 1. One that is there to within rounding is unchanged, so mirrors along the axes are exact.
-func unitLength(d geom.Dir) geom.Dir {
-	q := geom.Quat{X: d.X, Y: d.Y, Z: d.Z}.Normalised()
+// unitLength returns the direction of v, which has 30 fraction bits. One that is of length 1 to within rounding
+// keeps its bits, so mirrors along the axes are exact.
+func unitLength(v geom.Vec3) geom.Dir {
+	q := geom.Quat{X: fixed.Unit(v.X), Y: fixed.Unit(v.Y), Z: fixed.Unit(v.Z)}.Normalised()
 	return geom.Dir{X: q.X, Y: q.Y, Z: q.Z}
 }
 
-func mirrored(d, normal geom.Dir) geom.Dir {
-	v := geom.Reflect(rawParts(d), normal)
-	return unitLength(geom.Dir{X: fixed.Unit(v.X), Y: fixed.Unit(v.Y), Z: fixed.Unit(v.Z)})
+// mirror is a surface's normal, and the direction in which a beam leaves it.
+type mirror struct{ normal, leaving geom.Dir }
+
+func flatMirror(arriving, normal geom.Dir) mirror {
+	return mirror{normal, unitLength(geom.Reflect(rawParts(arriving), normal))}
 }
 
 // mirrorAt returns the one mirror that does the work of every surface that the caster touches. It adds those
 // that the caster runs into as it arrives, and then those that it would run into as it leaves.
-func (w *World) mirrorAt(c *caster, direction geom.Dir, leg fixed.Q, first geom.Dir) geom.Dir {
+func (w *World) mirrorAt(c *caster, arriving geom.Dir, leg fixed.Q, first geom.Dir) mirror {
+	const maxRounds = 4
 	var room [maxKnocks + 1]geom.Dir
-	normals, mirror := append(room[:0], first), first
-	for round := 0; round < 4; round++ {
+	normals, m := append(room[:0], first), flatMirror(arriving, first)
+	for round := range maxRounds {
 		known, alone := len(normals), true
 		w.around(&c.probe, 0, func(shape uint32) {
 			if shape == c.left {
@@ -104,39 +110,41 @@ func (w *World) mirrorAt(c *caster, direction geom.Dir, leg fixed.Q, first geom.
 			}
 		})
 		if len(normals) > known {
-			mirror = jointMirror(direction, normals, first)
+			m = jointMirror(arriving, normals)
 		} else if alone || round > 0 {
 			break
 		}
-		c.motion = mirrored(direction, mirror).Times(leg)
+		c.motion = m.leaving.Times(leg)
 	}
-	return mirror
+	return m
 }
 
 func compareDirs(a, b geom.Dir) int {
 	return cmp.Or(cmp.Compare(a.X, b.X), cmp.Compare(a.Y, b.Y), cmp.Compare(a.Z, b.Z))
 }
 
-// jointMirror returns the direction of the least change that stops a direction from approaching any of these surfaces.
-// Mirroring in it adds twice that change, which is what a cluster does to an elastic bullet.
-func jointMirror(direction geom.Dir, normals []geom.Dir, otherwise geom.Dir) geom.Dir {
-	const maxRounds, settled = 256, 1 << 12
-	var pushes [maxKnocks]fixed.Wide
-	var change geom.WideVec3
-	arriving := rawParts(direction).Wide()
-	for range maxRounds {
-		var largest fixed.Wide
-		for i, normal := range normals {
-			step := max(-along(arriving.Add(change), normal), -pushes[i])
-			pushes[i] += step
-			change, largest = change.Add(times(normal, step)), max(largest, step, -step)
+// jointMirror does to a direction what a cluster does to an elastic bullet: it adds twice the least change that stops
+// all approach. That change leaves the longest slide that approaches nothing: on one surface, along the crease of two, or none.
+func jointMirror(arriving geom.Dir, normals []geom.Dir) mirror {
+	const rounding = 8
+	d, best, longest := rawParts(arriving), mirror{arriving.Neg(), arriving.Neg()}, fixed.Wide(0)
+	improves := func(slide geom.Vec3) bool {
+		if slide.Dot(slide) <= longest || slices.ContainsFunc(normals, func(n geom.Dir) bool { return slide.Along(n) < -rounding }) {
+			return false
 		}
-		if largest <= settled {
-			break
+		longest = slide.Dot(slide)
+		return true
+	}
+	for i, normal := range normals {
+		if improves(d.Sub(normal.Times(d.Along(normal)))) {
+			best = flatMirror(arriving, normal)
+		}
+		for _, other := range normals[:i] {
+			crease := rawParts(normal).Cross(rawParts(other)).Dir()
+			if slide := crease.Times(d.Along(crease)); slide != d && improves(slide) {
+				best = mirror{slide.Sub(d).Dir(), unitLength(slide.Add(slide.Sub(d)))}
+			}
 		}
 	}
-	if longest(change) <= settled {
-		return otherwise
-	}
-	return change.Dir()
+	return best
 }

@@ -1,4 +1,4 @@
-// Command carom runs scenes and verifies replays. docs/commands.md is its manual.
+// Command carom runs scenes and verifies and compares replays. docs/commands.md is its manual.
 package main
 
 import (
@@ -41,7 +41,9 @@ func (c console) say(message any) { _, _ = fmt.Fprintln(c.messages, "carom:", me
 
 type commands struct {
 	Run    runCommand    `cmd:"" help:"Simulate a scene."`
+	Trace  traceCommand  `cmd:"" help:"Bounce a sphere round a scene, in every horizontal direction."`
 	Verify verifyCommand `cmd:"" help:"Re-simulate replays and compare every tick's hash."`
+	Diff   diffCommand   `cmd:"" help:"Name the first tick, body and field at which two replays differ."`
 }
 
 func main() { os.Exit(int(execute(os.Args[1:], console{os.Stdout, os.Stderr}))) }
