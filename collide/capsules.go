@@ -1,8 +1,8 @@
 package collide
 
-// addOnSpine adds the point of a guest capsule that lies at distance along normal from foot.
-func (m *Manifold) addOnSpine(p *pair, foot, normal vec, distance int64) {
-	t := foot.add(normal.reaching(distance)).sub(p.centre).along(p.axes[1])
+// addOnSpine adds the point of a guest capsule that lies at distance along normal from foot, moved aside.
+func (m *Manifold) addOnSpine(p *pair, foot, normal, aside vec, distance int64) {
+	t := foot.add(normal.reaching(distance)).add(aside).sub(p.centre).along(p.axes[1])
 	m.add(foot, vec{y: clamp(t, p.guestHalf.y*one)}, distance-p.radii)
 }
 
@@ -23,7 +23,7 @@ func (m *Manifold) capsuleOnBox(p *pair, w *witness, within int64) {
 		return
 	}
 	for i := range patch {
-		m.addOnSpine(p, f.foot(&patch[i]).unturned(axis), w.normal, patch[i].z)
+		m.addOnSpine(p, f.foot(&patch[i]).unturned(axis), w.normal, vec{}, patch[i].z)
 	}
 }
 
@@ -34,9 +34,10 @@ func (m *Manifold) capsuleOnCapsule(p *pair, w *witness, within int64) {
 		return
 	}
 	secantSquared := one * one / (one - n.y*n.y>>unitBits)
+	sideways := vec{n.z, 0, -n.x}
 	cast := func(end vec) vec {
 		distance := scale(end.along(vec{n.x, 0, n.z}), secantSquared)
-		return vec{end.along(vec{n.z, 0, -n.x}), end.y - scale(distance, n.y), distance}
+		return vec{end.along(sideways), end.y - scale(distance, n.y), distance}
 	}
 	reach := p.axes[1].times(p.guestHalf.y)
 	var ends [2]vec
@@ -46,6 +47,6 @@ func (m *Manifold) capsuleOnCapsule(p *pair, w *witness, within int64) {
 		return
 	}
 	for i := range patch {
-		m.addOnSpine(p, vec{y: clamp(patch[i].y, p.half.y*one)}, n, patch[i].z)
+		m.addOnSpine(p, vec{y: clamp(patch[i].y, p.half.y*one)}, n, sideways.reaching(scale(patch[i].x, secantSquared)), patch[i].z)
 	}
 }
