@@ -16,6 +16,14 @@ type path struct {
 	facing  geom.Quat
 	turn    geom.WideVec3 // in principal axes
 	launch  solver.Rates  // at the start of the leg; not set for the first leg of a body that is not flying
+	tumbled tumbled
+}
+
+// tumbled is how far a long tumble has been retraced, so that a sweep along it does not start again for each moment.
+type tumbled struct {
+	steps    int64
+	rotation geom.Quat
+	step     geom.WideVec3
 }
 
 // leg is a stretch of a path that an impact ended, with the records as they were until then.
@@ -51,7 +59,7 @@ func (a actor) yields() bool { return a.b.Kind == body.Dynamic && !a.flags.has(h
 // aim sets the end of the leg, and returns the change in the turn's vector along the way.
 func (a actor) aim(moved *solver.Rates) (precession geom.WideVec3) {
 	m := a.m
-	m.Centre, a.turn = a.from.Add(moved.Linear), moved.Angular
+	m.Centre, a.turn, a.tumbled.steps = a.from.Add(moved.Linear), moved.Angular, 0
 	a.flags.put(atEdge, longest(m.Centre) > body.MaxPosition.Wide() && stopAtEdge(&m.Centre, a.from))
 	m.Rotation, precession = a.b.turned(a.facing, a.turn, tumbleSteps(a.turn))
 	return precession
@@ -107,7 +115,21 @@ func (a actor) rotationAt(time fixed.Unit) geom.Quat {
 	case time == a.since || a.turn == geom.WideVec3{}:
 		return a.facing
 	}
-	rotation, _ := a.b.turned(a.facing, scaled(a.turn, a.share(time)), tumbleSteps(a.turn))
+	share, steps := a.share(time), tumbleSteps(a.turn)
+	if steps == 1 || !a.b.tumbles() {
+		rotation, _ := a.b.turned(a.facing, scaled(a.turn, share), 1)
+		return rotation
+	}
+	progress, t := int64(share)*steps, &a.tumbled
+	if t.steps == 0 || t.steps > progress>>30 {
+		*t = tumbled{rotation: a.facing, step: divided(a.turn, steps)}
+	}
+	for ; t.steps < progress>>30; t.steps++ {
+		var change geom.WideVec3
+		t.rotation, change = a.b.turned(t.rotation, t.step, 1)
+		t.step = t.step.Add(change)
+	}
+	rotation, _ := a.b.turned(t.rotation, scaled(t.step, fixed.Unit(progress)&(fixed.UnitOne-1)), 1)
 	return rotation
 }
 
