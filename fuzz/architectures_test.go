@@ -120,7 +120,7 @@ func TestArchitecturesAgree(t *testing.T) {
 	t.Parallel()
 	var c comparison
 	for seed := *firstScript; seed < *firstScript+*scriptCount; seed++ {
-		s := scripts.Example(seed)
+		s := try(t, scripts.Example(seed)).Script
 		c.add(t, s, newDice(uint64(seed)).IntN(len(s.Calls)))
 	}
 	home := newMachine(t, runtime.GOARCH)

@@ -16,9 +16,7 @@ import (
 
 // unsealed returns the encoding of a script's last state, without its checksum.
 func unsealed(t require.TestingT, s script.Script) []byte {
-	w := newWorld(t, s.Settings)
-	script.Play(w, s.Calls)
-	data := w.Encode(nil)
+	data := try(t, s).world.Encode(nil)
 	return data[:len(data)-8]
 }
 

@@ -18,13 +18,36 @@ func newWorld(t require.TestingT, settings world.Settings) *world.World {
 	return w
 }
 
+// trial is a script, and the outcomes and last state of an unbroken run.
+type trial struct {
+	script.Script
+	want  []script.Outcome
+	world *world.World
+}
+
+// try plays a script. It cuts it short once bullets have run out of impacts a few times, since one
+// that is trapped does so on every tick, and would take most of the tests' time.
+func try(t require.TestingT, s script.Script) trial {
+	r := trial{world: newWorld(t, s.Settings)}
+	for at, trapped := 0, 0; at < len(s.Calls) && trapped < 4; at++ {
+		r.want = append(r.want, script.Play(r.world, s.Calls[at:at+1])...)
+		for _, n := range r.world.Notices() {
+			if n.Kind == world.OutOfImpacts && s.Calls[at].Method == "Step" {
+				trapped++
+			}
+		}
+	}
+	r.Settings, r.Calls = s.Settings, s.Calls[:len(r.want)]
+	return r
+}
+
 // forScripts checks a property on random scripts, given the outcomes of an unbroken run.
 func forScripts(t *testing.T, property func(t *rapid.T, s script.Script, want []script.Outcome)) {
 	t.Helper()
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
-		s := scripts.Draw(t, "script")
-		property(t, s, script.Play(newWorld(t, s.Settings), s.Calls))
+		r := try(t, scripts.Draw(t, "script"))
+		property(t, r.Script, r.want)
 	})
 }
 
@@ -53,17 +76,16 @@ func TestKernelsAgree(t *testing.T) {
 
 func TestRestoreIntoAnyWorldContinues(t *testing.T) {
 	forScripts(t, func(t *rapid.T, s script.Script, want []script.Outcome) {
-		other := scripts.Draw(t, "other")
-		own, used := newWorld(t, s.Settings), newWorld(t, other.Settings)
+		other := try(t, scripts.Draw(t, "other"))
+		own, used := newWorld(t, s.Settings), other.world
 		var saved world.Snapshot
-		script.Play(used, other.Calls)
 		used.Save(&saved) // so that the snapshot is used too
 
 		cut := 1 + newDice(rapid.Uint64().Draw(t, "cut")).IntN(len(s.Calls))
 		script.Play(own, s.Calls[:cut])
 		own.Save(&saved)
 		encoded := own.Encode(nil)
-		script.Play(own, other.Calls[len(other.Calls)/2:])
+		script.Play(own, other.Calls[max(len(other.Calls)-20, 0):])
 
 		for i, w := range []*world.World{own, used, newWorld(t, world.Settings{})} {
 			where := [...]string{"its own world", "a used world", "a fresh world"}[i]

@@ -40,7 +40,7 @@ func readGoldenScripts(t *testing.T) (all []script.Script) {
 	packed, err := os.ReadFile(goldenScriptsFile)
 	if os.IsNotExist(err) && *update {
 		for seed := range goldenCount {
-			all = append(all, scripts.Example(1000+seed))
+			all = append(all, try(t, scripts.Example(1000+seed)).Script)
 		}
 		var file bytes.Buffer
 		writer := gzip.NewWriter(&file)

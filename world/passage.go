@@ -21,7 +21,11 @@ type sample struct {
 }
 
 func (s *passage) frames(time fixed.Unit) (sphere, target geom.Frame) {
-	s.w.frameAt(&sphere, s.sphere, s.own, time)
+	if s.w.shapes.Rows[s.sphere].Local.Position == (geom.Vec3{}) { // its body's rotation is costly, and changes nothing
+		sphere = geom.Frame{Origin: point(s.own.centreAt(time)), Axes: worldAxes}
+	} else {
+		s.w.frameAt(&sphere, s.sphere, s.own, time)
+	}
 	s.w.frameAt(&target, s.target, s.other, time)
 	return sphere, target
 }
@@ -70,7 +74,11 @@ func (s *passage) firstImpact(limit fixed.Unit) (impact, bool) {
 // one that grazes or rests still gets on, and a stride that did sink it is searched for the moment of touching.
 func (s *passage) advance(start, limit fixed.Unit, motion geom.Vec3) (impact, bool) {
 	const maxStrides = 64
-	now := s.at(start)
+	first, ok := s.withinReach(start, limit, motion)
+	if !ok {
+		return impact{}, false
+	}
+	now := s.at(first)
 	if now.Distance <= -s.radius {
 		return impact{}, false
 	}
@@ -96,6 +104,26 @@ func (s *passage) advance(start, limit fixed.Unit, motion geom.Vec3) (impact, bo
 	}
 	// Out of strides, the pair is taken to touch here, which is safe.
 	return impact{time: now.time, normal: now.Normal, depth: max(-now.Distance, 0)}, true
+}
+
+// withinReach returns a moment before which no turning can bring the pair together, unless that is past the limit.
+// A fast spin makes strides short, and without this they would run out, and stop a body in mid-air.
+func (s *passage) withinReach(start, limit fixed.Unit, motion geom.Vec3) (fixed.Unit, bool) {
+	if max(longest(s.own.turn), longest(s.other.turn)) <= maxTumbleStep {
+		return start, true
+	}
+	ball := geom.Sphere(s.radius + s.w.shapes.Rows[s.sphere].Local.Position.Length() + treeSlack)
+	from := geom.Frame{Origin: point(s.own.centreAt(start)), Axes: worldAxes}
+	target, frame := s.w.placed[s.target].geometry, s.w.placed[s.target].frame
+	if s.other.body != 0 {
+		target, frame = geom.Sphere(s.other.b.Reach), geom.Frame{Origin: point(s.other.centreAt(start)), Axes: worldAxes}
+	}
+	if collide.Closest(&target, &frame, &ball, &from).Distance <= collide.Touching {
+		return start, true
+	}
+	rest := path{since: start}
+	hit, ok := collide.SweepSphere(from.Origin, motion, ball.Radius, &target, &frame, rest.share(limit))
+	return later(start, hit.Time), ok
 }
 
 // touching finds the moment between two samples at which the gap has just closed, by false position and bisection in turn.
