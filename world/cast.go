@@ -65,6 +65,10 @@ type caster struct {
 	motion geom.Vec3
 	left   uint32 // a shape that it has just bounced off, and so cannot hit
 	letGo  bool   // it passes a shape that its centre starts in, as a bullet passes one that is not static
+
+	// The shapes that its last firstHit tried, as many as there is room for. They include all that it touches at the hit.
+	tried      [16]uint32
+	triedCount int
 }
 
 // castHit is a caster's impact on a shape.
@@ -103,7 +107,10 @@ func (w *World) alongCast(c *caster, limit fixed.Unit, visit func(shape uint32) 
 // firstHit returns the caster's first impact up to a limit. Ties go to the lowest slot.
 func (w *World) firstHit(c *caster, limit fixed.Unit) (castHit, bool) {
 	first := castHit{Impact: collide.Impact{Time: limit}}
+	c.triedCount = 0
 	w.alongCast(c, limit, func(shape uint32) fixed.Unit {
+		c.tried[uint(c.triedCount)%uint(len(c.tried))] = shape
+		c.triedCount++
 		if hit, ok := w.castAt(c, shape, first.Time); ok && (first.shape == 0 || hit.Time < first.Time || shape < first.shape) {
 			first = castHit{hit, shape}
 		}

@@ -58,8 +58,10 @@ func (r *rig) requirePredictedFlight(t require.TestingT, bullet thing, h world.H
 		require.Equal(t, []geom.Vec3{p.End.Centre, p.End.Velocity}, []geom.Vec3{r.body(shot).Centre, {}})
 		require.Contains(t, r.noticed(shot), world.Stopped)
 	case world.BouncesUsed, world.HitMovable:
-		// The real tick goes on past the last bounce, and a movable body may be met too gently for a Hit.
 		step(p.End.Tick)
+	}
+	if p.Why == world.HitMovable || len(want) == h.Bounces {
+		// The real tick goes on past the last bounce, and a movable body may be met too gently for a Hit.
 		last := want[len(want)-1]
 		if p.Why == world.HitMovable && !slices.Contains(got, last) {
 			require.Less(t, -xyzOf(p.End.Velocity).dot(xyzOfDir(last.normal)), 1.0, "no real hit on %v in %v", last, got)

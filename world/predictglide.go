@@ -50,7 +50,7 @@ func (w *World) glide(f *forecast) bool {
 // clearShare returns how much of a motion keeps a sphere well clear of everything that it meets.
 func (w *World) clearShare(sphere *shapeRecord, from, motion geom.Vec3) fixed.Unit {
 	c := caster{probe: sphereProbe(from, sphere.Geometry.Radius+glideSlack, Filter{As: &sphere.Filter}), motion: motion}
-	start, share := c.shape.Bounds(&c.frame).Grow(treeSlack), fixed.UnitOne
+	start, share := c.bounds(treeSlack), fixed.UnitOne
 	w.alongCast(&c, share, func(shape uint32) fixed.Unit {
 		target := &w.placed[shape]
 		if target.bounds.Overlaps(start) && w.gap(&c.probe, shape).Distance <= treeSlack {

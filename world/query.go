@@ -108,13 +108,17 @@ func (q *Query) probe(field string, distance fixed.Q) (probe, error) {
 	return p, nil
 }
 
+// bounds holds all that is within a distance of touching the probe.
+func (p *probe) bounds(distance fixed.Q) geom.Bounds {
+	return geom.Bounds{Min: p.frame.Origin.Sub(p.half), Max: p.frame.Origin.Add(p.half)}.Grow(distance + collide.Touching)
+}
+
 // around calls visit, in no defined order, with each shape that the probe sees and whose bounds are within a
 // distance of its own. Which shapes those are does not depend on the trees.
 func (w *World) around(p *probe, distance fixed.Q, visit func(shape uint32)) {
 	var cast collide.TreeCast
-	distance += collide.Touching
-	half := p.half.Add(geom.Vec3{X: distance, Y: distance, Z: distance})
-	bounds := geom.Bounds{Min: p.frame.Origin.Sub(half), Max: p.frame.Origin.Add(half)}
+	bounds := p.bounds(distance)
+	half := bounds.Max.Sub(p.frame.Origin)
 	for tree := staticTree; tree < treeCount; tree++ {
 		if !p.filter.searches(tree) {
 			continue

@@ -53,9 +53,13 @@ func (w *World) Trace(b Beam, into []Reflection) ([]Reflection, error) {
 		if !ok {
 			break
 		}
-		c.frame.Origin, c.left = c.centreAt(hit.Time), hit.shape
-		m := w.mirrorAt(&c, direction, b.Leg, hit.Normal)
-		if direction = m.leaving; m.normal != hit.Normal {
+		c.frame.Origin = c.centreAt(hit.Time)
+		m := flatMirror(direction, hit.Normal)
+		if w.mayTouchOthers(&c, hit.shape) {
+			c.left = hit.shape
+			m = w.mirrorAt(&c, direction, b.Leg, m)
+		}
+		if direction, c.left = m.leaving, hit.shape; m.normal != hit.Normal {
 			c.left = 0
 		}
 		into = append(into, Reflection{w.part(hit.shape), c.frame.Origin, m.normal, direction, b.Leg.Scale(hit.Time)})
@@ -88,19 +92,28 @@ func flatMirror(arriving, normal geom.Dir) mirror {
 	return mirror{normal, unitLength(geom.Reflect(rawParts(arriving), normal))}
 }
 
+// mayTouchOthers spares most bounces a search for a corner. The caster has moved to its hit on a shape.
+func (w *World) mayTouchOthers(c *caster, shape uint32) bool {
+	if c.triedCount > len(c.tried) {
+		return true
+	}
+	bounds := c.bounds(0)
+	near := func(other uint32) bool { return other != shape && w.placed[other].bounds.Overlaps(bounds) }
+	return c.left != 0 && near(c.left) || slices.ContainsFunc(c.tried[:c.triedCount], near)
+}
+
 // mirrorAt returns the one mirror that does the work of every surface that the caster touches. It adds those
 // that the caster runs into as it arrives, and then those that it would run into as it leaves.
-func (w *World) mirrorAt(c *caster, arriving geom.Dir, leg fixed.Q, first geom.Dir) mirror {
+func (w *World) mirrorAt(c *caster, arriving geom.Dir, leg fixed.Q, m mirror) mirror {
 	const maxRounds = 4
 	var room [maxKnocks + 1]geom.Dir
-	normals, m := append(room[:0], first), flatMirror(arriving, first)
+	first, normals := m.normal, append(room[:0], m.normal)
 	for round := range maxRounds {
-		known, alone := len(normals), true
+		known := len(normals)
 		w.around(&c.probe, 0, func(shape uint32) {
 			if shape == c.left {
 				return
 			}
-			alone = false
 			if hit, ok := w.castAt(c, shape, 0); ok && hit.Normal.Dot(first) < fixed.UnitOne-16 {
 				// Keeping them in order of value makes the result the same in whatever order they are found.
 				if at, repeated := slices.BinarySearchFunc(normals, hit.Normal, compareDirs); !repeated {
@@ -111,7 +124,7 @@ func (w *World) mirrorAt(c *caster, arriving geom.Dir, leg fixed.Q, first geom.D
 		})
 		if len(normals) > known {
 			m = jointMirror(arriving, normals)
-		} else if alone || round > 0 {
+		} else if round > 0 {
 			break
 		}
 		c.motion = m.leaving.Times(leg)
