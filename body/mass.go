@@ -44,6 +44,9 @@ func (d *Def) mass() (Mass, error) {
 		s := &d.Shapes[i]
 		frame := inward.Mul(s.Pose()).Frame()
 		m.Reach = max(m.Reach, frame.Origin.Length()+s.Geometry.OuterRadius())
+		if s.Sensor { // nothing pushes on it
+			continue
+		}
 		b := s.Geometry.Bounds(&frame)
 		extent = geom.Vec3{
 			X: max(extent.X, b.Max.X, -b.Min.X), Y: max(extent.Y, b.Max.Y, -b.Min.Y), Z: max(extent.Z, b.Max.Z, -b.Min.Z),

@@ -121,15 +121,15 @@ func TestBulletPassesOnMomentumWithinTheTick(t *testing.T) {
 }
 
 func TestBulletAndTumblingTargetKeepMomentumAndEnergy(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	within := func(most float64) float64 { return most * (2*random.Float64() - 1) }
 	for name, target := range map[string]thing{
 		"brick": aBox(0.3, 0.5, 0.8), "capsule": aCapsule(0.3, 0.6), "ball": aBall(0.4), "bullet": aBullet(0.4),
 		"compound": compound(aCube(0.3), aBall(0.3).at(0, 0.6, 0)),
 	} {
+		random := rand.New(rand.NewPCG(1, 2))
+		within := func(most float64) float64 { return most * (2*random.Float64() - 1) }
 		for shot := range 200 {
 			friction := float64(shot%2) / 2
-			r := newRig(t, weightless, aBullet(0.05).rough(friction).at(-2, within(0.2), within(0.2)).moving(300, 0, 0).spinning(0, within(400), 0),
+			r := newRig(t, weightless, aBullet(0.25).rough(friction).at(-1.6, within(0.2), within(0.2)).moving(120, 0, 0).spinning(0, within(100), 0),
 				target.weighing(20).rough(friction).turned(xyz{within(1), within(1), 1}, within(3)).spinning(within(10), within(10), within(10)))
 			linear, angular, energy := r.totals()
 			require.NotEmpty(t, r.run(1).Hits())

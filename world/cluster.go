@@ -100,6 +100,7 @@ func (c *cluster) join(slot uint32, a actor, rate int64) (int, bool) {
 		}
 	}
 	if p.rotation = a.rotationAt(c.time); p.rates.Angular != (geom.WideVec3{}) {
+		p.rates.Angular = p.rates.Angular.Add(a.b.drift(p.rates.Angular, c.time-a.since, rate))
 		p.spin = p.axes().WideToWorld(p.rates.Angular)
 	}
 	return len(c.parties) - 1, true

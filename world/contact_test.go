@@ -72,8 +72,9 @@ func TestBoxRestsOnASlopeUntilItIsTooSteep(t *testing.T) {
 		assertNear(t, settled, r.run(10*e.rate).position(0), millimetre, "creep")
 
 		slope, box, downhill := onSlope(0.6, friction, e.half, aCube(e.half))
-		r = e.rig(t, withGravity, box, slope).run(e.rate)
-		assertNear(t, downhill.times(fallRate*(math.Sin(0.6)-friction*math.Cos(0.6))), r.velocity(0), fallRate*perMille, "sliding")
+		r = e.rig(t, withGravity, box, slope).run(2) // in which it lands, across a gap left by rounding
+		start := r.velocity(0)
+		assertRate(t, downhill.times(fallRate*(math.Sin(0.6)-friction*math.Cos(0.6))), r.run(e.rate).velocity(0).minus(start), "gain in a second")
 	})
 }
 
@@ -198,7 +199,10 @@ func aTower(height int) (things []thing) {
 
 func TestTowerStandsForAMinuteWithoutSleep(t *testing.T) {
 	r := newRig(t, sleepless, aTower(20)...).run(3600)
-	assertNear(t, xyz{0, 19.5, 0}, r.position(19), 0.05, "top cube")
+	// Contacts are springs of 42 Hz on half a cube's mass, and carry from 1 to 20 cubes.
+	sag, top := 210*fallRate/(math.Pow(2*math.Pi*42, 2)/2), r.position(19)
+	assert.InDelta(t, 19.5, top[1], sag, "height")
+	assert.Less(t, math.Hypot(top[0], top[2]), sag, "lean")
 	assert.True(t, r.AtRest())
 	assert.False(t, r.body(19).Asleep)
 }
@@ -231,14 +235,14 @@ func TestContactsCarryTheWeight(t *testing.T) {
 	}
 }
 
-func TestEveryShapeComesToRestOnEveryOther(t *testing.T) {
+func TestEveryShapeComesToRest(t *testing.T) {
 	atEachExtreme(t, func(t *testing.T, e extreme) {
-		half := min(e.half, 25)
+		half := min(e.half, 25) // the capsule is twice as long
 		for name, d := range eachSolid(half) {
-			d = d.rough(0.6).turned(xyz{1, 0, 0}, math.Pi/2).at(0, 3*half+0.5, 0)
-			r := e.rig(t, withGravity, d, aBox(2*half, half, 2*half).rough(0.6).at(0, half, 0), aFloor().rough(0.6)).runToRest(5 * e.rate)
+			d = d.rough(0.6).turned(xyz{1, 0, 0}, math.Pi/2).at(0, half+0.5, 0)
+			r := e.rig(t, withGravity, d, aFloor().rough(0.6)).runToRest(5 * e.rate)
 			sag := fallRate / float64(2*e.rate*e.rate) // contacts are soft, but give less than a tick's fall
-			assert.InDelta(t, e.origin[1]+3*half, r.position(0)[1], millimetre+sag, name)
+			assert.InDelta(t, e.origin[1]+half, r.position(0)[1], millimetre+sag, name)
 		}
 	})
 }

@@ -121,7 +121,11 @@ func (w *World) apply(id BodyID, linear, angular geom.WideVec3, at *geom.Vec3, o
 		moment = cross(at.Wide().Sub(m.Centre), change.Linear)
 	}
 	change.Linear = overMass(linear, b.Mass, maxChange)
-	change.Angular = b.spinFrom(m.toLocal(moment))
+	for moment = m.toLocal(moment); ; moment = halved(moment) { // cutting each part alone would turn the axis
+		if change.Angular = b.spinFrom(moment); longest(change.Angular) < maxChange {
+			break
+		}
+	}
 	rates := &m.Rates
 	if overTick {
 		change = solver.Rates{Linear: divided(change.Linear, w.rate), Angular: divided(change.Angular, w.rate)}

@@ -9,16 +9,19 @@ import (
 
 func (b *bodyRecord) setDamping(linear, angular fixed.Q, rate int64) {
 	b.LinearDamping, b.AngularDamping = linear, angular
-	b.LinearEase, b.AngularEase = dampingEase(linear, rate), dampingEase(angular, rate)
+	b.LinearEase, b.LinearLead = dampingFactors(linear, rate)
+	b.AngularEase, b.AngularLead = dampingFactors(angular, rate)
 }
 
-// dampingEase returns (1 − e⁻ˣ)/x for x = damping/rate. Under v̇ = g − cv, a tick changes v by exactly (g − cv)·dt times that.
-func dampingEase(damping fixed.Q, rate int64) fixed.Unit {
+// dampingFactors solves v̇ = g − cv over a tick, with x = c·dt. It changes v by (g − cv)·dt times ease = (1 − e⁻ˣ)/x,
+// and the mean of v lies past the middle of that change by a share of it, lead = 1/(1 − e⁻ˣ) − 1/x − ½.
+func dampingFactors(damping fixed.Q, rate int64) (ease, lead fixed.Unit) {
 	x := fixed.Wide(fixed.Quo(int64(damping.Wide()), rate))
-	if x < fixed.WideOne/256 { // where the quotient would lose its digits, 1 − x/2 + x²/6 has them all
-		return fixed.Unit((fixed.WideOne - x/2 + x.Mul(x)/6) >> 2)
+	if x < fixed.WideOne/256 { // where the quotients would lose their digits, the series have them all
+		return fixed.Unit((fixed.WideOne - x/2 + x.Mul(x)/6) >> 2), fixed.Unit(x / 12 >> 2)
 	}
-	return fixed.Unit((fixed.WideOne - fixed.ExpWide(-x)).Div(x) >> 2)
+	lost := fixed.WideOne - fixed.ExpWide(-x)
+	return fixed.Unit(lost.Div(x) >> 2), fixed.Unit((fixed.WideOne.Div(lost) - fixed.WideOne.Div(x) - fixed.WideOne/2) >> 2)
 }
 
 // freeGain sets gain to what gravity and damping add to these rates in a tick.
@@ -81,8 +84,13 @@ func (w *World) coast(b *bodyRecord, m *motion, gain, moved *solver.Rates) {
 	start := m.Rates
 	m.Rates = start.Add(*gain)
 	m.limit(b)
-	moved.Linear = divided(start.Linear.Add(m.Rates.Linear), 2*w.rate)
-	if sum := start.Angular.Add(m.Rates.Angular); sum != (geom.WideVec3{}) {
-		moved.Angular = divided(sum, 2*w.rate)
+	linear, angular := start.Linear.Add(m.Rates.Linear), start.Angular.Add(m.Rates.Angular)
+	if b.LinearLead|b.AngularLead != 0 {
+		linear = linear.Add(scaled(m.Rates.Linear.Sub(start.Linear), 2*b.LinearLead))
+		angular = angular.Add(scaled(m.Rates.Angular.Sub(start.Angular), 2*b.AngularLead))
+	}
+	moved.Linear = divided(linear, 2*w.rate)
+	if angular != (geom.WideVec3{}) {
+		moved.Angular = divided(angular, 2*w.rate)
 	}
 }

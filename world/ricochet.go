@@ -17,6 +17,9 @@ func (w *World) ricochet(bullet actor, hit *impact) {
 	for i := 2; i < len(c.parties); i++ {
 		w.gatherAround(c, i)
 	}
+	if len(c.parties) > 2 && len(c.knocks) > 1 {
+		w.remeasure(c, &c.knocks[0])
+	}
 	c.resolve()
 	for i := range c.knocks {
 		if k := &c.knocks[i]; k.heard {
@@ -35,10 +38,19 @@ func (w *World) ricochet(bullet actor, hit *impact) {
 	}
 }
 
+// remeasure gives a cluster's first knock the normal that any later one would have. The sweep's is
+// finer, but then the result would depend on which of several simultaneous hits came first in the queue.
+func (w *World) remeasure(c *cluster, k *knock) {
+	s, centre := &w.shapes.Rows[k.sphere], point(c.parties[k.b].centre)
+	if t, ok := w.touchAt(c.time, centre, s, k.target); ok && k.a != 0 {
+		k.normal, k.depth, k.at = t.normal, t.depth, centre.Sub(t.normal.Times(s.Geometry.Radius))
+		c.measure(k, s.Geometry.Radius, w.shapes.Rows[k.target].Geometry.Radius)
+	}
+}
+
 // deflect starts a party on the leg that follows the cluster.
 func (w *World) deflect(c *cluster, index int) {
 	p := &c.parties[index]
-	pace := p.pace(w.rate)
 	p.actor = w.divert(p.slot, c.time)
 	if p.b.Flags.has(isBullet) {
 		if !p.flying() {
@@ -50,12 +62,14 @@ func (w *World) deflect(c *cluster, index int) {
 			b.UntilLayers, p.m.HitsLeft = 0, 0
 		}
 	} else {
-		change := p.localChange()
+		change, left := p.localChange(), fixed.UnitOne-c.time
+		p.follow(p.rates.Add(change), w.rate)
+		// The record has the rates at the end of the tick, which a new spin reaches by another tumble.
+		change.Angular = change.Angular.Add(p.b.drift(p.launch.Angular, left, w.rate)).Sub(p.b.drift(p.rates.Angular, left, w.rate))
 		p.m.Rates = p.m.Rates.Add(change)
 		p.m.limit(p.b)
 		// Its own budget is for squeezes; a hail of bullets must not use it up.
 		p.struck++
-		p.follow(pace.Add(change), w.rate)
 	}
 	w.retrack(p.actor)
 }
@@ -77,6 +91,7 @@ func (w *World) rebound(c *cluster, index int) {
 		p.hold()
 	case p.impacts >= MaxImpacts:
 		p.flags |= outOfImpacts
+		p.m.Flags |= wasPushed // once it is slow, the solver holds a squeezed bullet far more cheaply
 		p.hold()
 	default:
 		w.fly(p.actor)

@@ -1,6 +1,8 @@
 package world
 
 import (
+	"cmp"
+
 	"github.com/carom/carom/collide"
 	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/geom"
@@ -99,14 +101,21 @@ func (w *World) smoothSeams(m *collide.Manifold, shapes [2]uint32, frames [2]*ge
 			mean = mean.Add([2]geom.Vec3{p.A, p.B}[side].Wide())
 		}
 		middle := divided(mean, int64(m.Count)).Vec3()
-		if !nearRim(w.placed[shape].geometry.Half, middle, margin(visitor.Size)) {
-			continue
+		half, near, filter := w.placed[shape].geometry.Half, margin(visitor.Size), Filter{As: &visitor.Filter}
+		if nearRim(half, middle, near) {
+			if outward = w.exposed(shape, frames[side], filter, middle, outward); outward == (geom.Dir{}) {
+				m.Count = 0
+				return
+			}
 		}
-		if m.Normal = w.exposed(shape, frames[side], Filter{As: &visitor.Filter}, middle, outward); m.Normal == (geom.Dir{}) {
-			m.Count = 0
-			return
+		if m.Count > 1 && !isFaceNormal(&frames[side].Axes, outward) { // something that lies tilted across an edge
+			for _, p := range m.Points[:m.Count] {
+				if at := [2]geom.Vec3{p.A, p.B}[side]; nearRim(half, at, near) {
+					outward = cmp.Or(w.exposed(shape, frames[side], filter, at, outward), outward)
+				}
+			}
 		}
-		if side == 1 {
+		if m.Normal = outward; side == 1 {
 			m.Normal = m.Normal.Neg()
 		}
 	}

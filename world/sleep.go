@@ -13,7 +13,7 @@ const stillSpeed = fixed.One / 20
 // AtRest reports whether every body is asleep or, in a world without sleep, has been still for as long as sleep would take.
 func (w *World) AtRest() bool {
 	for slot := range w.awake.Members {
-		if w.motions.Rows[slot].Still < w.sleepTicks {
+		if w.header().NoSleep == 0 || w.motions.Rows[slot].Still < w.sleepTicks {
 			return false
 		}
 	}

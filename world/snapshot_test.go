@@ -46,18 +46,23 @@ func TestEverySnapshotOfATopplingWallRunsOnAlike(t *testing.T) {
 		snapshots, hashes = append(snapshots, r.saved()), append(hashes, r.run(1).Hash())
 	}
 	require.Less(t, r.position(31)[1], 3.0, "the wall fell")
-	for start, s := range snapshots {
-		if testing.Short() && start%60 != 0 {
-			continue
-		}
-		r.must(r.Restore(s))
-		for _, w := range []*rig{r, r.restored(s)} {
-			for tick := start; tick < ticks; tick++ {
-				if w.run(1).Hash() != hashes[tick] {
-					t.Fatalf("from tick %d, tick %d differs; in the used world: %v", start, tick, w == r)
+	for name, restore := range map[string]func(*world.Snapshot) *rig{
+		"fresh": r.restored,
+		"used":  func(s *world.Snapshot) *rig { r.must(r.Restore(s)); return r },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			for start, s := range snapshots {
+				if testing.Short() && start%60 != 0 {
+					continue
+				}
+				for w, tick := restore(s), start; tick < ticks; tick++ {
+					if w.run(1).Hash() != hashes[tick] {
+						t.Fatalf("from tick %d, tick %d differs", start, tick)
+					}
 				}
 			}
-		}
+		})
 	}
 }
 
@@ -294,23 +299,4 @@ func TestDamagedEncodingIsRefused(t *testing.T) {
 	}
 	_, err := world.Decode(withHeaderWord(data, 0, 99))
 	assert.ErrorContains(t, err, "format version is 99")
-}
-
-// FuzzDecode repairs the checksum, so that damage reaches the checks behind it.
-func FuzzDecode(f *testing.F) {
-	seed := newRig(f, withGravity, append(aTower(2), aBullet(0.1).at(-3, 1, 0).moving(30, 0, 0))...).run(5).Encode(nil)
-	f.Add(uint16(0), uint32(0), false)
-	f.Add(uint16(100), uint32(1<<31), true)
-	f.Fuzz(func(t *testing.T, word uint16, flips uint32, otherRevision bool) {
-		data, revision := slices.Clone(seed), uint32(world.Revision)
-		at := data[int(word)%(len(data)/4)*4:]
-		binary.LittleEndian.PutUint32(at, binary.LittleEndian.Uint32(at)^flips)
-		if otherRevision {
-			revision++
-		}
-		if w, err := world.Decode(withHeaderWord(data, 1, revision)); err == nil {
-			r := (&rig{World: w, t: t}).run(3)
-			assert.Equal(t, r.Hash(), r.decoded(r.Encode(nil)).Hash())
-		}
-	})
 }

@@ -136,7 +136,10 @@ func (w *World) strike(contact int, p *pair) {
 	}
 	if hit.Speed > w.leastBounce {
 		hit.A, hit.B, hit.Normal = w.part(p.ShapeA), w.part(p.ShapeB), m.Normal
-		hit.Point = w.surfacePoint(p, first).Add(w.whereabouts[p.BodyB].ahead.Scale(hit.Time))
+		// The motions ahead are estimates, so across the gap the point moves by what is known: the gap, and A's motion.
+		move := w.whereabouts[p.BodyB].ahead.Scale(hit.Time)
+		excess := move.Sub(w.whereabouts[p.BodyA].ahead.Scale(hit.Time)).Along(m.Normal) + points[first].Separation
+		hit.Point = w.surfacePoint(p, first).Add(move).Sub(m.Normal.Times(excess))
 		w.hits = append(w.hits, hit)
 	}
 }
@@ -168,7 +171,8 @@ func (w *World) bounce() {
 			w.solver.AddRebound(contact, m, next[0].speeds)
 			m.ForgetImpulses()
 			next = next[1:]
-		} else if (w.movers[w.whereabouts[p.BodyA].mover].flags | w.movers[w.whereabouts[p.BodyB].mover].flags).has(rebounding) {
+		} else if (w.movers[w.whereabouts[p.BodyA].mover].flags | w.movers[w.whereabouts[p.BodyB].mover].flags).has(rebounding) &&
+			p.Flags.has(isTouching) { // one that is still apart would take speed away, where the next tick can bounce it
 			w.solver.AddRebound(contact, m, record.Rebound{})
 		}
 	}

@@ -85,7 +85,8 @@ type bodyRecord struct {
 
 	GravityScale                  fixed.Q
 	LinearDamping, AngularDamping fixed.Q
-	LinearEase, AngularEase       fixed.Unit // see dampingEase
+	LinearEase, AngularEase       fixed.Unit // see dampingFactors
+	LinearLead, AngularLead       fixed.Unit
 }
 
 // Flags of a bodyRecord.

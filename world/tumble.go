@@ -34,6 +34,14 @@ func (b *bodyRecord) precession(turn geom.WideVec3) geom.WideVec3 {
 	return b.tumble(turn, tumbleSteps(turn), func(geom.WideVec3) {})
 }
 
+// drift returns the change in a free spin over a share of a tick.
+func (b *bodyRecord) drift(spin geom.WideVec3, share fixed.Unit, rate int64) geom.WideVec3 {
+	if !b.tumbles() || share == 0 || spin == (geom.WideVec3{}) {
+		return geom.WideVec3{}
+	}
+	return multiplied(b.precession(divided(scaled(spin, share), rate)), rate).Div(fixed.Wide(share) << 2)
+}
+
 func (b *bodyRecord) tumble(step geom.WideVec3, steps int64, turnBy func(geom.WideVec3)) (total geom.WideVec3) {
 	if steps > 1 {
 		step = divided(step, steps)

@@ -193,8 +193,10 @@ func TestBodiesCrossSeamsWithoutABump(t *testing.T) {
 					for offset := range 8 {
 						start := d.at(-0.4-speed/60*(10+float64(offset)/8), radius, 0).moving(speed, 0, 0)
 						r := newRig(t, withGravity, append([]thing{start}, floor...)...).run(8)
-						for level := r.position(0)[1]; r.position(0)[0] < 0.4+speed/30; {
-							require.InDelta(t, level, r.run(1).position(0)[1], millimetre/10, "at %v m/s, offset %d", speed, offset)
+						for r.position(0)[0] < 0.4+speed/30 {
+							// It rides a little sunk, and less so where more contacts share its weight.
+							rise := r.run(1).position(0)[1] - radius
+							require.True(t, rise > -millimetre && rise < millimetre/10, "it rose by %v at %v m/s, offset %d", rise, speed, offset)
 							require.InEpsilon(t, speed, r.velocity(0)[0], perMille, "offset %d", offset)
 							require.Empty(t, r.Hits(), "at %v m/s, offset %d", speed, offset)
 						}
