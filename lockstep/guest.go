@@ -1,0 +1,70 @@
+package lockstep
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/carom/carom/replay"
+)
+
+// Join enters the match at the other end of a connection, before or after it has started. The game's state is
+// replaced by the host's. If there is no error, the session's Close closes the connection.
+func Join(conn Conn, config Config) (*Session, error) {
+	switch {
+	case conn == nil:
+		return nil, errors.New("the connection is missing")
+	case config.SyncTest != 0:
+		return nil, errSyncTest
+	}
+	s, err := newSession(config)
+	if err != nil {
+		return nil, err
+	}
+	s.registry.inSession = true
+	host := s.newPeer(conn, maxHostMessageBytes)
+	host.name = "the host"
+	host.post((&hello{config.Game, s.registry.digest(), config.Token, config.Players}).message())
+	s.await(host, "answer")
+	return s, nil
+}
+
+func (s *Session) readWelcome(host *peer, r *reader) {
+	m := Match{Seats: r.count(MaxSeats), TickRate: r.count(MaxTickRate), Speed: r.count(MaxSpeed)}
+	m.Settings = r.field(MaxSettingsBytes)
+	token := string(r.field(replay.MaxTextBytes))
+	if err := m.check(); err != nil {
+		r.fail(err)
+		return
+	}
+	var local []int
+	for range s.config.Players {
+		seat := r.count(m.Seats - 1)
+		if slices.Contains(local, seat) {
+			r.fail(errors.New("it gives one seat twice"))
+		}
+		local = append(local, seat)
+	}
+	if r.finish() != nil {
+		return
+	}
+	s.adopt(m)
+	s.local, s.token, host.admitted, host.awaited = local, token, true, ""
+	for i, seat := range local {
+		s.seats[seat].local, s.seats[seat].name = true, s.config.Players[i]
+	}
+	s.announce(Admitted, 0, local, nil)
+}
+
+func (s *Session) readRoster(r *reader) {
+	for i := range s.seats {
+		s.seats[i].connected = r.count(1) == 1
+		s.seats[i].name = printable(string(r.field(MaxNameBytes)))
+	}
+}
+
+func (s *Session) readSeated(r *reader) {
+	from := r.upTo(replay.MaxTick)
+	for _, seat := range s.local {
+		s.seats[seat].from = from
+	}
+}
