@@ -11,6 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"github.com/carom/carom/body"
 )
 
 var (
@@ -18,11 +20,14 @@ var (
 	soakSeed  = flag.Uint64("soak.seed", 0, "the seed of TestSoak's first room")
 )
 
+var wallKinds = []body.Kind{body.Static, body.Static, body.Static, body.Static, body.Dynamic, body.Kinematic}
+
 func TestNothingEscapes(t *testing.T) {
 	t.Parallel()
 	sieges := rapid.Custom(func(t *rapid.T) siege {
 		return siege{
 			Seed:      rapid.Uint64().Draw(t, "seed"),
+			Walls:     rapid.SampledFrom(wallKinds).Draw(t, "walls"),
 			Wedges:    rapid.IntRange(0, maxWedges).Draw(t, "wedges"),
 			Obstacles: rapid.IntRange(0, maxObstacles).Draw(t, "obstacles"),
 			Pushers:   rapid.IntRange(0, maxPushers).Draw(t, "pushers"),
@@ -39,10 +44,10 @@ func TestNothingEscapes(t *testing.T) {
 
 func soakSiege(seed uint64) siege {
 	d := newDice(^seed)
-	return siege{seed, d.IntN(maxWedges + 1), d.IntN(maxObstacles + 1), d.IntN(maxPushers + 1), 1 + d.IntN(maxShots), maxVolleys}
+	return siege{seed, body.Static, d.IntN(maxWedges + 1), d.IntN(maxObstacles + 1), d.IntN(maxPushers + 1), 1 + d.IntN(maxShots), maxVolleys}
 }
 
-// TestSoak is TestNothingEscapes on all cores, with no shrinking. It stops early once it has enough failures to study.
+// TestSoak is TestNothingEscapes in static rooms, on all cores, with no shrinking. It stops early once it has enough failures to study.
 func TestSoak(t *testing.T) {
 	const enough, progressEvery = 20, 500_000
 	if *soakShots == 0 {

@@ -3,6 +3,7 @@ package fuzz
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/carom/carom/body"
 	"github.com/carom/carom/geom"
@@ -12,8 +13,9 @@ import (
 // siege describes a closed room and what is fired in it. rapid shrinks the counts; the seed decides the rest.
 type siege struct {
 	Seed                       uint64
-	Wedges, Obstacles, Pushers int // slanted walls, loose dynamic bodies, kinematic bodies
-	Shots, Volleys             int // bodies fired together; times that they are replaced
+	Walls                      body.Kind // a room that moves has no pushers, which could crush things through it
+	Wedges, Obstacles, Pushers int       // slanted walls, loose dynamic bodies, kinematic bodies
+	Shots, Volleys             int       // bodies fired together; times that they are replaced
 }
 
 const (
@@ -27,12 +29,13 @@ type room struct {
 	dice
 	world  *world.World
 	frame  geom.Frame
-	half   float64 // the walls are from half to 2·half away from the middle, wedges apart
+	half   float64 // the walls are from half to 2·half away from the middle
 	walls  []wall
+	shell  world.BodyID // the body of the walls
 	guests []guest
 }
 
-// wall is a face of a room.
+// wall is a face of a room, in the room's own frame.
 type wall struct {
 	at     geom.Vec3
 	inward geom.Dir
@@ -42,8 +45,9 @@ func (w *wall) height(p geom.Vec3) float64 { return p.Sub(w.at).Along(w.inward).
 
 // guest is a dynamic body that must stay in the room.
 type guest struct {
-	id  world.BodyID
-	def body.Def
+	id      world.BodyID
+	def     body.Def
+	crushed bool
 }
 
 // run returns an error if the centre of any core gets as far as a wall.
@@ -59,13 +63,13 @@ func (s siege) run() error {
 		for i := range s.Shots + s.Pushers {
 			if i < s.Shots {
 				r.admit(true)
-			} else {
+			} else if s.Walls == body.Static {
 				r.addPusher()
 			}
 		}
 		for range volleyTicks {
 			r.world.Step()
-			if err := r.findEscape(); err != nil {
+			if err := r.findEscape(s.Walls); err != nil {
 				return fmt.Errorf("%#v: volley %d, tick %d, %+v: %w", s, volley, r.world.Tick(), r.world.Settings(), err)
 			}
 		}
@@ -84,36 +88,47 @@ func (s siege) build() (*room, error) {
 	if r.world, err = world.New(settings); err != nil {
 		return nil, err
 	}
-	r.half = choose(r.dice, r.magnitude(0.5, 10), r.magnitude(0.1, 400))
-	pose := geom.Transform{Position: choose(r.dice, geom.Vec3{}, r.inCube(12000)), Rotation: r.rotation()}
-	r.frame = pose.Frame()
-	quarter, x, z := q(math.Pi/2), geom.V(1, 0, 0).Dir(), geom.V(0, 0, 1).Dir()
-	for _, turn := range []geom.Quat{
-		geom.Unrotated(), geom.AxisAngle(x, 2*quarter), geom.AxisAngle(x, quarter), geom.AxisAngle(x, -quarter),
-		geom.AxisAngle(z, quarter), geom.AxisAngle(z, -quarter),
-	} {
-		if err := r.addWall(pose.Rotation.Mul(turn), r.between(1, 2)); err != nil {
-			return nil, err
-		}
+	shell := body.Def{Kind: s.Walls, Position: choose(r.dice, geom.Vec3{}, r.inCube(12000)), Rotation: r.rotation()}
+	thinnest := leastMoving
+	if r.half = r.magnitude(0.5, 10); s.Walls == body.Static {
+		r.half, thinnest = choose(r.dice, r.half, r.magnitude(0.1, 400)), leastStatic
 	}
-	for range s.Wedges { // some lean only a little from the floor, and meet it in a thin crack
-		lean := geom.AxisAngle(r.direction(), q(r.magnitude(0.01, 3)))
-		if err := r.addWall(pose.Rotation.Mul(lean), r.between(1, 1.5)); err != nil {
-			return nil, err
-		}
+	shell.Shapes = r.raiseWalls(s.Wedges, thinnest)
+	if s.Walls != body.Static {
+		shell.Velocity, shell.Spin = r.vector(0.01, 100), choose(r.dice, geom.Vec3{}, r.vector(0.01, 10))
+		r.weigh(shell.Shapes, r.magnitude(1, 1e9))
 	}
-	return r, nil
+	if r.shell, err = r.world.Create(shell); err != nil {
+		return nil, err
+	}
+	return r, r.locate()
 }
 
-// addWall adds a slab whose top faces the middle of the room.
-func (r *room) addWall(rotation geom.Quat, distance float64) error {
-	inward, thin, wide := rotation.Basis().Y, q(choose(r.dice, leastStatic, r.magnitude(leastStatic, r.half))), q(4*r.half)
-	face := r.frame.Origin.Sub(inward.Times(q(distance * r.half)))
-	r.walls = append(r.walls, wall{face, inward})
-	_, err := r.world.Create(body.Def{
-		Kind: body.Static, Position: face.Sub(inward.Times(thin)), Rotation: rotation,
-		Shapes: []body.Shape{{Geometry: geom.Box(wide, thin, wide), Material: r.material()}},
-	})
+// raiseWalls returns slabs whose tops face the middle of the room.
+func (r *room) raiseWalls(wedges int, thinnest float64) (slabs []body.Shape) {
+	quarter, x, z := q(math.Pi/2), geom.V(1, 0, 0).Dir(), geom.V(0, 0, 1).Dir()
+	turns := []geom.Quat{
+		geom.Unrotated(), geom.AxisAngle(x, 2*quarter), geom.AxisAngle(x, quarter), geom.AxisAngle(x, -quarter),
+		geom.AxisAngle(z, quarter), geom.AxisAngle(z, -quarter),
+	}
+	for range wedges { // some lean only a little from the floor, and meet it in a thin crack
+		turns = append(turns, geom.AxisAngle(r.direction(), q(r.magnitude(0.01, 3))))
+	}
+	for _, turn := range turns {
+		inward, thin := turn.Basis().Y, q(choose(r.dice, thinnest, r.magnitude(thinnest, r.half)))
+		face := inward.Times(-q(r.between(1, 2) * r.half))
+		r.walls = append(r.walls, wall{face, inward})
+		slabs = append(slabs, body.Shape{
+			Geometry: geom.Box(q(4*r.half), thin, q(4*r.half)), Position: face.Sub(inward.Times(thin)), Rotation: turn, Material: r.material(),
+		})
+	}
+	return slabs
+}
+
+// locate finds where the room is now.
+func (r *room) locate() error {
+	pose, err := r.world.Pose(r.shell)
+	r.frame = pose.Frame()
 	return err
 }
 
@@ -137,7 +152,7 @@ func (r *room) admit(shot bool) {
 			continue
 		}
 		if id, err := r.world.Create(def); err == nil { // a mass or a reach may be out of range
-			r.guests = append(r.guests, guest{id, def})
+			r.guests = append(r.guests, guest{id: id, def: def})
 			return
 		}
 	}
@@ -148,7 +163,7 @@ func (r *room) holds(def *body.Def) bool {
 	for i := range def.Shapes {
 		s := &def.Shapes[i]
 		for _, w := range r.walls {
-			if w.height(pose.Apply(s.Position)) < s.Geometry.OuterRadius().Float64() {
+			if w.height(r.frame.ToLocal(pose.Apply(s.Position))) < s.Geometry.OuterRadius().Float64() {
 				return false
 			}
 		}
@@ -176,7 +191,7 @@ func (r *room) addPusher() {
 // clear removes the pushers, and all but the first guests.
 func (r *room) clear(keep int) error {
 	r.guests = r.guests[:keep]
-	kept := len(r.walls) + keep // these were made first, and so are listed first
+	kept := 1 + keep // these were made first, and so are listed first
 	for id := range r.world.Bodies() {
 		if kept--; kept < 0 {
 			if err := r.world.Remove(id); err != nil {
@@ -187,19 +202,27 @@ func (r *room) clear(keep int) error {
 	return nil
 }
 
-func (r *room) findEscape() error {
+func (r *room) findEscape(walls body.Kind) error {
+	if err := r.locate(); err != nil {
+		return err
+	}
 	for g := range r.guests {
 		guest := &r.guests[g]
+		// A kinematic body may pass into one that it reports crushing. Nothing excuses passing other walls.
+		guest.crushed = guest.crushed || walls == body.Kinematic && slices.Contains(r.world.Notices(), world.Notice{Body: guest.id, Kind: world.Crushed})
+		if guest.crushed {
+			continue
+		}
 		pose, err := r.world.Pose(guest.id)
 		if err != nil {
 			return err
 		}
 		for s := range guest.def.Shapes {
-			centre := pose.Apply(guest.def.Shapes[s].Position)
+			centre := r.frame.ToLocal(pose.Apply(guest.def.Shapes[s].Position))
 			for w := range r.walls {
 				if height := r.walls[w].height(centre); height < 0 {
-					return fmt.Errorf("shape %d of body %#x (%d shapes, bullet %t, %v) is %.5f m past wall %d",
-						s, guest.id, len(guest.def.Shapes), guest.def.Bullet, guest.def.Shapes[s].Geometry, -height, w)
+					return fmt.Errorf("shape %d of body %#x (%d shapes, bullet %t, %v) is %.5f m past wall %d; notices %v",
+						s, guest.id, len(guest.def.Shapes), guest.def.Bullet, guest.def.Shapes[s].Geometry, -height, w, r.world.Notices())
 				}
 			}
 		}
