@@ -36,7 +36,7 @@ type Recorder struct {
 	tickRate      uint64
 	keyframeTicks uint64
 
-	startTick, tick        uint64
+	tick                   uint64
 	held                   []heldTick // those after tick
 	spare                  [][]byte   // for the states of held keyframes
 	hashes, inputs, frames []byte     // of the ticks not yet written
@@ -62,7 +62,7 @@ func NewRecorder(w io.Writer, h Header, state State, options ...Option) (*Record
 	}
 	r := &Recorder{
 		chunks: chunks, state: state, players: len(h.Players), tickRate: uint64(h.TickRate),
-		keyframeTicks: defaultKeyframeTicks, startTick: h.StartTick, tick: h.StartTick,
+		keyframeTicks: defaultKeyframeTicks, tick: h.StartTick,
 	}
 	for _, option := range options {
 		option(r)
@@ -121,8 +121,9 @@ func (r *Recorder) Hold(tick uint64) error {
 	return nil
 }
 
+// isKeyframe counts from tick 0, so that the keyframes of all the replays of a match coincide.
 func (r *Recorder) isKeyframe(tick uint64) bool {
-	return r.keyframeTicks != 0 && (tick-r.startTick)%r.keyframeTicks == 0
+	return r.keyframeTicks != 0 && tick%r.keyframeTicks == 0
 }
 
 func (r *Recorder) release(from, to int) {

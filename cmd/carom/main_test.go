@@ -98,7 +98,7 @@ func recordDesync(t *testing.T, game replay.Game, dropped uint64) string {
 	require.NoError(t, err)
 	var file strings.Builder
 	sim, timeline := &simulation{stage: stage}, s.Timeline()
-	recorder, err := replay.NewRecorder(&file, replay.Header{Game: game, TickRate: 60, Players: []string{""}}, sim)
+	recorder, err := replay.NewRecorder(&file, replay.Header{Game: game, TickRate: 60, Players: []string{""}}, sim, replay.WithoutTrack())
 	require.NoError(t, err)
 	for tick := uint64(1); tick <= 100; tick++ {
 		inputs := timeline.At(tick)

@@ -2,7 +2,9 @@ package main
 
 import (
 	"fmt"
+	"iter"
 
+	"github.com/carom/carom/game"
 	"github.com/carom/carom/replay"
 	"github.com/carom/carom/world"
 	"github.com/carom/carom/world/scene"
@@ -42,6 +44,10 @@ func (s *simulation) Hash() uint64 {
 	}
 	return s.hash
 }
+
+func (s *simulation) Fields() iter.Seq2[string, string] { return s.stage.World.Fields() }
+
+func (s *simulation) NewTracker() replay.Tracker { return game.TrackWorld(s.stage.World) }
 
 func (s *simulation) Encode(dst []byte) []byte { return s.stage.Encode(dst) }
 
