@@ -115,6 +115,7 @@ func (w *World) newMotion(def *body.Def, b *bodyRecord) motion {
 
 // arrive indexes a body that is new or has been teleported, and finds its pairs.
 func (w *World) arrive(slot uint32) {
+	w.notePlacement(slot)
 	w.place(slot)
 	w.awake.Put(slot, w.motions.Rows[slot].Flags.has(isAwake))
 	for shape := range w.shapesOf(slot) {

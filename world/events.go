@@ -51,6 +51,7 @@ type events struct {
 	touches, sensing []Touch
 	notices          []Notice
 	moved            []BodyID
+	travels
 }
 
 // Hits returns the last step's impacts, in order of time and then of shapes. Like the other lists
@@ -71,6 +72,7 @@ func (w *World) Notices() []Notice { return w.notices }
 func (w *World) Moved() []BodyID { return w.moved }
 
 func (e *events) clear() {
+	e.forgetStep()
 	e.hits, e.touches, e.sensing, e.notices, e.moved = e.hits[:0], e.touches[:0], e.sensing[:0], e.notices[:0], e.moved[:0]
 }
 

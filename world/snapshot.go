@@ -51,6 +51,7 @@ func (w *World) Restore(s *Snapshot) error {
 	if !s.saved {
 		return errors.New("restore: nothing was saved in this snapshot")
 	}
+	w.restores++
 	c, before := &w.changes, w.lengths()
 	c.bodies = w.bodies.Restore(&s.bodies, c.bodies[:0])
 	c.shapes = w.shapes.Restore(&s.shapes, c.shapes[:0])

@@ -120,7 +120,11 @@ func (w *World) divert(slot uint32, time fixed.Unit) actor {
 	if w.sensors > 0 {
 		w.legs = append(w.legs, leg{mover: *a.mover, motion: *a.m, until: time})
 	}
+	if a.impacts == 0 {
+		w.bends = append(w.bends, w.legStart(a.mover))
+	}
 	a.restart(time)
+	w.bends = append(w.bends, w.legStart(a.mover))
 	w.placeAt(slot, point(a.from), a.facing)
 	return a
 }
