@@ -34,6 +34,7 @@ func (w *World) solveContacts() {
 		w.solver.AddContact(solver.Contact{
 			Manifold: p.Manifold, A: a, B: b, Patch: p.Flags.has(isPatch), Anchored: p.Flags.has(isAnchored),
 			Fixed: w.whereabouts[p.BodyA].mover == 0, Heavy: p.Flags.has(isHeavy),
+			Landing: p.Flags&(isPatch|isTouching) == isPatch && w.mayBounce(p),
 		})
 	}
 	w.solver.Solve(w.manifolds.Rows)
@@ -141,6 +142,9 @@ func (w *World) strike(contact int, p *pair) {
 		excess := move.Sub(w.whereabouts[p.BodyA].ahead.Scale(hit.Time)).Along(m.Normal) + points[first].Separation
 		hit.Point = w.surfacePoint(p, first).Add(move).Sub(m.Normal.Times(excess))
 		w.hits = append(w.hits, hit)
+		if p.Flags.has(isPatch) { // a blow is no guide to the next tick's load
+			m.ForgetImpulses()
+		}
 	}
 }
 

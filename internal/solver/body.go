@@ -99,6 +99,7 @@ func (s *Solver) start(members []uint32, extraBits uint) {
 func (s *Solver) accelerate(members []uint32) {
 	for _, i := range members {
 		b, v := &s.bodies[i], &s.velocities[i].Parts
+		b.pushed = b.pushed || *v != b.unpushed // the next pass may take back exactly what this repeats
 		step := func(part int) int64 {
 			unpushed := v[part] + b.gain[part]
 			next := unpushed + v[part] - b.unpushed[part]

@@ -20,29 +20,34 @@ type plan struct {
 	singleLanes, patchLanes []record.Lanes
 
 	taken   []uint64 // the colours of each body's contacts; all zero between uses
-	buckets []uint8  // for each contact, twice its colour counted from 1, plus 1 if it has several points
+	buckets []uint8  // for each contact, kinds times its colour counted from 1, plus its kind
 }
 
-// run is the batches of one colour.
-type run struct{ single, singleEnd, patch, patchEnd uint32 }
+// A contact's kind is 0 with one point, 1 with several, and 2 if it is also landing.
+const kinds = 3
+
+// run is the batches of one colour. The patches from landing on are landing.
+type run struct{ single, singleEnd, patch, landing, patchEnd uint32 }
 
 func (p *plan) arrange(contacts []Contact, bodies int) {
-	var next [2 * (colours + 1)]uint32
+	var next [kinds * (colours + 1)]uint32
 	p.colour(contacts, bodies, &next)
 
 	// Turn each bucket's count into the position of its first lane.
 	var batches [2]uint32
 	p.runs = p.runs[:0]
-	next[0], next[1] = next[0]*record.Width, next[1]*record.Width
+	for kind := range kinds {
+		next[kind] *= record.Width
+	}
 	for colour := range colours + 1 {
 		from := batches
-		for kind := range batches {
-			count := next[2*colour+kind]
-			next[2*colour+kind] = batches[kind] * record.Width
-			batches[kind] += (count + record.Width - 1) / record.Width
+		for kind := range kinds {
+			count, list := next[kinds*colour+kind], &batches[min(kind, 1)]
+			next[kinds*colour+kind] = *list * record.Width
+			*list += (count + record.Width - 1) / record.Width
 		}
 		if batches != from {
-			p.runs = append(p.runs, run{from[0], batches[0], from[1], batches[1]})
+			p.runs = append(p.runs, run{from[0], batches[0], from[1], next[kinds*colour+2] / record.Width, batches[1]})
 		}
 	}
 	p.single, p.singleLanes = resize(p.single, int(batches[0])), resize(p.singleLanes, int(batches[0]))
@@ -50,20 +55,20 @@ func (p *plan) arrange(contacts []Contact, bodies int) {
 	clear(p.singleLanes)
 	clear(p.patchLanes)
 
-	kinds := [2][]record.Lanes{p.singleLanes, p.patchLanes}
+	lists := [kinds][]record.Lanes{p.singleLanes, p.patchLanes, p.patchLanes}
 	for i, bucket := range p.buckets {
 		at, c := next[bucket], &contacts[i]
 		next[bucket]++
-		if bucket < 2 {
+		if bucket < kinds {
 			next[bucket] = at + record.Width
 		}
 		p.taken[c.A], p.taken[c.B] = 0, 0
-		lanes, lane := &kinds[bucket&1][at/record.Width], at%record.Width
+		lanes, lane := &lists[bucket%kinds][at/record.Width], at%record.Width
 		lanes.Manifold[lane], lanes.BodyA[lane], lanes.BodyB[lane], lanes.Count = c.Manifold, c.A, c.B, lane+1
 	}
 }
 
-func (p *plan) colour(contacts []Contact, bodies int, counts *[2 * (colours + 1)]uint32) {
+func (p *plan) colour(contacts []Contact, bodies int, counts *[kinds * (colours + 1)]uint32) {
 	p.taken, p.buckets = resize(p.taken, bodies), resize(p.buckets, len(contacts))
 	taken := p.taken
 	for i := range contacts {
@@ -78,8 +83,11 @@ func (p *plan) colour(contacts []Contact, bodies int, counts *[2 * (colours + 1)
 			taken[c.A] |= bit
 		}
 		taken[c.B] |= bit
-		bucket := 2 * uint8(bits.Len64(bit))
+		bucket := kinds * uint8(bits.Len64(bit))
 		if c.Patch {
+			bucket++
+		}
+		if c.Landing {
 			bucket++
 		}
 		p.buckets[i] = bucket

@@ -36,6 +36,7 @@ type Solver struct {
 type Contact struct {
 	Manifold, A, B uint32
 	Patch          bool // it has several points
+	Landing        bool // it is a Patch whose surfaces are about to meet at speed
 	Anchored       bool // impulses cannot move A; they can always move B
 	Fixed          bool // A does not move at all
 	Heavy          bool // see MaxFineImpulse
@@ -69,6 +70,10 @@ func (s *Solver) Solve(manifolds []record.Manifold) {
 	}
 }
 
+// A landing has no warm start, and then one that is far too large. In a single pass its points
+// would share the blow unevenly, and a crate that fell flat would hop and spin.
+const landingPasses = 3
+
 func (s *Solver) solveGroup(g *group, manifolds []record.Manifold) {
 	p, members, step := &s.plan, s.islands.members[g.members.from:g.members.to], s.stepFor(g.coarse)
 	p.arrange(s.islands.contactsOf(g, s.contacts), len(s.bodies))
@@ -79,11 +84,17 @@ func (s *Solver) solveGroup(g *group, manifolds []record.Manifold) {
 			s.accelerate(members)
 		}
 		for _, r := range p.runs {
+			for pass := 0; r.landing < r.patchEnd && pass < landingPasses; pass++ {
+				solve4(s.Kernel, p.patch[r.landing:], p.patchLanes[r.landing:r.patchEnd], s.velocities, step)
+			}
 			solve1(s.Kernel, p.single[r.single:], p.singleLanes[r.single:r.singleEnd], s.velocities, step)
 			solve4(s.Kernel, p.patch[r.patch:], p.patchLanes[r.patch:r.patchEnd], s.velocities, step)
 		}
 		s.advance(members)
 		for _, r := range p.runs {
+			for pass := 0; r.landing < r.patchEnd && pass < landingPasses; pass++ {
+				relax4(s.Kernel, p.patch[r.landing:], p.patchLanes[r.landing:r.patchEnd], s.velocities, s.travels, step)
+			}
 			relax1(s.Kernel, p.single[r.single:], p.singleLanes[r.single:r.singleEnd], s.velocities, s.travels, step)
 			relax4(s.Kernel, p.patch[r.patch:], p.patchLanes[r.patch:r.patchEnd], s.velocities, s.travels, step)
 		}
