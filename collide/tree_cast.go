@@ -10,21 +10,19 @@ import (
 // of those it lists is no part of its contract. The tree must not change during a cast.
 type TreeCast struct {
 	nodes []treeNode
+	still bool      // the box does not move, and only query is set
+	query treeQuery // the box
 	axes  [3]castAxis
-	query treeQuery  // the box around the sweep as far as limit
-	limit fixed.Unit // negative until the query is set
 	top   int
-	// Children still to visit, nearest on top: the time of entry as a Unit, above a treeRef.
-	stack [sortedDepth + 3*maxTreeHeight + 4]uint64
+	// Children still to visit, each node's nearest on top: the time of entry as a Unit, above a treeRef.
+	stack [3*maxTreeHeight + 4]uint64
 }
 
 // castAxis is a cast along one axis, in cells, mirrored so that the motion is not negative.
 type castAxis struct {
 	nearRow, farRow uint8 // the node's rows for the faces met first and last
 	front           int64 // the box's leading face, from the world's edge behind it
-	back            int64 // its trailing face, from the edge ahead
-	farOrigin       int64 // back, moved so that a motion under leastMotion never leaves too early
-	motion          int64
+	back            int64 // its trailing face, from the edge ahead, moved so that a motion under leastMotion never leaves too early
 	pace            int64 // time to cross a cell, with castTimeBits fraction bits, rounded down
 }
 
@@ -33,32 +31,46 @@ const (
 	castTimeBits = 40
 	// leastMotion keeps pace within 2³⁰, so that its product with any distance fits.
 	leastMotion = 1 << (castTimeBits - 30)
-	// The stack is kept in order up to this depth. Beyond it the walk is depth first, which bounds it.
-	sortedDepth = 16
+	// missed is the stack entry of a child that the box does not meet. It sorts after all others.
+	missed = 1 << 63
 )
 
 // Start begins a cast of the box with these half extents, centred on from, along motion.
 func (c *TreeCast) Start(t *Tree, from, motion, halfExtents geom.Vec3) {
-	c.nodes, c.limit = t.nodes, -1
-	c.stack[0], c.top = 0, min(len(t.nodes), 1)
+	if c.top = 0; len(t.nodes) == 0 || t.nodes[0].leaves == 0 {
+		return
+	}
+	c.nodes, c.stack[0], c.top, c.still = t.nodes, 0, 1, motion == geom.Vec3{}
+	if c.still {
+		c.query[0], c.query[3] = stillWords(from.X, halfExtents.X)
+		c.query[1], c.query[4] = stillWords(from.Y, halfExtents.Y)
+		c.query[2], c.query[5] = stillWords(from.Z, halfExtents.Z)
+		return
+	}
 	c.axes[0].start(0, from.X, motion.X, halfExtents.X)
 	c.axes[1].start(1, from.Y, motion.Y, halfExtents.Y)
 	c.axes[2].start(2, from.Z, motion.Z, halfExtents.Z)
-	for i := range c.axes {
-		a := &c.axes[i]
-		c.query[a.farRow] = queryWord(uint32(min(a.back, lastCell)))
-	}
+}
+
+// castFaces returns a box's high face from the world's low edge, and its low face from the high edge.
+func castFaces(from, half fixed.Q) (front, back int64) {
+	// Two more cells cover the rounding of the centre, the reach and the motion.
+	centre, reach := int64(cellOf(from)), (int64(max(half, 0))+castSlack)>>1+2
+	return centre + reach, lastCell - centre + reach
+}
+
+func stillWords(from, half fixed.Q) (low, high uint64) {
+	front, back := castFaces(from, half)
+	return queryWord(uint32(min(front, lastCell))), queryWord(uint32(min(back, lastCell)))
 }
 
 func (a *castAxis) start(axis uint8, from, motion, half fixed.Q) {
 	mirror := motion >> 31
 	a.nearRow, a.farRow = axis+uint8(mirror&3), axis+uint8(^mirror&3)
-	// Two more cells cover the rounding of the centre, the reach and the motion.
-	centre, reach := int64(cellOf(from^mirror)), (int64(max(half, 0))+castSlack)>>1+2
-	a.front, a.back = centre+reach, lastCell-centre+reach
-	a.motion = (int64(motion^mirror) - int64(mirror) + 1) >> 1
-	a.farOrigin = a.back + max(leastMotion-a.motion, 0)
-	a.pace = int64(1 << castTimeBits / uint64(max(a.motion, leastMotion)))
+	cells := (int64(motion^mirror) - int64(mirror) + 1) >> 1
+	a.front, a.back = castFaces(from^mirror, half)
+	a.front, a.back = min(a.front, lastCell), a.back+max(leastMotion-cells, 0)
+	a.pace = int64(1 << castTimeBits / uint64(max(cells, leastMotion)))
 }
 
 // Next returns another id that the box may touch at or before the fraction limit of its motion.
@@ -67,63 +79,80 @@ func (c *TreeCast) Next(limit fixed.Unit) (id uint32, ok bool) {
 	if limit = min(limit, fixed.UnitOne); limit < 0 {
 		return 0, false
 	}
+	if c.still {
+		return c.nextStill()
+	}
+	latest := int64(limit+1) << (castTimeBits - 30)
 	for top := c.top; top > 0; {
 		top--
-		entry := c.stack[top]
-		if entry>>32 > uint64(limit) {
-			continue
+		for entry := c.stack[top]; entry>>32 <= uint64(limit); {
+			ref := treeRef(entry)
+			if ref >= leafRef {
+				c.top = top
+				return uint32(ref - leafRef), true
+			}
+			if ref == 0 && entry != 0 { // an empty slot, which only a box at the world's edge can seem to meet
+				break
+			}
+			entry, top = c.open(&c.nodes[ref], top, latest)
 		}
-		if treeRef(entry) >= leafRef {
-			c.top = top
-			return uint32(treeRef(entry) - leafRef), true
-		}
-		if limit != c.limit {
-			c.clip(limit)
-		}
-		top = c.open(&c.nodes[treeRef(entry)], top)
 	}
 	c.top = 0
 	return 0, false
 }
 
-func (c *TreeCast) clip(limit fixed.Unit) {
-	c.limit = limit
+func (c *TreeCast) nextStill() (id uint32, ok bool) {
+	for c.top > 0 {
+		c.top--
+		ref := treeRef(c.stack[c.top])
+		if ref >= leafRef {
+			return uint32(ref - leafRef), true
+		}
+		n := &c.nodes[ref]
+		for slots := n.meeting(&c.query); slots != 0; slots &= slots - 1 {
+			c.stack[c.top] = uint64(n.children[slots.first()])
+			c.top++
+		}
+	}
+	return 0, false
+}
+
+// open returns the nearest child of n that the box meets by a time, and the top of the stack with the others on it.
+// No branch depends on the boxes: a wrong guess at which are met, or in what order, costs more than all four tests.
+func (c *TreeCast) open(n *treeNode, top int, latest int64) (uint64, int) {
+	var in0, in1, in2, in3 int64
 	for i := range c.axes {
 		a := &c.axes[i]
-		c.query[a.nearRow] = queryWord(uint32(min(a.front+a.motion*int64(limit)>>30+1, lastCell)))
+		gaps := &n.gaps[a.nearRow]
+		in0, in1 = max(in0, a.enter(gaps[0])), max(in1, a.enter(gaps[1]))
+		in2, in3 = max(in2, a.enter(gaps[2])), max(in3, a.enter(gaps[3]))
 	}
+	out0, out1, out2, out3 := latest, latest, latest, latest
+	for i := range c.axes {
+		a := &c.axes[i]
+		gaps := &n.gaps[a.farRow]
+		out0, out1 = min(out0, a.leave(gaps[0])), min(out1, a.leave(gaps[1]))
+		out2, out3 = min(out2, a.leave(gaps[2])), min(out3, a.leave(gaps[3]))
+	}
+	e0, e1 := castEntry(in0, out0, n.children[0]), castEntry(in1, out1, n.children[1])
+	e2, e3 := castEntry(in2, out2, n.children[2]), castEntry(in3, out3, n.children[3])
+	// A sorting network, farthest first.
+	e0, e1, e2, e3 = max(e0, e1), min(e0, e1), max(e2, e3), min(e2, e3)
+	e0, e2, e1, e3 = max(e0, e2), min(e0, e2), max(e1, e3), min(e1, e3)
+	return e3, c.push(c.push(c.push(top, e0), max(e1, e2)), min(e1, e2))
 }
 
-// open stacks the children of n that the box meets, and returns the new top.
-func (c *TreeCast) open(n *treeNode, top int) int {
-	floor := 0
-	if top > sortedDepth {
-		floor = top
-	}
-	x, y, z := &c.axes[0], &c.axes[1], &c.axes[2]
-	for slots := n.meeting(&c.query); slots != 0; slots &= slots - 1 {
-		slot := slots.first()
-		enter := max(x.enter(n, slot), y.enter(n, slot), z.enter(n, slot), 0)
-		leave := min(x.leave(n, slot), y.leave(n, slot), z.leave(n, slot))
-		// A pace is at least 2¹⁰, so rounding it down shortened these times by at most one part in 2¹⁰.
-		if enter > leave+leave>>9 {
-			continue
-		}
-		entry := uint64(enter>>(castTimeBits-30))<<32 | uint64(n.children[slot])
-		i := top
-		for ; i > floor && c.stack[i-1] < entry; i-- {
-			c.stack[i] = c.stack[i-1]
-		}
-		c.stack[i] = entry
-		top++
-	}
-	return top
+func castEntry(enter, leave int64, child treeRef) uint64 {
+	return uint64(enter>>(castTimeBits-30))<<32 | uint64(child) | uint64(leave-enter)&missed
 }
 
-func (a *castAxis) enter(n *treeNode, slot int) int64 {
-	return (int64(n.gaps[a.nearRow][slot]) - a.front) * a.pace
+// push stacks an entry unless it was missed, and returns the new top.
+func (c *TreeCast) push(top int, entry uint64) int {
+	c.stack[top] = entry
+	return top + int(^entry>>63)
 }
 
-func (a *castAxis) leave(n *treeNode, slot int) int64 {
-	return (a.farOrigin - int64(n.gaps[a.farRow][slot])) * a.pace
-}
+func (a *castAxis) enter(gap uint32) int64 { return (int64(gap) - a.front) * a.pace }
+
+// leave rounds the pace up, so that it is never early.
+func (a *castAxis) leave(gap uint32) int64 { return (a.back - int64(gap)) * (a.pace + 1) }

@@ -69,6 +69,8 @@ type caster struct {
 	// The shapes that its last firstHit tried, as many as there is room for. They include all that it touches at the hit.
 	tried      [16]uint32
 	triedCount int
+
+	walk collide.TreeCast // kept here so that a trace clears it once, and not for each leg
 }
 
 // castHit is a caster's impact on a shape.
@@ -87,7 +89,7 @@ func (q *Query) caster(motion geom.Vec3) (caster, error) {
 // alongCast calls visit, in no defined order, with each shape that the caster sees and may touch by a limit.
 // Each call returns the limit from then on, or a negative one to stop.
 func (w *World) alongCast(c *caster, limit fixed.Unit, visit func(shape uint32) fixed.Unit) {
-	var cast collide.TreeCast
+	cast := &c.walk
 	for tree := staticTree; tree < treeCount; tree++ {
 		if !c.filter.searches(tree) {
 			continue
