@@ -23,7 +23,7 @@ import (
 const MaxStateBytes = codec.MaxBytes
 
 // Game is a replay.Rewindable, replay.Describer and replay.Tracked. It serves one goroutine at a time.
-// Once its buffers have grown, only Decode, Fields and restoring a changed string allocate.
+// Once its buffers have grown, Step, Hash, Save and Restore allocate nothing, except to restore a changed string.
 type Game struct {
 	world    *world.World // or nil
 	state    unsafe.Pointer

@@ -20,7 +20,7 @@ type chunkWriter struct {
 
 func newChunkWriter(w io.Writer) (*chunkWriter, error) {
 	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
-		zstd.WithEncoderCRC(false), zstd.WithWindowSize(1<<20))
+		zstd.WithEncoderCRC(false), zstd.WithWindowSize(1<<17))
 	if err != nil {
 		return nil, err
 	}

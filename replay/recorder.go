@@ -11,7 +11,7 @@ import (
 )
 
 // defaultKeyframeTicks bounds how much a seek must re-simulate.
-const defaultKeyframeTicks = 150
+const defaultKeyframeTicks = 240
 
 var errClosed = errors.New("the recorder is closed")
 
@@ -21,7 +21,7 @@ type Option func(*Recorder)
 // WithoutTrack leaves out the track. The file is much smaller, but only the same game can show it.
 func WithoutTrack() Option { return func(r *Recorder) { r.untracked = true } }
 
-// KeyframeEvery sets the ticks between keyframes, 150 by default. Fewer make seeks quicker and files larger.
+// KeyframeEvery sets the ticks between keyframes, 240 by default. Fewer make seeks quicker and files larger.
 // Zero writes none.
 func KeyframeEvery(ticks uint64) Option { return func(r *Recorder) { r.keyframeTicks = ticks } }
 

@@ -151,7 +151,7 @@ func TestRecordAfterCloseFails(t *testing.T) {
 
 func TestRecordAllocatesNothing(t *testing.T) {
 	sim, inputs := new(mixer), testInputs(1)
-	r, err := NewRecorder(io.Discard, testHeader, sim)
+	r, err := NewRecorder(io.Discard, testHeader, sim, KeyframeEvery(50))
 	require.NoError(t, err)
 	assert.Zero(t, testing.AllocsPerRun(3, func() {
 		for range 20 * testHeader.TickRate { // spans chunks and keyframes

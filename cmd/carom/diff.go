@@ -8,6 +8,7 @@ import (
 
 	"github.com/carom/carom/game"
 	"github.com/carom/carom/replay"
+	"github.com/carom/carom/world/scene"
 )
 
 // shownFields keeps a report short: one difference soon spreads to thousands of fields.
@@ -36,9 +37,13 @@ func (d *diffCommand) Run(c console) error {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	report, err := game.Diff(files[0], files[1], sceneGame, new(simulation))
+	sim := new(simulation)
+	report, err := game.Diff(files[0], files[1], sceneGame, sim)
 	if err != nil {
 		return err
+	}
+	if report.Source == game.FromSimulation {
+		nameBodies(report.Fields, sim.stage)
 	}
 	var text strings.Builder
 	for _, difference := range replay.Compare(gameFields(files[0]), gameFields(files[1])) {
@@ -52,6 +57,20 @@ func (d *diffCommand) Run(c console) error {
 		return checkFailed
 	}
 	return nil
+}
+
+// nameBodies adds the names that a scene gives its bodies.
+func nameBodies(fields []replay.Difference, stage *scene.Stage) {
+	names := map[uint64]string{}
+	for _, member := range stage.Members() {
+		names[uint64(member.ID>>32)] = member.Name
+	}
+	for i := range fields {
+		var number uint64
+		if _, err := fmt.Sscanf(fields[i].Name, "body %d", &number); err == nil && names[number] != "" {
+			fields[i].Name += fmt.Sprintf(" of %q", names[number])
+		}
+	}
 }
 
 func gameFields(f *replay.File) []replay.Field {

@@ -110,7 +110,7 @@ func Apply(dst, base, delta []byte, limit int) ([]byte, error) {
 	for isNew := true; len(delta) > 0; isNew = !isNew {
 		var piece []byte
 		if isNew {
-			length, ok := number(limit)
+			length, ok := number(len(delta))
 			if !ok || length > len(delta) {
 				return dst, errMalformed
 			}
