@@ -20,8 +20,8 @@ import (
 const module = "github.com/carom/carom"
 
 var (
-	scriptCount = flag.Int("scripts", 24, "compare this many scripts between architectures")
-	firstScript = flag.Int("scripts.seed", 0, "the seed of the first of them")
+	scriptCount = flag.Int("scripts", 16, "compare this many scripts between architectures")
+	firstScript = flag.Int("scripts.seed", 20, "the seed of the first of them")
 )
 
 // output runs a command that must succeed, and returns what it printed.

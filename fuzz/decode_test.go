@@ -20,9 +20,13 @@ func unsealed(t require.TestingT, s script.Script) []byte {
 	return data[:len(data)-8]
 }
 
+func sealed(content []byte) []byte {
+	return binary.LittleEndian.AppendUint64(slices.Clone(content), xxh3.Hash(content))
+}
+
 // checkDecode seals content with a good checksum. It must then be refused, or give a world like any other.
 func checkDecode(t require.TestingT, content []byte) {
-	w, err := world.Decode(binary.LittleEndian.AppendUint64(slices.Clone(content), xxh3.Hash(content)))
+	w, err := world.Decode(sealed(content))
 	if err != nil {
 		return
 	}

@@ -1,11 +1,14 @@
 package fuzz
 
 import (
+	"bytes"
+	"encoding/binary"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/carom/carom/body"
+	"github.com/carom/carom/fuzz/internal/script"
 	"github.com/carom/carom/geom"
 	"github.com/carom/carom/world"
 )
@@ -22,26 +25,40 @@ func create(t *testing.T, w *world.World, def body.Def) world.BodyID {
 func solid(geometry geom.Shape) []body.Shape { return []body.Shape{{Geometry: geometry}} }
 
 func TestStepEndsWhenABodyPressesAHeldBullet(t *testing.T) {
-	w := newWorld(t, world.Settings{})
+	w := newWorld(t, world.Settings{Gravity: world.EarthGravity()})
 	create(t, w, body.Def{Kind: body.Static, Position: vec(0, -1, 0), Shapes: solid(geom.Box(q(9), q(1), q(9)))})
-	bullet := create(t, w, body.Def{Bullet: true, Position: vec(0, 0.05, 0), Shapes: solid(geom.Sphere(q(0.1)))})
-	create(t, w, body.Def{Position: vec(0, 1.1, 0), Shapes: solid(geom.Sphere(q(1))), Velocity: vec(0, -1, 0), GravityScale: new(q(2))})
-	require.NoError(t, w.SetGravity(world.EarthGravity()))
-	var notices []world.Notice
-	for range 10 {
+	bullet := create(t, w, body.Def{Bullet: true, Position: vec(0.3, 0.1, 0), Shapes: solid(geom.Sphere(q(0.1)))})
+	create(t, w, body.Def{Position: vec(0, 1.2, 0), Velocity: vec(0, -300, 0), Shapes: solid(geom.Box(q(1), q(1), q(1)))})
+	for range 3 {
 		w.Step()
-		notices = append(notices, w.Notices()...)
 	}
-	require.Contains(t, notices, world.Notice{Body: bullet, Kind: world.OutOfImpacts})
+	pose, err := w.Pose(bullet)
+	require.NoError(t, err)
+	require.Positive(t, pose.Position.Y)
 }
 
-func TestBulletPassesAFastPropellerUndisturbed(t *testing.T) {
-	w := newWorld(t, world.Settings{TickRate: world.MinTickRate})
-	create(t, w, body.Def{Spin: vec(300, 0, 300), Shapes: solid(geom.Box(q(0.1), q(2), q(0.2)))})
-	bullet := create(t, w, body.Def{Bullet: true, Position: vec(-1.5, 1.5, 0), Velocity: vec(1, 1, 0), Shapes: solid(geom.Sphere(q(0.01)))})
-	w.Step()
-	state, err := w.Body(bullet)
-	require.NoError(t, err)
-	require.Equal(t, vec(1, 1, 0), state.Velocity)
-	require.Empty(t, w.Hits())
+func TestBulletsPassAFastSpinnerUndisturbed(t *testing.T) {
+	d := newDice(1)
+	for range 50 {
+		w, away := newWorld(t, world.Settings{TickRate: world.MinTickRate}), d.direction()
+		create(t, w, body.Def{Spin: d.direction().Times(q(500)), Shapes: solid(geom.Box(q(1), q(1.1), q(1.2)))})
+		bullet := create(t, w, body.Def{Bullet: true, Position: away.Times(q(2)), Velocity: away.Times(q(-1)), Shapes: solid(geom.Sphere(q(0.01)))})
+		w.Step()
+		state, err := w.Body(bullet)
+		require.NoError(t, err)
+		require.Equal(t, away.Times(q(-1)), state.Velocity)
+		require.Empty(t, w.Hits())
+	}
+}
+
+func TestDecodeRefusesHitsLeftOnAPlainBody(t *testing.T) {
+	const hits = 0x5eed5eed
+	w := newWorld(t, world.Settings{})
+	create(t, w, body.Def{Bullet: true, Until: body.Until{Hits: hits}, Shapes: solid(geom.Sphere(q(1)))})
+	at := bytes.LastIndex(w.Encode(nil), binary.LittleEndian.AppendUint32(nil, hits))
+
+	content := unsealed(t, script.Script{Calls: []script.Call{{Method: "Create", Def: &body.Def{Shapes: solid(geom.Sphere(q(1)))}}}})
+	content[at] = 1
+	_, err := world.Decode(sealed(content))
+	require.ErrorContains(t, err, "does not fit its kind")
 }

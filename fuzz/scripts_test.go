@@ -1,7 +1,6 @@
 package fuzz
 
 import (
-	"math"
 	"slices"
 
 	"pgregory.net/rapid"
@@ -101,7 +100,7 @@ func (s setting) call(d dice, method string) script.Call {
 }
 
 func (s setting) push(d dice) geom.WideVec3 {
-	size := d.magnitude(1, 1e5) * math.Pow(s.size, 3)
+	size := d.magnitude(1, 1e5) * s.size * s.size * s.size
 	if s.wild(d) {
 		size = d.magnitude(1e-9, 0x1p31)
 	}
