@@ -40,7 +40,8 @@ func TestHandoverGivesTheLatestPairAndLeavesItAlone(t *testing.T) {
 				h.Publish(Tick{Number: number})
 			}
 			if *h.Next() = -1; held[1] != 0 {
-				require.Equal(t, held, [2]int{*frame.Previous, *frame.Current})
+				require.Equal(t, held[0], *frame.Previous)
+				require.Equal(t, held[1], *frame.Current)
 			}
 		}
 	})

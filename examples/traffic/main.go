@@ -91,11 +91,13 @@ func (a *app) play(ctx context.Context, limit time.Duration, restore func(), rep
 	if limit > 0 {
 		defer time.AfterFunc(limit, cancel).Stop()
 	}
-	start, ended := time.Now(), make(chan error)
+	start, ended := time.Now(), make(chan struct{})
 	var warm, end runtime.MemStats
 	go func() {
+		defer close(ended)
 		defer restore()
-		ended <- a.ticks.Run(ctx, func(t loop.Tick) error {
+		// No tick fails, so this ends only with ctx.
+		_ = a.ticks.Run(ctx, func(t loop.Tick) error {
 			if t.Number == warmUp {
 				runtime.ReadMemStats(&warm)
 			}

@@ -57,7 +57,8 @@ func (v *view) drawStatus(tick uint64, l *loop.Loop) {
 	if l.Paused() {
 		t = append(t, "  paused"...)
 	}
-	v.text = append(t[:min(len(t), end)], clearLine+"\r\n"...)
+	v.text = t[:min(len(t), end)]
+	v.text = append(v.text, clearLine+"\r\n"...)
 }
 
 func (v *view) placeVehicles(f loop.Frame[road], lane int) {

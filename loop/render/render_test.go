@@ -282,3 +282,25 @@ func BenchmarkCapture(b *testing.B) {
 		s.show()
 	}
 }
+
+func TestEachSceneStartsWhereTheLastEnded(t *testing.T) {
+	s := newStage(t)
+	require.NoError(t, s.SetGravity(world.EarthGravity()))
+	_, err := s.Create(body.Def{Kind: body.Static, Shapes: []body.Shape{{Geometry: geom.Box(50*fixed.One, fixed.One, 50*fixed.One)}}})
+	require.NoError(t, err)
+	lopsided := []body.Shape{{Geometry: geom.Box(fixed.One/4, fixed.One/2, fixed.One/8), Position: geom.V(1, 0, 0)}}
+	drawn := map[world.BodyID]Pose{}
+	for i := range 6 {
+		id, err := s.Create(body.Def{Position: geom.V(0, 3+2*i, 0), Velocity: geom.V(0, -40*i, 0), Spin: geom.V(i, 2, 3), Shapes: lopsided})
+		require.NoError(t, err)
+		drawn[id] = s.truth(id)
+	}
+	for range 200 {
+		s.play(1)
+		for id, pose := range drawn {
+			require.Equal(t, pose, s.scene.Find(id).Path[0].Pose)
+			drawn[id] = s.at(id, 1)
+			require.Equal(t, s.truth(id), drawn[id])
+		}
+	}
+}

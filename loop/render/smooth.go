@@ -67,7 +67,7 @@ func (c *Capturer) smooth(e *easing, s *Scene, first int, id world.BodyID, place
 		now.easedFrom = s.Tick + settling
 	case s.Tick < last.easedFrom:
 		now.easedFrom = last.easedFrom
-	default:
+	case e.restored || last.offset != identity:
 		now.offset = e.offset(last, &now)
 	}
 	if *last = now; now.offset == identity {
