@@ -154,8 +154,10 @@ func TestHazardsAreFound(t *testing.T) {
 
 // A method that scripts never call would escape every property.
 func TestScriptsCallEveryMethod(t *testing.T) {
-	// The properties call these themselves.
-	called := []string{"Save", "Restore", "Kernel", "SetKernel"}
+	called := []string{
+		"Save", "Restore", "Kernel", "SetKernel", // the properties call these themselves
+		"Placement", "Restores", // these are for display, and differ between peers
+	}
 	paths, err := filepath.Glob("internal/script/*.go")
 	require.NoError(t, err)
 	for _, path := range paths {

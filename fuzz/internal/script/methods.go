@@ -64,7 +64,7 @@ func onShape(call func(*world.World, world.ShapeID, *Call) error) method {
 
 func step(w *world.World, _ *Call) (any, error) {
 	w.Step()
-	return []any{w.Hits(), w.ContactEvents(), w.SensorEvents(), w.Notices(), w.Moved()}, nil
+	return []any{w.Hits(), w.ContactEvents(), w.SensorEvents(), w.Notices(), w.Moved(), w.Waypoints(nil)}, nil
 }
 
 // read returns everything that can be asked about the world and one of its bodies.
@@ -76,6 +76,9 @@ func read(w *world.World, c *Call) (any, error) {
 	def, defErr := w.Def(id)
 	shapes, shapesErr := w.Shapes(id, nil)
 	contacts, contactsErr := w.Contacts(id, nil)
-	return []any{w.Settings(), w.Tick(), w.AtRest(), w.Has(id), state, pose, mass, def, shapes, contacts},
-		errors.Join(stateErr, poseErr, massErr, defErr, shapesErr, contactsErr)
+	var outline body.Def
+	outlineErr := w.Outline(id, &outline)
+	sightings := w.Observe(&world.Observer{}, nil)
+	return []any{w.Settings(), w.Tick(), w.AtRest(), w.Has(id), state, pose, mass, def, shapes, contacts, outline, sightings},
+		errors.Join(stateErr, poseErr, massErr, defErr, shapesErr, contactsErr, outlineErr)
 }
