@@ -47,7 +47,7 @@ func nearestOnSegment(limit *vec, centre vec, axis *vec, half int64) int64 {
 	low, lowPoint := -half*one, centre.sub(reach)
 	high, highPoint := half*one, centre.add(reach)
 	lowSlope, highSlope := slope(lowPoint, limit, axis), slope(highPoint, limit, axis)
-	if lowSlope&^highSlope >= 0 {
+	if lowSlope >= 0 || highSlope < 0 {
 		return half * one * -sign(lowSlope)
 	}
 	// A bit for each plane that the ends lie on opposite sides of.
