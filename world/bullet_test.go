@@ -297,6 +297,23 @@ func TestUntilEndsAFlightWithinTheTick(t *testing.T) {
 	}
 }
 
+func TestUntilEndsARollingBulletToo(t *testing.T) {
+	for _, until := range []body.Until{{Layers: 2}, {Hits: 3}, {Layers: 2, Remove: true}} {
+		walls := aCorridor(0.1, 1)
+		r := newRig(t, withGravity, aBullet(0.1).at(0.5, 0.1, 0).moving(1, 0, 0).until(until), walls[0], walls[1].filtered(body.Filter{Layers: 2}), aFloor())
+		hits := 0
+		for len(r.noticed(0)) == 0 {
+			hits += len(r.run(1).Hits())
+			require.Less(t, r.Tick(), uint64(200), "%+v", until)
+		}
+		assert.Equal(t, max(int(until.Hits), 1), hits)
+		if assert.Equal(t, !until.Remove, r.Has(r.ids[0])); !until.Remove {
+			assert.Equal(t, []world.NoticeKind{world.Stopped}, r.noticed(0))
+			assertNear(t, xyz{1, 0.1, 0}, r.runToRest(60).position(0), millimetre, "position")
+		}
+	}
+}
+
 func TestSpentBulletGivesTheImpulseOfAHitWithNoBounce(t *testing.T) {
 	r := newRig(t, weightless, aBullet(0.05).at(-2, 0, 0).moving(300, 0, 0), aCube(0.5).weighing(9))
 	r.must(r.SetUntil(r.ids[0], body.Until{Hits: 1, Remove: true}))
@@ -319,7 +336,7 @@ func TestBulletFromAboveBouncesOffACrateOnTheFloor(t *testing.T) {
 	r := newRig(t, withGravity, aCube(0.5).weighing(10).at(0, 0.5, 0), aFloor()).runToRest(60)
 	shot := r.add(aBullet(0.05).at(0, 2, 0).moving(0, -300, 0))
 	for range 30 {
-		require.Greater(t, r.run(1).position(0)[1], 0.25-millimetre)
+		require.Greater(t, r.run(1).position(0)[1], 0.5-0.05, "sunk in the floor")
 	}
 	assert.Greater(t, r.velocity(shot)[1], 300*9/11.0-fallRate, "at least as fast as off a free crate")
 	assert.InDelta(t, 0.5, r.run(300).position(0)[1], millimetre)

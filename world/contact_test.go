@@ -118,6 +118,39 @@ func TestHeadOnImpactsFollowNewton(t *testing.T) {
 	}
 }
 
+func TestSlowImpactBouncesWhereverInTheTickItFalls(t *testing.T) {
+	for name, d := range eachSolid(0.5) {
+		for step := range 50 {
+			r, hits := newRig(t, weightless, d.bouncy(0.5).at(-0.6-float64(step)/3000, 0, 0).moving(1, 0, 0), aWall(0, 1)), 0
+			for range 10 {
+				hits += len(r.run(1).Hits())
+			}
+			require.Equal(t, 1, hits, "%s, step %d", name, step)
+			require.True(t, assertRate(t, xyz{-0.5, 0, 0}, r.velocity(0), fmt.Sprint(name, ", step ", step)))
+		}
+	}
+}
+
+func TestCrateOnTheFloorGivesAsFirmABounceAsTheFloor(t *testing.T) {
+	for step := range 110 { // the ball falls 11 cm in its last tick
+		height := 2 + float64(step)*millimetre
+		r := newRig(t, withGravity, aBall(0.1).bouncy(1).weighing(1).at(0, 1.1+height, 0), aCube(0.5).weighing(10).at(0, 0.5, 0), aFloor())
+		require.InEpsilon(t, height, nextApex(r, 1.1), 0.03, "step %d", step)
+	}
+}
+
+func TestFlatLandingNeitherHopsNorSpins(t *testing.T) {
+	for _, half := range []xyz{{0.5, 0.5, 0.5}, {1, 0.1, 0.2}, {0.2, 1, 0.3}} {
+		for step := range 40 {
+			box := aBox(half[0], half[1], half[2]).rough(0.6).at(0, half[1]+0.5+float64(step)/200, 0).moving(0, -10, 0)
+			r := newRig(t, withGravity, box, aFloor().rough(0.6)).run(5)
+			require.True(t, assertNear(t, xyz{}, r.velocity(0), 10*perMille, fmt.Sprint("velocity of ", half, step)))
+			require.True(t, assertNear(t, xyz{}, r.spin(0).times(half.length()), 10*perMille, fmt.Sprint("spin at the corners of ", half, step)))
+			require.True(t, assertNear(t, xyz{0, half[1], 0}, r.position(0), millimetre, fmt.Sprint("position of ", half, step)))
+		}
+	}
+}
+
 func TestLightestBouncesOffHeaviest(t *testing.T) {
 	withAndWithoutFlag(t, func(t *testing.T, bullet bool) {
 		r := newRig(t, weightless, aBall(0.005).weighing(0.0001).bouncy(1).at(51, 3, 4).flagged(bullet), aCube(50).weighing(2e9).moving(5, 0, 0)).run(30)

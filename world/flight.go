@@ -24,6 +24,21 @@ func (w *World) setFlying(slot uint32, flying bool) {
 	w.indexShape(shape)
 }
 
+// endsFlight applies the Until of any rolling bullet in a pair that has met, and reports whether one is spent.
+func (w *World) endsFlight(p *pair, heard bool) (ended bool) {
+	for _, shapes := range [2][2]uint32{{p.ShapeA, p.ShapeB}, {p.ShapeB, p.ShapeA}} {
+		a := w.actor(w.shapes.Rows[shapes[0]].Body)
+		switch {
+		case w.shapes.Rows[shapes[1]].Filter.On(a.b.UntilLayers) || heard && a.m.HitsLeft == 1:
+			a.flags, ended = a.flags|spent, true
+			w.bodies.Edit(a.body).UntilLayers, a.m.HitsLeft = 0, 0
+		case heard && a.m.HitsLeft > 1:
+			a.m.HitsLeft--
+		}
+	}
+	return ended
+}
+
 // takeOff starts a bullet's first leg, and leaves in its gain only what forces add.
 func (w *World) takeOff(a actor) {
 	var free solver.Rates

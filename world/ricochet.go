@@ -63,6 +63,7 @@ func (w *World) deflect(c *cluster, index int) {
 		}
 	} else {
 		change, left := p.localChange(), fixed.UnitOne-c.time
+		change.Linear = w.braced(p.actor, change.Linear)
 		p.follow(p.rates.Add(change), w.rate)
 		// The record has the rates at the end of the tick, which a new spin reaches by another tumble.
 		change.Angular = change.Angular.Add(p.b.drift(p.launch.Angular, left, w.rate)).Sub(p.b.drift(p.rates.Angular, left, w.rate))
@@ -72,6 +73,31 @@ func (w *World) deflect(c *cluster, index int) {
 		p.struck++
 	}
 	w.retrack(p.actor)
+}
+
+// braced takes out of a blow's change of velocity what would drive a body deep into the immovable things that it rests
+// on, before the solver's next turn. A gentler blow, or one against something bouncy, is better left to the solver.
+func (w *World) braced(a actor, change geom.WideVec3) geom.WideVec3 {
+	gentle := margin(a.b.Size).Wide() * fixed.Wide(w.rate)
+	if roughLength(change) <= gentle {
+		return change
+	}
+	w.found = w.found[:0]
+	for shape := range w.shapesOf(a.body) {
+		for slot := range w.pairsOf(shape) {
+			if w.pairs.Rows[slot].Flags&(isAnchored|isTouching|isBouncy) == isAnchored|isTouching {
+				w.found = append(w.found, slot)
+			}
+		}
+	}
+	slices.Sort(w.found)
+	for _, slot := range w.found {
+		normal := w.manifolds.Rows[w.pairs.Rows[slot].Manifold].Normal
+		if into := -along(change, normal); into > gentle {
+			change = change.Add(times(normal, into-gentle))
+		}
+	}
+	return change
 }
 
 // rebound aims a bullet's restarted leg after its cluster has been resolved.

@@ -9,7 +9,7 @@ import (
 
 // A contact begins when its surfaces come this near, and ends when they are this far apart.
 const (
-	beginDistance = fixed.One / 10000
+	beginDistance = solver.MeetDistance
 	endDistance   = fixed.One / 1000
 )
 
@@ -125,6 +125,9 @@ func (w *World) strike(contact int, p *pair) {
 		if i == 0 || time < hit.Time || time == hit.Time && fixed.Q(speed) > hit.Speed {
 			first, hit.Time, hit.Speed = i, time, fixed.Q(speed)
 		}
+	}
+	if w.endsFlight(p, hit.Speed > w.leastBounce && (!p.Flags.has(isTouching) || r.speeds != record.Rebound{})) {
+		r.speeds = record.Rebound{}
 	}
 	if r.speeds != (record.Rebound{}) {
 		w.rebounds = append(w.rebounds, r)

@@ -56,6 +56,7 @@ type tick struct {
 type mover struct {
 	body   uint32
 	flags  flags
+	rides  uint32 // how often it was carried
 	struck uint32 // how many of its impacts were a bullet's
 	gain   solver.Rates
 	path
@@ -68,7 +69,8 @@ const (
 	rebounding
 	crushed
 	outOfImpacts
-	held     // stays where it is for the rest of the tick
+	held     // out of impacts: it stays where it is for the rest of the tick, unless it is carried
+	pinned   // held, and with nowhere to be carried
 	grounded // a bullet that gravity presses against something
 	spent    // a bullet whose flight has ended
 )
@@ -138,7 +140,7 @@ func (w *World) settle() {
 	for i := 1; i < len(w.movers); i++ {
 		v := &w.movers[i]
 		m := &w.motions.Rows[v.body]
-		if v.flags.has(atEdge) {
+		if v.flags.has(atEdge | spent) {
 			m.Rates = solver.Rates{}
 		}
 		m.catchUp(&w.bodies.Rows[v.body])

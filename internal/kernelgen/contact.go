@@ -102,7 +102,7 @@ func (c *contact) solve() {
 
 func (c *contact) relax() {
 	c.solveRigidly(func(_ int, gap lanes.Narrow, step loader) lanes.Wide {
-		return gap.Max(c.k.Const(0)).Mul(step.Load("CloseRate"))
+		return gap.Greater(step.Load("FreeGap")).Select(step.Load("MaxGap"), gap.Max(c.k.Const(0))).Mul(step.Load("CloseRate"))
 	})
 }
 
@@ -125,7 +125,10 @@ func (c *contact) solveRigidly(closing func(p int, gap lanes.Narrow, step loader
 		gaps[p] = limitGap(step, c.batch.Load(field("startGap", p)).Add(r.speed(c.k, travel, c.k.ConstWide(0))))
 		c.batch.Store(field("gap", p), gaps[p])
 	}
-	c.batch.Store("nearest", least(gaps).Min(c.batch.Load("nearest")))
+	pushed, zero := c.batch.Load(field("impulse", 0)), c.k.Const(0)
+	for p := 1; p < c.points; p++ {
+		pushed = pushed.Add(c.batch.Load(field("impulse", p)))
+	}
 	n := c.newNormals(b, func(p int) lanes.Wide { return closing(p, gaps[p], step) })
 	if c.points == 1 {
 		n.set(0, n.wanted(0))
@@ -133,7 +136,10 @@ func (c *contact) solveRigidly(closing func(p int, gap lanes.Narrow, step loader
 	for p := 0; p+1 < c.points; p += 2 {
 		n.solvePair(p, p+1)
 	}
-	c.solveFriction(b, n.apply())
+	load := n.apply()
+	// A contact that pushed, in the soft pass or in this one, has met, even if the other body gave way and left a gap.
+	c.batch.Store("nearest", pushed.Max(load).Greater(zero).Select(zero, least(gaps)).Min(c.batch.Load("nearest")))
+	c.solveFriction(b, load)
 	b.store()
 }
 

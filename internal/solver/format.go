@@ -16,6 +16,9 @@ const (
 	maxGapSpeed         = 12000 * fixed.One // in either format, above any speed of approach and safe to add to one
 )
 
+// MeetDistance is how near surfaces must come to have met.
+const MeetDistance = fixed.One / 10000
+
 // The kernels hold speeds and impulses in 32 bits. The coarse format is Q16.16, and has room for the speed limit.
 // Its rounding would let a tall stack creep, so an island that stays below these uses record.FineBits more.
 const (
@@ -52,6 +55,7 @@ func (s *Solver) newStep(extraBits uint) record.Step {
 		PushRate:      int32(pushRate),
 		Firmness:      fixed.Unit(fixed.MulDiv(int64(fixed.UnitOne), int64(firm), int64(fixed.WideOne+firm))),
 		TouchGap:      touch,
+		FreeGap:       fixed.Max,
 		WeightRate:    int32(fixed.Quo(1<<30, int64(touch))),
 		ExtraBits:     int32(extraBits),
 	}
@@ -62,6 +66,14 @@ func (s *Solver) stepFor(coarse bool) *record.Step {
 		return &s.coarse
 	}
 	return &s.fine
+}
+
+// closing returns the constants for a tick's last pass. It leaves alone the surfaces that have not met: to slow
+// them now would rob the next tick's impact of its speed, and so of its bounce.
+func (s *Solver) closing(step *record.Step) *record.Step {
+	s.last = *step
+	s.last.FreeGap = s.Gap(MeetDistance) << step.ExtraBits
+	return &s.last
 }
 
 // Gap returns a distance in the units of an Outcome.

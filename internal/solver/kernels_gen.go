@@ -100,8 +100,8 @@ func relax1(kind backend.Kind, batches []contactBatch1, lanes []record.Lanes, ve
 			_ = &travels[index]
 		}
 	}
-	for from := 0; from < len(lanes); from += 172 {
-		to := min(from+172, len(lanes))
+	for from := 0; from < len(lanes); from += 170 {
+		to := min(from+170, len(lanes))
 		relax1Chunk(kind, batches[from:to], lanes[from:to], velocities, travels, step)
 	}
 }
@@ -136,8 +136,8 @@ func bounce1(kind backend.Kind, batches []contactBatch1, lanes []record.Lanes, r
 			_ = &rebounds[index]
 		}
 	}
-	for from := 0; from < len(lanes); from += 168 {
-		to := min(from+168, len(lanes))
+	for from := 0; from < len(lanes); from += 166 {
+		to := min(from+166, len(lanes))
 		bounce1Chunk(kind, batches[from:to], lanes[from:to], rebounds, velocities, travels, step)
 	}
 }
@@ -245,8 +245,8 @@ func relax4(kind backend.Kind, batches []contactBatch4, lanes []record.Lanes, ve
 			_ = &travels[index]
 		}
 	}
-	for from := 0; from < len(lanes); from += 96 {
-		to := min(from+96, len(lanes))
+	for from := 0; from < len(lanes); from += 94 {
+		to := min(from+94, len(lanes))
 		relax4Chunk(kind, batches[from:to], lanes[from:to], velocities, travels, step)
 	}
 }
@@ -281,8 +281,8 @@ func bounce4(kind backend.Kind, batches []contactBatch4, lanes []record.Lanes, r
 			_ = &rebounds[index]
 		}
 	}
-	for from := 0; from < len(lanes); from += 91 {
-		to := min(from+91, len(lanes))
+	for from := 0; from < len(lanes); from += 90 {
+		to := min(from+90, len(lanes))
 		bounce4Chunk(kind, batches[from:to], lanes[from:to], rebounds, velocities, travels, step)
 	}
 }

@@ -278,7 +278,7 @@ var (
 	_ [96]byte  = [unsafe.Offsetof(record.Frame{}.InverseGyration)]byte{}
 	_ [64]byte  = [unsafe.Sizeof(record.Velocity{})]byte{}
 	_ [0]byte   = [unsafe.Offsetof(record.Velocity{}.Parts)]byte{}
-	_ [40]byte  = [unsafe.Sizeof(record.Step{})]byte{}
+	_ [44]byte  = [unsafe.Sizeof(record.Step{})]byte{}
 	_ [0]byte   = [unsafe.Offsetof(record.Step{}.GapPerMetre)]byte{}
 	_ [4]byte   = [unsafe.Offsetof(record.Step{}.MaxSeparation)]byte{}
 	_ [8]byte   = [unsafe.Offsetof(record.Step{}.MinGap)]byte{}
@@ -288,7 +288,8 @@ var (
 	_ [24]byte  = [unsafe.Offsetof(record.Step{}.Firmness)]byte{}
 	_ [28]byte  = [unsafe.Offsetof(record.Step{}.TouchGap)]byte{}
 	_ [32]byte  = [unsafe.Offsetof(record.Step{}.ExtraBits)]byte{}
-	_ [36]byte  = [unsafe.Offsetof(record.Step{}.WeightRate)]byte{}
+	_ [36]byte  = [unsafe.Offsetof(record.Step{}.FreeGap)]byte{}
+	_ [40]byte  = [unsafe.Offsetof(record.Step{}.WeightRate)]byte{}
 	_ [32]byte  = [unsafe.Sizeof(record.Travel{})]byte{}
 	_ [0]byte   = [unsafe.Offsetof(record.Travel{}.Parts)]byte{}
 	_ [16]byte  = [unsafe.Sizeof(record.Rebound{})]byte{}

@@ -1157,422 +1157,434 @@ func relax1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v48 := int32(p5.MaxGap)
 	v49 := min(v48, v47)
 	p0[37] = v49
-	v50 := p0[34]
-	v51 := min(v49, v50)
-	p0[34] = v51
-	v52 := p2.Parts[0]
+	v50 := p2.Parts[0]
+	fixed.Narrow[int32](v50 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
+	v51 := int32(v50 >> 30)
+	v52 := p1.Parts[0]
 	fixed.Narrow[int32](v52 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v53 := int32(v52 >> 30)
-	v54 := p1.Parts[0]
-	fixed.Narrow[int32](v54 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
-	v55 := int32(v54 >> 30)
-	fixed.Narrow[int32](int64(v53) - int64(v55)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
-	v56 := v53 - v55
-	v57 := p1.Parts[3]
+	fixed.Narrow[int32](int64(v51) - int64(v53)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
+	v54 := v51 - v53
+	v55 := p1.Parts[3]
+	fixed.Narrow[int32](v55 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
+	v56 := int32(v55 >> 30)
+	v57 := p2.Parts[3]
 	fixed.Narrow[int32](v57 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v58 := int32(v57 >> 30)
-	v59 := p2.Parts[3]
+	v59 := p2.Parts[1]
 	fixed.Narrow[int32](v59 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v60 := int32(v59 >> 30)
-	v61 := p2.Parts[1]
+	v61 := p1.Parts[1]
 	fixed.Narrow[int32](v61 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v62 := int32(v61 >> 30)
-	v63 := p1.Parts[1]
-	fixed.Narrow[int32](v63 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
-	v64 := int32(v63 >> 30)
-	fixed.Narrow[int32](int64(v62) - int64(v64)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
-	v65 := v62 - v64
-	v66 := p1.Parts[4]
+	fixed.Narrow[int32](int64(v60) - int64(v62)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
+	v63 := v60 - v62
+	v64 := p1.Parts[4]
+	fixed.Narrow[int32](v64 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
+	v65 := int32(v64 >> 30)
+	v66 := p2.Parts[4]
 	fixed.Narrow[int32](v66 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v67 := int32(v66 >> 30)
-	v68 := p2.Parts[4]
+	v68 := p2.Parts[2]
 	fixed.Narrow[int32](v68 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v69 := int32(v68 >> 30)
-	v70 := p2.Parts[2]
+	v70 := p1.Parts[2]
 	fixed.Narrow[int32](v70 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v71 := int32(v70 >> 30)
-	v72 := p1.Parts[2]
-	fixed.Narrow[int32](v72 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
-	v73 := int32(v72 >> 30)
-	fixed.Narrow[int32](int64(v71) - int64(v73)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
-	v74 := v71 - v73
-	v75 := p1.Parts[5]
+	fixed.Narrow[int32](int64(v69) - int64(v71)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
+	v72 := v69 - v71
+	v73 := p1.Parts[5]
+	fixed.Narrow[int32](v73 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
+	v74 := int32(v73 >> 30)
+	v75 := p2.Parts[5]
 	fixed.Narrow[int32](v75 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v76 := int32(v75 >> 30)
-	v77 := p2.Parts[5]
-	fixed.Narrow[int32](v77 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
-	v78 := int32(v77 >> 30)
+	v77 := int32(p5.FreeGap)
+	v78 := v49 > v77
 	v79 := int32(0)
 	v80 := max(v49, v79)
-	v81 := p5.CloseRate
-	v82 := int64(v80) * int64(v81)
-	v83 := int64(v9) * int64(v56)
-	v84 := int64(v11) * int64(v65)
-	v85 := v83 + v84
-	v86 := int64(v14) * int64(v74)
-	v87 := v85 + v86
-	v88 := v87 + v17
-	v89 := v82 + v88
-	v90 := int64(v20) * int64(v58)
-	v91 := int64(v23) * int64(v67)
-	v92 := v90 + v91
-	v93 := int64(v27) * int64(v76)
-	v94 := v92 + v93
-	v95 := v89 + v94
-	v96 := int64(v32) * int64(v60)
-	v97 := int64(v35) * int64(v69)
-	v98 := v96 + v97
-	v99 := int64(v39) * int64(v78)
-	v100 := v98 + v99
-	v101 := v95 + v100
-	fixed.Narrow[int32](v101 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
-	v102 := int32(v101 >> 24)
-	v103 := p0[32]
-	v104 := int64(v102) * int64(v103)
-	v105 := v104 + v17
-	fixed.Narrow[int32](v105 >> 24) // (*normals).excess < (*normals).wanted < (*contact).solveRigidly < (*contact).relax
-	v106 := int32(v105 >> 24)
-	v107 := p0[38]
-	fixed.Narrow[int32](int64(v107) - int64(v106)) // (*normals).wanted < (*contact).solveRigidly < (*contact).relax
-	v108 := v107 - v106
-	v109 := max(v108, v79)
-	v110 := int32(268435456)
-	v111 := min(v109, v110)
-	fixed.Narrow[int32](int64(v111) - int64(v107)) // (*normals).set < (*contact).solveRigidly < (*contact).relax
-	v112 := v111 - v107
-	p0[38] = v111
-	v113 := int64(v9) * int64(v112)
-	fixed.Narrow[int32]((v113 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v114 := int32((v113 + 1<<23) >> 24)
-	v115 := p0[21]
-	v116 := int64(v115) * int64(v114)
-	v117 := v54 - v116
-	v118 := p0[22]
-	v119 := int64(v118) * int64(v114)
-	v120 := v52 + v119
-	v121 := int64(v11) * int64(v112)
-	fixed.Narrow[int32]((v121 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v122 := int32((v121 + 1<<23) >> 24)
-	v123 := int64(v115) * int64(v122)
-	v124 := v63 - v123
-	v125 := int64(v118) * int64(v122)
-	v126 := v61 + v125
-	v127 := int64(v14) * int64(v112)
-	fixed.Narrow[int32]((v127 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v128 := int32((v127 + 1<<23) >> 24)
-	v129 := int64(v115) * int64(v128)
-	v130 := v72 - v129
-	v131 := int64(v118) * int64(v128)
-	v132 := v70 + v131
-	v133 := int64(v20) * int64(v112)
-	fixed.Narrow[int32]((v133 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v134 := int32((v133 + 1<<23) >> 24)
-	v135 := int64(v115) * int64(v134)
-	v136 := v57 + v135
-	v137 := int64(v23) * int64(v112)
-	fixed.Narrow[int32]((v137 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v138 := int32((v137 + 1<<23) >> 24)
-	v139 := int64(v115) * int64(v138)
-	v140 := v66 + v139
-	v141 := int64(v27) * int64(v112)
-	fixed.Narrow[int32]((v141 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v142 := int32((v141 + 1<<23) >> 24)
-	v143 := int64(v115) * int64(v142)
-	v144 := v75 + v143
-	v145 := int64(v32) * int64(v112)
-	fixed.Narrow[int32]((v145 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v146 := int32((v145 + 1<<23) >> 24)
-	v147 := int64(v118) * int64(v146)
-	v148 := v59 + v147
-	v149 := int64(v35) * int64(v112)
-	fixed.Narrow[int32]((v149 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v150 := int32((v149 + 1<<23) >> 24)
-	v151 := int64(v118) * int64(v150)
-	v152 := v68 + v151
-	v153 := int64(v39) * int64(v112)
-	fixed.Narrow[int32]((v153 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v154 := int32((v153 + 1<<23) >> 24)
-	v155 := int64(v118) * int64(v154)
-	v156 := v77 + v155
-	fixed.Narrow[int32](v120 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v157 := int32(v120 >> 30)
-	fixed.Narrow[int32](v117 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v158 := int32(v117 >> 30)
-	fixed.Narrow[int32](int64(v157) - int64(v158)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v159 := v157 - v158
-	fixed.Narrow[int32](v136 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v160 := int32(v136 >> 30)
-	fixed.Narrow[int32](v148 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v161 := int32(v148 >> 30)
-	fixed.Narrow[int32](v126 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v162 := int32(v126 >> 30)
-	fixed.Narrow[int32](v124 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v163 := int32(v124 >> 30)
-	fixed.Narrow[int32](int64(v162) - int64(v163)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v164 := v162 - v163
-	fixed.Narrow[int32](v140 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v165 := int32(v140 >> 30)
-	fixed.Narrow[int32](v152 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v166 := int32(v152 >> 30)
-	fixed.Narrow[int32](v132 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v167 := int32(v132 >> 30)
-	fixed.Narrow[int32](v130 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v168 := int32(v130 >> 30)
-	fixed.Narrow[int32](int64(v167) - int64(v168)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v169 := v167 - v168
-	fixed.Narrow[int32](v144 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v170 := int32(v144 >> 30)
-	fixed.Narrow[int32](v156 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v171 := int32(v156 >> 30)
-	v172 := int32(196608000)
-	v173 := min(v111, v172)
-	v174 := p0[14]
-	v175 := int64(v173) * int64(v174)
-	fixed.Narrow[int32]((v175 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v176 := int32((v175 + 1<<15) >> 16)
-	v177 := min(v176, v110)
-	v178 := p0[15]
-	v179 := int64(v159) * int64(v178)
-	v180 := p0[16]
-	v181 := int64(v164) * int64(v180)
-	v182 := v179 + v181
-	v183 := p0[17]
-	v184 := int64(v169) * int64(v183)
-	v185 := v182 + v184
-	v186 := v185 + v17
-	v187 := p0[1]
-	v188 := int64(v160) * int64(v187)
-	v189 := p0[2]
-	v190 := int64(v165) * int64(v189)
+	v81 := v80
+	if v78 {
+		v81 = v48
+	}
+	v82 := p5.CloseRate
+	v83 := int64(v81) * int64(v82)
+	v84 := int64(v9) * int64(v54)
+	v85 := int64(v11) * int64(v63)
+	v86 := v84 + v85
+	v87 := int64(v14) * int64(v72)
+	v88 := v86 + v87
+	v89 := v88 + v17
+	v90 := v83 + v89
+	v91 := int64(v20) * int64(v56)
+	v92 := int64(v23) * int64(v65)
+	v93 := v91 + v92
+	v94 := int64(v27) * int64(v74)
+	v95 := v93 + v94
+	v96 := v90 + v95
+	v97 := int64(v32) * int64(v58)
+	v98 := int64(v35) * int64(v67)
+	v99 := v97 + v98
+	v100 := int64(v39) * int64(v76)
+	v101 := v99 + v100
+	v102 := v96 + v101
+	fixed.Narrow[int32](v102 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
+	v103 := int32(v102 >> 24)
+	v104 := p0[32]
+	v105 := int64(v103) * int64(v104)
+	v106 := v105 + v17
+	fixed.Narrow[int32](v106 >> 24) // (*normals).excess < (*normals).wanted < (*contact).solveRigidly < (*contact).relax
+	v107 := int32(v106 >> 24)
+	v108 := p0[38]
+	fixed.Narrow[int32](int64(v108) - int64(v107)) // (*normals).wanted < (*contact).solveRigidly < (*contact).relax
+	v109 := v108 - v107
+	v110 := max(v109, v79)
+	v111 := int32(268435456)
+	v112 := min(v110, v111)
+	fixed.Narrow[int32](int64(v112) - int64(v108)) // (*normals).set < (*contact).solveRigidly < (*contact).relax
+	v113 := v112 - v108
+	p0[38] = v112
+	v114 := int64(v9) * int64(v113)
+	fixed.Narrow[int32]((v114 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v115 := int32((v114 + 1<<23) >> 24)
+	v116 := p0[21]
+	v117 := int64(v116) * int64(v115)
+	v118 := v52 - v117
+	v119 := p0[22]
+	v120 := int64(v119) * int64(v115)
+	v121 := v50 + v120
+	v122 := int64(v11) * int64(v113)
+	fixed.Narrow[int32]((v122 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v123 := int32((v122 + 1<<23) >> 24)
+	v124 := int64(v116) * int64(v123)
+	v125 := v61 - v124
+	v126 := int64(v119) * int64(v123)
+	v127 := v59 + v126
+	v128 := int64(v14) * int64(v113)
+	fixed.Narrow[int32]((v128 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v129 := int32((v128 + 1<<23) >> 24)
+	v130 := int64(v116) * int64(v129)
+	v131 := v70 - v130
+	v132 := int64(v119) * int64(v129)
+	v133 := v68 + v132
+	v134 := int64(v20) * int64(v113)
+	fixed.Narrow[int32]((v134 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v135 := int32((v134 + 1<<23) >> 24)
+	v136 := int64(v116) * int64(v135)
+	v137 := v55 + v136
+	v138 := int64(v23) * int64(v113)
+	fixed.Narrow[int32]((v138 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v139 := int32((v138 + 1<<23) >> 24)
+	v140 := int64(v116) * int64(v139)
+	v141 := v64 + v140
+	v142 := int64(v27) * int64(v113)
+	fixed.Narrow[int32]((v142 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v143 := int32((v142 + 1<<23) >> 24)
+	v144 := int64(v116) * int64(v143)
+	v145 := v73 + v144
+	v146 := int64(v32) * int64(v113)
+	fixed.Narrow[int32]((v146 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v147 := int32((v146 + 1<<23) >> 24)
+	v148 := int64(v119) * int64(v147)
+	v149 := v57 + v148
+	v150 := int64(v35) * int64(v113)
+	fixed.Narrow[int32]((v150 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v151 := int32((v150 + 1<<23) >> 24)
+	v152 := int64(v119) * int64(v151)
+	v153 := v66 + v152
+	v154 := int64(v39) * int64(v113)
+	fixed.Narrow[int32]((v154 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v155 := int32((v154 + 1<<23) >> 24)
+	v156 := int64(v119) * int64(v155)
+	v157 := v75 + v156
+	v158 := max(v108, v112)
+	v159 := v158 > v79
+	v160 := v49
+	if v159 {
+		v160 = v79
+	}
+	v161 := p0[34]
+	v162 := min(v160, v161)
+	p0[34] = v162
+	fixed.Narrow[int32](v121 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v163 := int32(v121 >> 30)
+	fixed.Narrow[int32](v118 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v164 := int32(v118 >> 30)
+	fixed.Narrow[int32](int64(v163) - int64(v164)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v165 := v163 - v164
+	fixed.Narrow[int32](v137 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v166 := int32(v137 >> 30)
+	fixed.Narrow[int32](v149 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v167 := int32(v149 >> 30)
+	fixed.Narrow[int32](v127 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v168 := int32(v127 >> 30)
+	fixed.Narrow[int32](v125 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v169 := int32(v125 >> 30)
+	fixed.Narrow[int32](int64(v168) - int64(v169)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v170 := v168 - v169
+	fixed.Narrow[int32](v141 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v171 := int32(v141 >> 30)
+	fixed.Narrow[int32](v153 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v172 := int32(v153 >> 30)
+	fixed.Narrow[int32](v133 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v173 := int32(v133 >> 30)
+	fixed.Narrow[int32](v131 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v174 := int32(v131 >> 30)
+	fixed.Narrow[int32](int64(v173) - int64(v174)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v175 := v173 - v174
+	fixed.Narrow[int32](v145 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v176 := int32(v145 >> 30)
+	fixed.Narrow[int32](v157 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v177 := int32(v157 >> 30)
+	v178 := int32(196608000)
+	v179 := min(v112, v178)
+	v180 := p0[14]
+	v181 := int64(v179) * int64(v180)
+	fixed.Narrow[int32]((v181 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v182 := int32((v181 + 1<<15) >> 16)
+	v183 := min(v182, v111)
+	v184 := p0[15]
+	v185 := int64(v165) * int64(v184)
+	v186 := p0[16]
+	v187 := int64(v170) * int64(v186)
+	v188 := v185 + v187
+	v189 := p0[17]
+	v190 := int64(v175) * int64(v189)
 	v191 := v188 + v190
-	v192 := p0[3]
-	v193 := int64(v170) * int64(v192)
-	v194 := v191 + v193
-	v195 := v186 + v194
-	v196 := p0[4]
-	v197 := int64(v161) * int64(v196)
-	v198 := p0[5]
-	v199 := int64(v166) * int64(v198)
+	v192 := v191 + v17
+	v193 := p0[1]
+	v194 := int64(v166) * int64(v193)
+	v195 := p0[2]
+	v196 := int64(v171) * int64(v195)
+	v197 := v194 + v196
+	v198 := p0[3]
+	v199 := int64(v176) * int64(v198)
 	v200 := v197 + v199
-	v201 := p0[6]
-	v202 := int64(v171) * int64(v201)
-	v203 := v200 + v202
-	v204 := v195 + v203
-	fixed.Narrow[int32](v204 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v205 := int32(v204 >> 24)
-	v206 := p0[13]
-	v207 := int64(v205) * int64(v206)
-	fixed.Narrow[int32]((v207 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v208 := int32((v207 + 1<<23) >> 24)
-	v209 := p0[35]
-	fixed.Narrow[int32](int64(v209) - int64(v208)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v210 := v209 - v208
-	v211 := int32(-1073741823)
-	v212 := max(v210, v211)
-	v213 := int32(1073741823)
-	v214 := min(v212, v213)
-	v215 := p0[18]
-	v216 := int64(v159) * int64(v215)
-	v217 := p0[19]
-	v218 := int64(v164) * int64(v217)
-	v219 := v216 + v218
-	v220 := p0[20]
-	v221 := int64(v169) * int64(v220)
-	v222 := v219 + v221
-	v223 := v222 + v17
-	v224 := p0[7]
-	v225 := int64(v160) * int64(v224)
-	v226 := p0[8]
-	v227 := int64(v165) * int64(v226)
+	v201 := v192 + v200
+	v202 := p0[4]
+	v203 := int64(v167) * int64(v202)
+	v204 := p0[5]
+	v205 := int64(v172) * int64(v204)
+	v206 := v203 + v205
+	v207 := p0[6]
+	v208 := int64(v177) * int64(v207)
+	v209 := v206 + v208
+	v210 := v201 + v209
+	fixed.Narrow[int32](v210 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v211 := int32(v210 >> 24)
+	v212 := p0[13]
+	v213 := int64(v211) * int64(v212)
+	fixed.Narrow[int32]((v213 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v214 := int32((v213 + 1<<23) >> 24)
+	v215 := p0[35]
+	fixed.Narrow[int32](int64(v215) - int64(v214)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v216 := v215 - v214
+	v217 := int32(-1073741823)
+	v218 := max(v216, v217)
+	v219 := int32(1073741823)
+	v220 := min(v218, v219)
+	v221 := p0[18]
+	v222 := int64(v165) * int64(v221)
+	v223 := p0[19]
+	v224 := int64(v170) * int64(v223)
+	v225 := v222 + v224
+	v226 := p0[20]
+	v227 := int64(v175) * int64(v226)
 	v228 := v225 + v227
-	v229 := p0[9]
-	v230 := int64(v170) * int64(v229)
-	v231 := v228 + v230
-	v232 := v223 + v231
-	v233 := p0[10]
-	v234 := int64(v161) * int64(v233)
-	v235 := p0[11]
-	v236 := int64(v166) * int64(v235)
+	v229 := v228 + v17
+	v230 := p0[7]
+	v231 := int64(v166) * int64(v230)
+	v232 := p0[8]
+	v233 := int64(v171) * int64(v232)
+	v234 := v231 + v233
+	v235 := p0[9]
+	v236 := int64(v176) * int64(v235)
 	v237 := v234 + v236
-	v238 := p0[12]
-	v239 := int64(v171) * int64(v238)
-	v240 := v237 + v239
-	v241 := v232 + v240
-	fixed.Narrow[int32](v241 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v242 := int32(v241 >> 24)
-	v243 := int64(v206) * int64(v242)
-	fixed.Narrow[int32]((v243 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v244 := int32((v243 + 1<<23) >> 24)
-	v245 := p0[36]
-	fixed.Narrow[int32](int64(v245) - int64(v244)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v246 := v245 - v244
-	v247 := max(v246, v211)
-	v248 := min(v247, v213)
-	fixed.Narrow[int32](max(int64(v214), -int64(v214))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v249 := max(v214, -v214)
-	fixed.Narrow[int32](max(int64(v248), -int64(v248))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v250 := max(v248, -v248)
-	v251 := max(v249, v250)
-	v252 := max(v177, v251)
-	laneWithin(v252, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v253 := int32(bits.Len32(uint32(v252)))
-	v254 := int32(30)
-	fixed.Narrow[int32](int64(v254) - int64(v253)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v255 := v254 - v253
-	laneWithin(v255, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v256 := v214 << uint32(v255)
-	laneWithin(v255, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v257 := v248 << uint32(v255)
-	laneWithin(v255, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v258 := v177 << uint32(v255)
-	v259 := int64(v256) * int64(v256)
-	v260 := int64(v257) * int64(v257)
-	v261 := v259 + v260
-	fixed.Narrow[int32](v261 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v262 := int32(v261 >> 32)
-	v263 := int64(v258) * int64(v258)
-	fixed.Narrow[int32](v263 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v264 := int32(v263 >> 32)
-	v265 := int32(67108864)
-	v266 := max(v262, v265)
-	v267 := int32(128602058)
-	v268 := int64(v266) * int64(v267)
-	fixed.Narrow[int32](v268 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v269 := int32(v268 >> 28)
-	v270 := int32(459620556)
-	fixed.Narrow[int32](int64(v269) - int64(v270)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v271 := v269 - v270
-	v272 := int64(v266) * int64(v271)
-	fixed.Narrow[int32](v272 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v273 := int32(v272 >> 28)
-	v274 := int32(602567805)
-	fixed.Narrow[int32](int64(v273) + int64(v274)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v275 := v273 + v274
-	v276 := int64(v266) * int64(v275)
-	fixed.Narrow[int32](v276 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v277 := int32(v276 >> 28)
-	v278 := int64(v275) * int64(v277)
+	v238 := v229 + v237
+	v239 := p0[10]
+	v240 := int64(v167) * int64(v239)
+	v241 := p0[11]
+	v242 := int64(v172) * int64(v241)
+	v243 := v240 + v242
+	v244 := p0[12]
+	v245 := int64(v177) * int64(v244)
+	v246 := v243 + v245
+	v247 := v238 + v246
+	fixed.Narrow[int32](v247 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v248 := int32(v247 >> 24)
+	v249 := int64(v212) * int64(v248)
+	fixed.Narrow[int32]((v249 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v250 := int32((v249 + 1<<23) >> 24)
+	v251 := p0[36]
+	fixed.Narrow[int32](int64(v251) - int64(v250)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v252 := v251 - v250
+	v253 := max(v252, v217)
+	v254 := min(v253, v219)
+	fixed.Narrow[int32](max(int64(v220), -int64(v220))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v255 := max(v220, -v220)
+	fixed.Narrow[int32](max(int64(v254), -int64(v254))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v256 := max(v254, -v254)
+	v257 := max(v255, v256)
+	v258 := max(v183, v257)
+	laneWithin(v258, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v259 := int32(bits.Len32(uint32(v258)))
+	v260 := int32(30)
+	fixed.Narrow[int32](int64(v260) - int64(v259)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v261 := v260 - v259
+	laneWithin(v261, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v262 := v220 << uint32(v261)
+	laneWithin(v261, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v263 := v254 << uint32(v261)
+	laneWithin(v261, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v264 := v183 << uint32(v261)
+	v265 := int64(v262) * int64(v262)
+	v266 := int64(v263) * int64(v263)
+	v267 := v265 + v266
+	fixed.Narrow[int32](v267 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v268 := int32(v267 >> 32)
+	v269 := int64(v264) * int64(v264)
+	fixed.Narrow[int32](v269 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v270 := int32(v269 >> 32)
+	v271 := int32(67108864)
+	v272 := max(v268, v271)
+	v273 := int32(128602058)
+	v274 := int64(v272) * int64(v273)
+	fixed.Narrow[int32](v274 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v275 := int32(v274 >> 28)
+	v276 := int32(459620556)
+	fixed.Narrow[int32](int64(v275) - int64(v276)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v277 := v275 - v276
+	v278 := int64(v272) * int64(v277)
 	fixed.Narrow[int32](v278 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v279 := int32(v278 >> 28)
-	v280 := int32(805306368)
-	fixed.Narrow[int32](int64(v280) - int64(v279)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v281 := v280 - v279
-	v282 := int64(v275) * int64(v281)
-	fixed.Narrow[int32](v282 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v283 := int32(v282 >> 29)
-	v284 := int64(v266) * int64(v283)
+	v280 := int32(602567805)
+	fixed.Narrow[int32](int64(v279) + int64(v280)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v281 := v279 + v280
+	v282 := int64(v272) * int64(v281)
+	fixed.Narrow[int32](v282 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v283 := int32(v282 >> 28)
+	v284 := int64(v281) * int64(v283)
 	fixed.Narrow[int32](v284 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v285 := int32(v284 >> 28)
-	v286 := int64(v283) * int64(v285)
-	fixed.Narrow[int32](v286 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v287 := int32(v286 >> 28)
-	fixed.Narrow[int32](int64(v280) - int64(v287)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v288 := v280 - v287
-	v289 := int64(v283) * int64(v288)
-	fixed.Narrow[int32](v289 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v290 := int32(v289 >> 29)
-	v291 := int64(v258) * int64(v290)
-	fixed.Narrow[int32](v291 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v292 := int32(v291 >> 29)
-	v293 := v262 > v264
-	v294 := int32(536870912)
-	v295 := v294
-	if v293 {
-		v295 = v292
+	v286 := int32(805306368)
+	fixed.Narrow[int32](int64(v286) - int64(v285)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v287 := v286 - v285
+	v288 := int64(v281) * int64(v287)
+	fixed.Narrow[int32](v288 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v289 := int32(v288 >> 29)
+	v290 := int64(v272) * int64(v289)
+	fixed.Narrow[int32](v290 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v291 := int32(v290 >> 28)
+	v292 := int64(v289) * int64(v291)
+	fixed.Narrow[int32](v292 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v293 := int32(v292 >> 28)
+	fixed.Narrow[int32](int64(v286) - int64(v293)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v294 := v286 - v293
+	v295 := int64(v289) * int64(v294)
+	fixed.Narrow[int32](v295 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v296 := int32(v295 >> 29)
+	v297 := int64(v264) * int64(v296)
+	fixed.Narrow[int32](v297 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v298 := int32(v297 >> 29)
+	v299 := v268 > v270
+	v300 := int32(536870912)
+	v301 := v300
+	if v299 {
+		v301 = v298
 	}
-	v296 := int64(v214) * int64(v295)
-	fixed.Narrow[int32]((v296 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v297 := int32((v296 + 1<<28) >> 29)
-	v298 := int64(v248) * int64(v295)
-	fixed.Narrow[int32]((v298 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v299 := int32((v298 + 1<<28) >> 29)
-	fixed.Narrow[int32](int64(v297) - int64(v209)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v300 := v297 - v209
-	p0[35] = v297
-	fixed.Narrow[int32](int64(v299) - int64(v245)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v301 := v299 - v245
-	p0[36] = v299
-	v302 := int64(v178) * int64(v300)
-	v303 := int64(v215) * int64(v301)
-	v304 := v302 + v303
-	fixed.Narrow[int32]((v304 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v305 := int32((v304 + 1<<23) >> 24)
-	v306 := int64(v115) * int64(v305)
-	v307 := v117 - v306
-	v308 := int64(v118) * int64(v305)
-	v309 := v120 + v308
-	v310 := int64(v180) * int64(v300)
-	v311 := int64(v217) * int64(v301)
-	v312 := v310 + v311
-	fixed.Narrow[int32]((v312 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v313 := int32((v312 + 1<<23) >> 24)
-	v314 := int64(v115) * int64(v313)
-	v315 := v124 - v314
-	v316 := int64(v118) * int64(v313)
-	v317 := v126 + v316
-	v318 := int64(v183) * int64(v300)
-	v319 := int64(v220) * int64(v301)
-	v320 := v318 + v319
-	fixed.Narrow[int32]((v320 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v321 := int32((v320 + 1<<23) >> 24)
-	v322 := int64(v115) * int64(v321)
-	v323 := v130 - v322
-	v324 := int64(v118) * int64(v321)
-	v325 := v132 + v324
-	v326 := int64(v187) * int64(v300)
-	v327 := int64(v224) * int64(v301)
-	v328 := v326 + v327
-	fixed.Narrow[int32]((v328 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v329 := int32((v328 + 1<<23) >> 24)
-	v330 := int64(v115) * int64(v329)
-	v331 := v136 + v330
-	v332 := int64(v189) * int64(v300)
-	v333 := int64(v226) * int64(v301)
+	v302 := int64(v220) * int64(v301)
+	fixed.Narrow[int32]((v302 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v303 := int32((v302 + 1<<28) >> 29)
+	v304 := int64(v254) * int64(v301)
+	fixed.Narrow[int32]((v304 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v305 := int32((v304 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v303) - int64(v215)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v306 := v303 - v215
+	p0[35] = v303
+	fixed.Narrow[int32](int64(v305) - int64(v251)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v307 := v305 - v251
+	p0[36] = v305
+	v308 := int64(v184) * int64(v306)
+	v309 := int64(v221) * int64(v307)
+	v310 := v308 + v309
+	fixed.Narrow[int32]((v310 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v311 := int32((v310 + 1<<23) >> 24)
+	v312 := int64(v116) * int64(v311)
+	v313 := v118 - v312
+	v314 := int64(v119) * int64(v311)
+	v315 := v121 + v314
+	v316 := int64(v186) * int64(v306)
+	v317 := int64(v223) * int64(v307)
+	v318 := v316 + v317
+	fixed.Narrow[int32]((v318 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v319 := int32((v318 + 1<<23) >> 24)
+	v320 := int64(v116) * int64(v319)
+	v321 := v125 - v320
+	v322 := int64(v119) * int64(v319)
+	v323 := v127 + v322
+	v324 := int64(v189) * int64(v306)
+	v325 := int64(v226) * int64(v307)
+	v326 := v324 + v325
+	fixed.Narrow[int32]((v326 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v327 := int32((v326 + 1<<23) >> 24)
+	v328 := int64(v116) * int64(v327)
+	v329 := v131 - v328
+	v330 := int64(v119) * int64(v327)
+	v331 := v133 + v330
+	v332 := int64(v193) * int64(v306)
+	v333 := int64(v230) * int64(v307)
 	v334 := v332 + v333
 	fixed.Narrow[int32]((v334 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v335 := int32((v334 + 1<<23) >> 24)
-	v336 := int64(v115) * int64(v335)
-	v337 := v140 + v336
-	v338 := int64(v192) * int64(v300)
-	v339 := int64(v229) * int64(v301)
+	v336 := int64(v116) * int64(v335)
+	v337 := v137 + v336
+	v338 := int64(v195) * int64(v306)
+	v339 := int64(v232) * int64(v307)
 	v340 := v338 + v339
 	fixed.Narrow[int32]((v340 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v341 := int32((v340 + 1<<23) >> 24)
-	v342 := int64(v115) * int64(v341)
-	v343 := v144 + v342
-	v344 := int64(v196) * int64(v300)
-	v345 := int64(v233) * int64(v301)
+	v342 := int64(v116) * int64(v341)
+	v343 := v141 + v342
+	v344 := int64(v198) * int64(v306)
+	v345 := int64(v235) * int64(v307)
 	v346 := v344 + v345
 	fixed.Narrow[int32]((v346 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v347 := int32((v346 + 1<<23) >> 24)
-	v348 := int64(v118) * int64(v347)
-	v349 := v148 + v348
-	v350 := int64(v198) * int64(v300)
-	v351 := int64(v235) * int64(v301)
+	v348 := int64(v116) * int64(v347)
+	v349 := v145 + v348
+	v350 := int64(v202) * int64(v306)
+	v351 := int64(v239) * int64(v307)
 	v352 := v350 + v351
 	fixed.Narrow[int32]((v352 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v353 := int32((v352 + 1<<23) >> 24)
-	v354 := int64(v118) * int64(v353)
-	v355 := v152 + v354
-	v356 := int64(v201) * int64(v300)
-	v357 := int64(v238) * int64(v301)
+	v354 := int64(v119) * int64(v353)
+	v355 := v149 + v354
+	v356 := int64(v204) * int64(v306)
+	v357 := int64(v241) * int64(v307)
 	v358 := v356 + v357
 	fixed.Narrow[int32]((v358 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v359 := int32((v358 + 1<<23) >> 24)
-	v360 := int64(v118) * int64(v359)
-	v361 := v156 + v360
-	p1.Parts[0] = v307
-	p1.Parts[1] = v315
-	p1.Parts[2] = v323
-	p1.Parts[3] = v331
-	p1.Parts[4] = v337
-	p1.Parts[5] = v343
-	p2.Parts[0] = v309
-	p2.Parts[1] = v317
-	p2.Parts[2] = v325
-	p2.Parts[3] = v349
-	p2.Parts[4] = v355
-	p2.Parts[5] = v361
+	v360 := int64(v119) * int64(v359)
+	v361 := v153 + v360
+	v362 := int64(v207) * int64(v306)
+	v363 := int64(v244) * int64(v307)
+	v364 := v362 + v363
+	fixed.Narrow[int32]((v364 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v365 := int32((v364 + 1<<23) >> 24)
+	v366 := int64(v119) * int64(v365)
+	v367 := v157 + v366
+	p1.Parts[0] = v313
+	p1.Parts[1] = v321
+	p1.Parts[2] = v329
+	p1.Parts[3] = v337
+	p1.Parts[4] = v343
+	p1.Parts[5] = v349
+	p2.Parts[0] = v315
+	p2.Parts[1] = v323
+	p2.Parts[2] = v331
+	p2.Parts[3] = v355
+	p2.Parts[4] = v361
+	p2.Parts[5] = v367
 }
 
 func bounce1Portable(batches []contactBatch1, lanes []record.Lanes, rebounds []record.Rebound, velocities []record.Velocity, travels []record.Travel, step *record.Step) {
@@ -1640,441 +1652,447 @@ func bounce1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v48 := int32(p5.MaxGap)
 	v49 := min(v48, v47)
 	p0[37] = v49
-	v50 := p0[34]
-	v51 := min(v49, v50)
-	p0[34] = v51
-	v52 := p2.Parts[0]
+	v50 := p2.Parts[0]
+	fixed.Narrow[int32](v50 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v51 := int32(v50 >> 30)
+	v52 := p1.Parts[0]
 	fixed.Narrow[int32](v52 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v53 := int32(v52 >> 30)
-	v54 := p1.Parts[0]
-	fixed.Narrow[int32](v54 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v55 := int32(v54 >> 30)
-	fixed.Narrow[int32](int64(v53) - int64(v55)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v56 := v53 - v55
-	v57 := p1.Parts[3]
+	fixed.Narrow[int32](int64(v51) - int64(v53)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v54 := v51 - v53
+	v55 := p1.Parts[3]
+	fixed.Narrow[int32](v55 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v56 := int32(v55 >> 30)
+	v57 := p2.Parts[3]
 	fixed.Narrow[int32](v57 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v58 := int32(v57 >> 30)
-	v59 := p2.Parts[3]
+	v59 := p2.Parts[1]
 	fixed.Narrow[int32](v59 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v60 := int32(v59 >> 30)
-	v61 := p2.Parts[1]
+	v61 := p1.Parts[1]
 	fixed.Narrow[int32](v61 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v62 := int32(v61 >> 30)
-	v63 := p1.Parts[1]
-	fixed.Narrow[int32](v63 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v64 := int32(v63 >> 30)
-	fixed.Narrow[int32](int64(v62) - int64(v64)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v65 := v62 - v64
-	v66 := p1.Parts[4]
+	fixed.Narrow[int32](int64(v60) - int64(v62)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v63 := v60 - v62
+	v64 := p1.Parts[4]
+	fixed.Narrow[int32](v64 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v65 := int32(v64 >> 30)
+	v66 := p2.Parts[4]
 	fixed.Narrow[int32](v66 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v67 := int32(v66 >> 30)
-	v68 := p2.Parts[4]
+	v68 := p2.Parts[2]
 	fixed.Narrow[int32](v68 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v69 := int32(v68 >> 30)
-	v70 := p2.Parts[2]
+	v70 := p1.Parts[2]
 	fixed.Narrow[int32](v70 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v71 := int32(v70 >> 30)
-	v72 := p1.Parts[2]
-	fixed.Narrow[int32](v72 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v73 := int32(v72 >> 30)
-	fixed.Narrow[int32](int64(v71) - int64(v73)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v74 := v71 - v73
-	v75 := p1.Parts[5]
+	fixed.Narrow[int32](int64(v69) - int64(v71)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v72 := v69 - v71
+	v73 := p1.Parts[5]
+	fixed.Narrow[int32](v73 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v74 := int32(v73 >> 30)
+	v75 := p2.Parts[5]
 	fixed.Narrow[int32](v75 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v76 := int32(v75 >> 30)
-	v77 := p2.Parts[5]
-	fixed.Narrow[int32](v77 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v78 := int32(v77 >> 30)
-	v79 := int32(p6.Speed[0])
-	v80 := v79 >> 2
-	v81 := int32(p5.TouchGap)
-	fixed.Narrow[int32](int64(v81) + int64(v80)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v82 := v81 + v80
-	v83 := v82 > v49
-	v84 := int32(0)
-	v85 := v79 > v84
-	v86 := v83 && v85
-	fixed.Narrow[int32](int64(v84) - int64(v79)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v87 := v84 - v79
-	v88 := max(v49, v84)
-	v89 := v88
-	if v86 {
-		v89 = v87
+	v77 := int32(p6.Speed[0])
+	v78 := v77 >> 2
+	v79 := int32(p5.TouchGap)
+	fixed.Narrow[int32](int64(v79) + int64(v78)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v80 := v79 + v78
+	v81 := v80 > v49
+	v82 := int32(0)
+	v83 := v77 > v82
+	v84 := v81 && v83
+	fixed.Narrow[int32](int64(v82) - int64(v77)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v85 := v82 - v77
+	v86 := max(v49, v82)
+	v87 := v86
+	if v84 {
+		v87 = v85
 	}
-	v90 := int32(16777216)
-	v91 := p5.CloseRate
-	v92 := v91
-	if v86 {
-		v92 = v90
+	v88 := int32(16777216)
+	v89 := p5.CloseRate
+	v90 := v89
+	if v84 {
+		v90 = v88
 	}
-	v93 := int64(v89) * int64(v92)
-	v94 := int64(v9) * int64(v56)
-	v95 := int64(v11) * int64(v65)
+	v91 := int64(v87) * int64(v90)
+	v92 := int64(v9) * int64(v54)
+	v93 := int64(v11) * int64(v63)
+	v94 := v92 + v93
+	v95 := int64(v14) * int64(v72)
 	v96 := v94 + v95
-	v97 := int64(v14) * int64(v74)
-	v98 := v96 + v97
-	v99 := v98 + v17
-	v100 := v93 + v99
-	v101 := int64(v20) * int64(v58)
-	v102 := int64(v23) * int64(v67)
+	v97 := v96 + v17
+	v98 := v91 + v97
+	v99 := int64(v20) * int64(v56)
+	v100 := int64(v23) * int64(v65)
+	v101 := v99 + v100
+	v102 := int64(v27) * int64(v74)
 	v103 := v101 + v102
-	v104 := int64(v27) * int64(v76)
-	v105 := v103 + v104
-	v106 := v100 + v105
-	v107 := int64(v32) * int64(v60)
-	v108 := int64(v35) * int64(v69)
+	v104 := v98 + v103
+	v105 := int64(v32) * int64(v58)
+	v106 := int64(v35) * int64(v67)
+	v107 := v105 + v106
+	v108 := int64(v39) * int64(v76)
 	v109 := v107 + v108
-	v110 := int64(v39) * int64(v78)
-	v111 := v109 + v110
-	v112 := v106 + v111
-	fixed.Narrow[int32](v112 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v113 := int32(v112 >> 24)
-	v114 := p0[32]
-	v115 := int64(v113) * int64(v114)
-	v116 := v115 + v17
-	fixed.Narrow[int32](v116 >> 24) // (*normals).excess < (*normals).wanted < (*contact).solveRigidly < (*contact).bounce
-	v117 := int32(v116 >> 24)
-	v118 := p0[38]
-	fixed.Narrow[int32](int64(v118) - int64(v117)) // (*normals).wanted < (*contact).solveRigidly < (*contact).bounce
-	v119 := v118 - v117
-	v120 := max(v119, v84)
-	v121 := int32(268435456)
-	v122 := min(v120, v121)
-	fixed.Narrow[int32](int64(v122) - int64(v118)) // (*normals).set < (*contact).solveRigidly < (*contact).bounce
-	v123 := v122 - v118
-	p0[38] = v122
-	v124 := int64(v9) * int64(v123)
-	fixed.Narrow[int32]((v124 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v125 := int32((v124 + 1<<23) >> 24)
-	v126 := p0[21]
-	v127 := int64(v126) * int64(v125)
-	v128 := v54 - v127
-	v129 := p0[22]
-	v130 := int64(v129) * int64(v125)
-	v131 := v52 + v130
-	v132 := int64(v11) * int64(v123)
-	fixed.Narrow[int32]((v132 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v133 := int32((v132 + 1<<23) >> 24)
-	v134 := int64(v126) * int64(v133)
-	v135 := v63 - v134
-	v136 := int64(v129) * int64(v133)
-	v137 := v61 + v136
-	v138 := int64(v14) * int64(v123)
-	fixed.Narrow[int32]((v138 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v139 := int32((v138 + 1<<23) >> 24)
-	v140 := int64(v126) * int64(v139)
-	v141 := v72 - v140
-	v142 := int64(v129) * int64(v139)
-	v143 := v70 + v142
-	v144 := int64(v20) * int64(v123)
-	fixed.Narrow[int32]((v144 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v145 := int32((v144 + 1<<23) >> 24)
-	v146 := int64(v126) * int64(v145)
-	v147 := v57 + v146
-	v148 := int64(v23) * int64(v123)
-	fixed.Narrow[int32]((v148 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v149 := int32((v148 + 1<<23) >> 24)
-	v150 := int64(v126) * int64(v149)
-	v151 := v66 + v150
-	v152 := int64(v27) * int64(v123)
-	fixed.Narrow[int32]((v152 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v153 := int32((v152 + 1<<23) >> 24)
-	v154 := int64(v126) * int64(v153)
-	v155 := v75 + v154
-	v156 := int64(v32) * int64(v123)
-	fixed.Narrow[int32]((v156 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v157 := int32((v156 + 1<<23) >> 24)
-	v158 := int64(v129) * int64(v157)
-	v159 := v59 + v158
-	v160 := int64(v35) * int64(v123)
-	fixed.Narrow[int32]((v160 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v161 := int32((v160 + 1<<23) >> 24)
-	v162 := int64(v129) * int64(v161)
-	v163 := v68 + v162
-	v164 := int64(v39) * int64(v123)
-	fixed.Narrow[int32]((v164 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v165 := int32((v164 + 1<<23) >> 24)
-	v166 := int64(v129) * int64(v165)
-	v167 := v77 + v166
-	fixed.Narrow[int32](v131 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v168 := int32(v131 >> 30)
-	fixed.Narrow[int32](v128 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v169 := int32(v128 >> 30)
-	fixed.Narrow[int32](int64(v168) - int64(v169)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v170 := v168 - v169
-	fixed.Narrow[int32](v147 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v171 := int32(v147 >> 30)
-	fixed.Narrow[int32](v159 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v172 := int32(v159 >> 30)
-	fixed.Narrow[int32](v137 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v173 := int32(v137 >> 30)
-	fixed.Narrow[int32](v135 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v174 := int32(v135 >> 30)
-	fixed.Narrow[int32](int64(v173) - int64(v174)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v175 := v173 - v174
-	fixed.Narrow[int32](v151 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v176 := int32(v151 >> 30)
-	fixed.Narrow[int32](v163 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v177 := int32(v163 >> 30)
-	fixed.Narrow[int32](v143 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v178 := int32(v143 >> 30)
-	fixed.Narrow[int32](v141 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v179 := int32(v141 >> 30)
-	fixed.Narrow[int32](int64(v178) - int64(v179)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v180 := v178 - v179
-	fixed.Narrow[int32](v155 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v181 := int32(v155 >> 30)
-	fixed.Narrow[int32](v167 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v182 := int32(v167 >> 30)
-	v183 := int32(196608000)
-	v184 := min(v122, v183)
-	v185 := p0[14]
-	v186 := int64(v184) * int64(v185)
-	fixed.Narrow[int32]((v186 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v187 := int32((v186 + 1<<15) >> 16)
-	v188 := min(v187, v121)
-	v189 := p0[15]
-	v190 := int64(v170) * int64(v189)
-	v191 := p0[16]
-	v192 := int64(v175) * int64(v191)
-	v193 := v190 + v192
-	v194 := p0[17]
-	v195 := int64(v180) * int64(v194)
-	v196 := v193 + v195
-	v197 := v196 + v17
-	v198 := p0[1]
-	v199 := int64(v171) * int64(v198)
-	v200 := p0[2]
-	v201 := int64(v176) * int64(v200)
-	v202 := v199 + v201
-	v203 := p0[3]
-	v204 := int64(v181) * int64(v203)
-	v205 := v202 + v204
-	v206 := v197 + v205
-	v207 := p0[4]
-	v208 := int64(v172) * int64(v207)
-	v209 := p0[5]
-	v210 := int64(v177) * int64(v209)
-	v211 := v208 + v210
-	v212 := p0[6]
-	v213 := int64(v182) * int64(v212)
-	v214 := v211 + v213
-	v215 := v206 + v214
-	fixed.Narrow[int32](v215 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v216 := int32(v215 >> 24)
-	v217 := p0[13]
-	v218 := int64(v216) * int64(v217)
-	fixed.Narrow[int32]((v218 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v219 := int32((v218 + 1<<23) >> 24)
-	v220 := p0[35]
-	fixed.Narrow[int32](int64(v220) - int64(v219)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v221 := v220 - v219
-	v222 := int32(-1073741823)
-	v223 := max(v221, v222)
-	v224 := int32(1073741823)
-	v225 := min(v223, v224)
-	v226 := p0[18]
-	v227 := int64(v170) * int64(v226)
-	v228 := p0[19]
-	v229 := int64(v175) * int64(v228)
-	v230 := v227 + v229
-	v231 := p0[20]
-	v232 := int64(v180) * int64(v231)
-	v233 := v230 + v232
-	v234 := v233 + v17
-	v235 := p0[7]
-	v236 := int64(v171) * int64(v235)
-	v237 := p0[8]
-	v238 := int64(v176) * int64(v237)
-	v239 := v236 + v238
-	v240 := p0[9]
-	v241 := int64(v181) * int64(v240)
-	v242 := v239 + v241
-	v243 := v234 + v242
-	v244 := p0[10]
-	v245 := int64(v172) * int64(v244)
-	v246 := p0[11]
-	v247 := int64(v177) * int64(v246)
-	v248 := v245 + v247
-	v249 := p0[12]
-	v250 := int64(v182) * int64(v249)
-	v251 := v248 + v250
-	v252 := v243 + v251
-	fixed.Narrow[int32](v252 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v253 := int32(v252 >> 24)
-	v254 := int64(v217) * int64(v253)
-	fixed.Narrow[int32]((v254 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v255 := int32((v254 + 1<<23) >> 24)
-	v256 := p0[36]
-	fixed.Narrow[int32](int64(v256) - int64(v255)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v257 := v256 - v255
-	v258 := max(v257, v222)
-	v259 := min(v258, v224)
-	fixed.Narrow[int32](max(int64(v225), -int64(v225))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v260 := max(v225, -v225)
-	fixed.Narrow[int32](max(int64(v259), -int64(v259))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v261 := max(v259, -v259)
-	v262 := max(v260, v261)
-	v263 := max(v188, v262)
-	laneWithin(v263, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v264 := int32(bits.Len32(uint32(v263)))
-	v265 := int32(30)
-	fixed.Narrow[int32](int64(v265) - int64(v264)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v266 := v265 - v264
-	laneWithin(v266, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v267 := v225 << uint32(v266)
-	laneWithin(v266, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v268 := v259 << uint32(v266)
-	laneWithin(v266, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v269 := v188 << uint32(v266)
-	v270 := int64(v267) * int64(v267)
-	v271 := int64(v268) * int64(v268)
-	v272 := v270 + v271
-	fixed.Narrow[int32](v272 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v273 := int32(v272 >> 32)
-	v274 := int64(v269) * int64(v269)
-	fixed.Narrow[int32](v274 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v275 := int32(v274 >> 32)
-	v276 := int32(67108864)
-	v277 := max(v273, v276)
-	v278 := int32(128602058)
-	v279 := int64(v277) * int64(v278)
-	fixed.Narrow[int32](v279 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v280 := int32(v279 >> 28)
-	v281 := int32(459620556)
-	fixed.Narrow[int32](int64(v280) - int64(v281)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v282 := v280 - v281
-	v283 := int64(v277) * int64(v282)
-	fixed.Narrow[int32](v283 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v284 := int32(v283 >> 28)
-	v285 := int32(602567805)
-	fixed.Narrow[int32](int64(v284) + int64(v285)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v286 := v284 + v285
-	v287 := int64(v277) * int64(v286)
-	fixed.Narrow[int32](v287 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v288 := int32(v287 >> 28)
-	v289 := int64(v286) * int64(v288)
-	fixed.Narrow[int32](v289 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v290 := int32(v289 >> 28)
-	v291 := int32(805306368)
-	fixed.Narrow[int32](int64(v291) - int64(v290)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v292 := v291 - v290
-	v293 := int64(v286) * int64(v292)
-	fixed.Narrow[int32](v293 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v294 := int32(v293 >> 29)
-	v295 := int64(v277) * int64(v294)
-	fixed.Narrow[int32](v295 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v296 := int32(v295 >> 28)
-	v297 := int64(v294) * int64(v296)
-	fixed.Narrow[int32](v297 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v298 := int32(v297 >> 28)
-	fixed.Narrow[int32](int64(v291) - int64(v298)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v299 := v291 - v298
-	v300 := int64(v294) * int64(v299)
-	fixed.Narrow[int32](v300 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v301 := int32(v300 >> 29)
-	v302 := int64(v269) * int64(v301)
-	fixed.Narrow[int32](v302 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v303 := int32(v302 >> 29)
-	v304 := v273 > v275
-	v305 := int32(536870912)
-	v306 := v305
-	if v304 {
-		v306 = v303
+	v110 := v104 + v109
+	fixed.Narrow[int32](v110 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v111 := int32(v110 >> 24)
+	v112 := p0[32]
+	v113 := int64(v111) * int64(v112)
+	v114 := v113 + v17
+	fixed.Narrow[int32](v114 >> 24) // (*normals).excess < (*normals).wanted < (*contact).solveRigidly < (*contact).bounce
+	v115 := int32(v114 >> 24)
+	v116 := p0[38]
+	fixed.Narrow[int32](int64(v116) - int64(v115)) // (*normals).wanted < (*contact).solveRigidly < (*contact).bounce
+	v117 := v116 - v115
+	v118 := max(v117, v82)
+	v119 := int32(268435456)
+	v120 := min(v118, v119)
+	fixed.Narrow[int32](int64(v120) - int64(v116)) // (*normals).set < (*contact).solveRigidly < (*contact).bounce
+	v121 := v120 - v116
+	p0[38] = v120
+	v122 := int64(v9) * int64(v121)
+	fixed.Narrow[int32]((v122 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v123 := int32((v122 + 1<<23) >> 24)
+	v124 := p0[21]
+	v125 := int64(v124) * int64(v123)
+	v126 := v52 - v125
+	v127 := p0[22]
+	v128 := int64(v127) * int64(v123)
+	v129 := v50 + v128
+	v130 := int64(v11) * int64(v121)
+	fixed.Narrow[int32]((v130 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v131 := int32((v130 + 1<<23) >> 24)
+	v132 := int64(v124) * int64(v131)
+	v133 := v61 - v132
+	v134 := int64(v127) * int64(v131)
+	v135 := v59 + v134
+	v136 := int64(v14) * int64(v121)
+	fixed.Narrow[int32]((v136 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v137 := int32((v136 + 1<<23) >> 24)
+	v138 := int64(v124) * int64(v137)
+	v139 := v70 - v138
+	v140 := int64(v127) * int64(v137)
+	v141 := v68 + v140
+	v142 := int64(v20) * int64(v121)
+	fixed.Narrow[int32]((v142 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v143 := int32((v142 + 1<<23) >> 24)
+	v144 := int64(v124) * int64(v143)
+	v145 := v55 + v144
+	v146 := int64(v23) * int64(v121)
+	fixed.Narrow[int32]((v146 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v147 := int32((v146 + 1<<23) >> 24)
+	v148 := int64(v124) * int64(v147)
+	v149 := v64 + v148
+	v150 := int64(v27) * int64(v121)
+	fixed.Narrow[int32]((v150 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v151 := int32((v150 + 1<<23) >> 24)
+	v152 := int64(v124) * int64(v151)
+	v153 := v73 + v152
+	v154 := int64(v32) * int64(v121)
+	fixed.Narrow[int32]((v154 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v155 := int32((v154 + 1<<23) >> 24)
+	v156 := int64(v127) * int64(v155)
+	v157 := v57 + v156
+	v158 := int64(v35) * int64(v121)
+	fixed.Narrow[int32]((v158 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v159 := int32((v158 + 1<<23) >> 24)
+	v160 := int64(v127) * int64(v159)
+	v161 := v66 + v160
+	v162 := int64(v39) * int64(v121)
+	fixed.Narrow[int32]((v162 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v163 := int32((v162 + 1<<23) >> 24)
+	v164 := int64(v127) * int64(v163)
+	v165 := v75 + v164
+	v166 := max(v116, v120)
+	v167 := v166 > v82
+	v168 := v49
+	if v167 {
+		v168 = v82
 	}
-	v307 := int64(v225) * int64(v306)
-	fixed.Narrow[int32]((v307 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v308 := int32((v307 + 1<<28) >> 29)
-	v309 := int64(v259) * int64(v306)
-	fixed.Narrow[int32]((v309 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v310 := int32((v309 + 1<<28) >> 29)
-	fixed.Narrow[int32](int64(v308) - int64(v220)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v311 := v308 - v220
-	p0[35] = v308
-	fixed.Narrow[int32](int64(v310) - int64(v256)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v312 := v310 - v256
-	p0[36] = v310
-	v313 := int64(v189) * int64(v311)
-	v314 := int64(v226) * int64(v312)
-	v315 := v313 + v314
-	fixed.Narrow[int32]((v315 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v316 := int32((v315 + 1<<23) >> 24)
-	v317 := int64(v126) * int64(v316)
-	v318 := v128 - v317
-	v319 := int64(v129) * int64(v316)
-	v320 := v131 + v319
-	v321 := int64(v191) * int64(v311)
-	v322 := int64(v228) * int64(v312)
-	v323 := v321 + v322
-	fixed.Narrow[int32]((v323 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v324 := int32((v323 + 1<<23) >> 24)
-	v325 := int64(v126) * int64(v324)
-	v326 := v135 - v325
-	v327 := int64(v129) * int64(v324)
-	v328 := v137 + v327
-	v329 := int64(v194) * int64(v311)
-	v330 := int64(v231) * int64(v312)
-	v331 := v329 + v330
-	fixed.Narrow[int32]((v331 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v332 := int32((v331 + 1<<23) >> 24)
-	v333 := int64(v126) * int64(v332)
-	v334 := v141 - v333
-	v335 := int64(v129) * int64(v332)
-	v336 := v143 + v335
-	v337 := int64(v198) * int64(v311)
-	v338 := int64(v235) * int64(v312)
-	v339 := v337 + v338
-	fixed.Narrow[int32]((v339 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v340 := int32((v339 + 1<<23) >> 24)
-	v341 := int64(v126) * int64(v340)
-	v342 := v147 + v341
-	v343 := int64(v200) * int64(v311)
-	v344 := int64(v237) * int64(v312)
-	v345 := v343 + v344
-	fixed.Narrow[int32]((v345 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v346 := int32((v345 + 1<<23) >> 24)
-	v347 := int64(v126) * int64(v346)
-	v348 := v151 + v347
-	v349 := int64(v203) * int64(v311)
-	v350 := int64(v240) * int64(v312)
-	v351 := v349 + v350
-	fixed.Narrow[int32]((v351 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v352 := int32((v351 + 1<<23) >> 24)
-	v353 := int64(v126) * int64(v352)
-	v354 := v155 + v353
-	v355 := int64(v207) * int64(v311)
-	v356 := int64(v244) * int64(v312)
-	v357 := v355 + v356
-	fixed.Narrow[int32]((v357 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v358 := int32((v357 + 1<<23) >> 24)
-	v359 := int64(v129) * int64(v358)
-	v360 := v159 + v359
-	v361 := int64(v209) * int64(v311)
-	v362 := int64(v246) * int64(v312)
-	v363 := v361 + v362
-	fixed.Narrow[int32]((v363 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v364 := int32((v363 + 1<<23) >> 24)
-	v365 := int64(v129) * int64(v364)
-	v366 := v163 + v365
-	v367 := int64(v212) * int64(v311)
-	v368 := int64(v249) * int64(v312)
-	v369 := v367 + v368
-	fixed.Narrow[int32]((v369 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v370 := int32((v369 + 1<<23) >> 24)
-	v371 := int64(v129) * int64(v370)
-	v372 := v167 + v371
-	p1.Parts[0] = v318
-	p1.Parts[1] = v326
-	p1.Parts[2] = v334
-	p1.Parts[3] = v342
-	p1.Parts[4] = v348
-	p1.Parts[5] = v354
-	p2.Parts[0] = v320
-	p2.Parts[1] = v328
-	p2.Parts[2] = v336
-	p2.Parts[3] = v360
-	p2.Parts[4] = v366
-	p2.Parts[5] = v372
+	v169 := p0[34]
+	v170 := min(v168, v169)
+	p0[34] = v170
+	fixed.Narrow[int32](v129 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v171 := int32(v129 >> 30)
+	fixed.Narrow[int32](v126 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v172 := int32(v126 >> 30)
+	fixed.Narrow[int32](int64(v171) - int64(v172)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v173 := v171 - v172
+	fixed.Narrow[int32](v145 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v174 := int32(v145 >> 30)
+	fixed.Narrow[int32](v157 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v175 := int32(v157 >> 30)
+	fixed.Narrow[int32](v135 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v176 := int32(v135 >> 30)
+	fixed.Narrow[int32](v133 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v177 := int32(v133 >> 30)
+	fixed.Narrow[int32](int64(v176) - int64(v177)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v178 := v176 - v177
+	fixed.Narrow[int32](v149 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v179 := int32(v149 >> 30)
+	fixed.Narrow[int32](v161 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v180 := int32(v161 >> 30)
+	fixed.Narrow[int32](v141 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v181 := int32(v141 >> 30)
+	fixed.Narrow[int32](v139 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v182 := int32(v139 >> 30)
+	fixed.Narrow[int32](int64(v181) - int64(v182)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v183 := v181 - v182
+	fixed.Narrow[int32](v153 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v184 := int32(v153 >> 30)
+	fixed.Narrow[int32](v165 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v185 := int32(v165 >> 30)
+	v186 := int32(196608000)
+	v187 := min(v120, v186)
+	v188 := p0[14]
+	v189 := int64(v187) * int64(v188)
+	fixed.Narrow[int32]((v189 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v190 := int32((v189 + 1<<15) >> 16)
+	v191 := min(v190, v119)
+	v192 := p0[15]
+	v193 := int64(v173) * int64(v192)
+	v194 := p0[16]
+	v195 := int64(v178) * int64(v194)
+	v196 := v193 + v195
+	v197 := p0[17]
+	v198 := int64(v183) * int64(v197)
+	v199 := v196 + v198
+	v200 := v199 + v17
+	v201 := p0[1]
+	v202 := int64(v174) * int64(v201)
+	v203 := p0[2]
+	v204 := int64(v179) * int64(v203)
+	v205 := v202 + v204
+	v206 := p0[3]
+	v207 := int64(v184) * int64(v206)
+	v208 := v205 + v207
+	v209 := v200 + v208
+	v210 := p0[4]
+	v211 := int64(v175) * int64(v210)
+	v212 := p0[5]
+	v213 := int64(v180) * int64(v212)
+	v214 := v211 + v213
+	v215 := p0[6]
+	v216 := int64(v185) * int64(v215)
+	v217 := v214 + v216
+	v218 := v209 + v217
+	fixed.Narrow[int32](v218 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v219 := int32(v218 >> 24)
+	v220 := p0[13]
+	v221 := int64(v219) * int64(v220)
+	fixed.Narrow[int32]((v221 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v222 := int32((v221 + 1<<23) >> 24)
+	v223 := p0[35]
+	fixed.Narrow[int32](int64(v223) - int64(v222)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v224 := v223 - v222
+	v225 := int32(-1073741823)
+	v226 := max(v224, v225)
+	v227 := int32(1073741823)
+	v228 := min(v226, v227)
+	v229 := p0[18]
+	v230 := int64(v173) * int64(v229)
+	v231 := p0[19]
+	v232 := int64(v178) * int64(v231)
+	v233 := v230 + v232
+	v234 := p0[20]
+	v235 := int64(v183) * int64(v234)
+	v236 := v233 + v235
+	v237 := v236 + v17
+	v238 := p0[7]
+	v239 := int64(v174) * int64(v238)
+	v240 := p0[8]
+	v241 := int64(v179) * int64(v240)
+	v242 := v239 + v241
+	v243 := p0[9]
+	v244 := int64(v184) * int64(v243)
+	v245 := v242 + v244
+	v246 := v237 + v245
+	v247 := p0[10]
+	v248 := int64(v175) * int64(v247)
+	v249 := p0[11]
+	v250 := int64(v180) * int64(v249)
+	v251 := v248 + v250
+	v252 := p0[12]
+	v253 := int64(v185) * int64(v252)
+	v254 := v251 + v253
+	v255 := v246 + v254
+	fixed.Narrow[int32](v255 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v256 := int32(v255 >> 24)
+	v257 := int64(v220) * int64(v256)
+	fixed.Narrow[int32]((v257 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v258 := int32((v257 + 1<<23) >> 24)
+	v259 := p0[36]
+	fixed.Narrow[int32](int64(v259) - int64(v258)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v260 := v259 - v258
+	v261 := max(v260, v225)
+	v262 := min(v261, v227)
+	fixed.Narrow[int32](max(int64(v228), -int64(v228))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v263 := max(v228, -v228)
+	fixed.Narrow[int32](max(int64(v262), -int64(v262))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v264 := max(v262, -v262)
+	v265 := max(v263, v264)
+	v266 := max(v191, v265)
+	laneWithin(v266, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v267 := int32(bits.Len32(uint32(v266)))
+	v268 := int32(30)
+	fixed.Narrow[int32](int64(v268) - int64(v267)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v269 := v268 - v267
+	laneWithin(v269, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v270 := v228 << uint32(v269)
+	laneWithin(v269, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v271 := v262 << uint32(v269)
+	laneWithin(v269, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v272 := v191 << uint32(v269)
+	v273 := int64(v270) * int64(v270)
+	v274 := int64(v271) * int64(v271)
+	v275 := v273 + v274
+	fixed.Narrow[int32](v275 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v276 := int32(v275 >> 32)
+	v277 := int64(v272) * int64(v272)
+	fixed.Narrow[int32](v277 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v278 := int32(v277 >> 32)
+	v279 := int32(67108864)
+	v280 := max(v276, v279)
+	v281 := int32(128602058)
+	v282 := int64(v280) * int64(v281)
+	fixed.Narrow[int32](v282 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v283 := int32(v282 >> 28)
+	v284 := int32(459620556)
+	fixed.Narrow[int32](int64(v283) - int64(v284)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v285 := v283 - v284
+	v286 := int64(v280) * int64(v285)
+	fixed.Narrow[int32](v286 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v287 := int32(v286 >> 28)
+	v288 := int32(602567805)
+	fixed.Narrow[int32](int64(v287) + int64(v288)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v289 := v287 + v288
+	v290 := int64(v280) * int64(v289)
+	fixed.Narrow[int32](v290 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v291 := int32(v290 >> 28)
+	v292 := int64(v289) * int64(v291)
+	fixed.Narrow[int32](v292 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v293 := int32(v292 >> 28)
+	v294 := int32(805306368)
+	fixed.Narrow[int32](int64(v294) - int64(v293)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v295 := v294 - v293
+	v296 := int64(v289) * int64(v295)
+	fixed.Narrow[int32](v296 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v297 := int32(v296 >> 29)
+	v298 := int64(v280) * int64(v297)
+	fixed.Narrow[int32](v298 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v299 := int32(v298 >> 28)
+	v300 := int64(v297) * int64(v299)
+	fixed.Narrow[int32](v300 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v301 := int32(v300 >> 28)
+	fixed.Narrow[int32](int64(v294) - int64(v301)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v302 := v294 - v301
+	v303 := int64(v297) * int64(v302)
+	fixed.Narrow[int32](v303 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v304 := int32(v303 >> 29)
+	v305 := int64(v272) * int64(v304)
+	fixed.Narrow[int32](v305 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v306 := int32(v305 >> 29)
+	v307 := v276 > v278
+	v308 := int32(536870912)
+	v309 := v308
+	if v307 {
+		v309 = v306
+	}
+	v310 := int64(v228) * int64(v309)
+	fixed.Narrow[int32]((v310 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v311 := int32((v310 + 1<<28) >> 29)
+	v312 := int64(v262) * int64(v309)
+	fixed.Narrow[int32]((v312 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v313 := int32((v312 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v311) - int64(v223)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v314 := v311 - v223
+	p0[35] = v311
+	fixed.Narrow[int32](int64(v313) - int64(v259)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v315 := v313 - v259
+	p0[36] = v313
+	v316 := int64(v192) * int64(v314)
+	v317 := int64(v229) * int64(v315)
+	v318 := v316 + v317
+	fixed.Narrow[int32]((v318 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v319 := int32((v318 + 1<<23) >> 24)
+	v320 := int64(v124) * int64(v319)
+	v321 := v126 - v320
+	v322 := int64(v127) * int64(v319)
+	v323 := v129 + v322
+	v324 := int64(v194) * int64(v314)
+	v325 := int64(v231) * int64(v315)
+	v326 := v324 + v325
+	fixed.Narrow[int32]((v326 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v327 := int32((v326 + 1<<23) >> 24)
+	v328 := int64(v124) * int64(v327)
+	v329 := v133 - v328
+	v330 := int64(v127) * int64(v327)
+	v331 := v135 + v330
+	v332 := int64(v197) * int64(v314)
+	v333 := int64(v234) * int64(v315)
+	v334 := v332 + v333
+	fixed.Narrow[int32]((v334 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v335 := int32((v334 + 1<<23) >> 24)
+	v336 := int64(v124) * int64(v335)
+	v337 := v139 - v336
+	v338 := int64(v127) * int64(v335)
+	v339 := v141 + v338
+	v340 := int64(v201) * int64(v314)
+	v341 := int64(v238) * int64(v315)
+	v342 := v340 + v341
+	fixed.Narrow[int32]((v342 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v343 := int32((v342 + 1<<23) >> 24)
+	v344 := int64(v124) * int64(v343)
+	v345 := v145 + v344
+	v346 := int64(v203) * int64(v314)
+	v347 := int64(v240) * int64(v315)
+	v348 := v346 + v347
+	fixed.Narrow[int32]((v348 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v349 := int32((v348 + 1<<23) >> 24)
+	v350 := int64(v124) * int64(v349)
+	v351 := v149 + v350
+	v352 := int64(v206) * int64(v314)
+	v353 := int64(v243) * int64(v315)
+	v354 := v352 + v353
+	fixed.Narrow[int32]((v354 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v355 := int32((v354 + 1<<23) >> 24)
+	v356 := int64(v124) * int64(v355)
+	v357 := v153 + v356
+	v358 := int64(v210) * int64(v314)
+	v359 := int64(v247) * int64(v315)
+	v360 := v358 + v359
+	fixed.Narrow[int32]((v360 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v361 := int32((v360 + 1<<23) >> 24)
+	v362 := int64(v127) * int64(v361)
+	v363 := v157 + v362
+	v364 := int64(v212) * int64(v314)
+	v365 := int64(v249) * int64(v315)
+	v366 := v364 + v365
+	fixed.Narrow[int32]((v366 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v367 := int32((v366 + 1<<23) >> 24)
+	v368 := int64(v127) * int64(v367)
+	v369 := v161 + v368
+	v370 := int64(v215) * int64(v314)
+	v371 := int64(v252) * int64(v315)
+	v372 := v370 + v371
+	fixed.Narrow[int32]((v372 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v373 := int32((v372 + 1<<23) >> 24)
+	v374 := int64(v127) * int64(v373)
+	v375 := v165 + v374
+	p1.Parts[0] = v321
+	p1.Parts[1] = v329
+	p1.Parts[2] = v337
+	p1.Parts[3] = v345
+	p1.Parts[4] = v351
+	p1.Parts[5] = v357
+	p2.Parts[0] = v323
+	p2.Parts[1] = v331
+	p2.Parts[2] = v339
+	p2.Parts[3] = v363
+	p2.Parts[4] = v369
+	p2.Parts[5] = v375
 }
 
 func keep1Portable(batches []contactBatch1, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome, step *record.Step) {
@@ -4902,682 +4920,715 @@ func relax4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v117 := max(v46, v116)
 	v118 := min(v48, v117)
 	p0[89] = v118
-	v119 := min(v49, v72)
-	v120 := min(v95, v119)
-	v121 := min(v118, v120)
-	v122 := p0[82]
-	v123 := min(v121, v122)
-	p0[82] = v123
-	v124 := p2.Parts[0]
-	fixed.Narrow[int32](v124 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
-	v125 := int32(v124 >> 30)
-	v126 := p1.Parts[0]
+	v119 := p0[90]
+	v120 := p0[91]
+	fixed.Narrow[int32](int64(v119) + int64(v120)) // (*contact).solveRigidly < (*contact).relax
+	v121 := v119 + v120
+	v122 := p0[92]
+	fixed.Narrow[int32](int64(v121) + int64(v122)) // (*contact).solveRigidly < (*contact).relax
+	v123 := v121 + v122
+	v124 := p0[93]
+	fixed.Narrow[int32](int64(v123) + int64(v124)) // (*contact).solveRigidly < (*contact).relax
+	v125 := v123 + v124
+	v126 := p2.Parts[0]
 	fixed.Narrow[int32](v126 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v127 := int32(v126 >> 30)
-	fixed.Narrow[int32](int64(v125) - int64(v127)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
-	v128 := v125 - v127
-	v129 := p1.Parts[3]
-	fixed.Narrow[int32](v129 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
-	v130 := int32(v129 >> 30)
-	v131 := p2.Parts[3]
+	v128 := p1.Parts[0]
+	fixed.Narrow[int32](v128 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
+	v129 := int32(v128 >> 30)
+	fixed.Narrow[int32](int64(v127) - int64(v129)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
+	v130 := v127 - v129
+	v131 := p1.Parts[3]
 	fixed.Narrow[int32](v131 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v132 := int32(v131 >> 30)
-	v133 := p2.Parts[1]
+	v133 := p2.Parts[3]
 	fixed.Narrow[int32](v133 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v134 := int32(v133 >> 30)
-	v135 := p1.Parts[1]
+	v135 := p2.Parts[1]
 	fixed.Narrow[int32](v135 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v136 := int32(v135 >> 30)
-	fixed.Narrow[int32](int64(v134) - int64(v136)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
-	v137 := v134 - v136
-	v138 := p1.Parts[4]
-	fixed.Narrow[int32](v138 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
-	v139 := int32(v138 >> 30)
-	v140 := p2.Parts[4]
+	v137 := p1.Parts[1]
+	fixed.Narrow[int32](v137 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
+	v138 := int32(v137 >> 30)
+	fixed.Narrow[int32](int64(v136) - int64(v138)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
+	v139 := v136 - v138
+	v140 := p1.Parts[4]
 	fixed.Narrow[int32](v140 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v141 := int32(v140 >> 30)
-	v142 := p2.Parts[2]
+	v142 := p2.Parts[4]
 	fixed.Narrow[int32](v142 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v143 := int32(v142 >> 30)
-	v144 := p1.Parts[2]
+	v144 := p2.Parts[2]
 	fixed.Narrow[int32](v144 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v145 := int32(v144 >> 30)
-	fixed.Narrow[int32](int64(v143) - int64(v145)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
-	v146 := v143 - v145
-	v147 := p1.Parts[5]
-	fixed.Narrow[int32](v147 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
-	v148 := int32(v147 >> 30)
-	v149 := p2.Parts[5]
+	v146 := p1.Parts[2]
+	fixed.Narrow[int32](v146 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
+	v147 := int32(v146 >> 30)
+	fixed.Narrow[int32](int64(v145) - int64(v147)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
+	v148 := v145 - v147
+	v149 := p1.Parts[5]
 	fixed.Narrow[int32](v149 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
 	v150 := int32(v149 >> 30)
-	v151 := int32(0)
-	v152 := max(v49, v151)
-	v153 := p5.CloseRate
-	v154 := int64(v152) * int64(v153)
-	v155 := int64(v9) * int64(v128)
-	v156 := int64(v11) * int64(v137)
-	v157 := v155 + v156
-	v158 := int64(v14) * int64(v146)
-	v159 := v157 + v158
-	v160 := v159 + v17
-	v161 := v154 + v160
-	v162 := int64(v20) * int64(v130)
-	v163 := int64(v23) * int64(v139)
-	v164 := v162 + v163
-	v165 := int64(v27) * int64(v148)
-	v166 := v164 + v165
-	v167 := v161 + v166
-	v168 := int64(v32) * int64(v132)
-	v169 := int64(v35) * int64(v141)
-	v170 := v168 + v169
-	v171 := int64(v39) * int64(v150)
-	v172 := v170 + v171
-	v173 := v167 + v172
-	fixed.Narrow[int32](v173 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
-	v174 := int32(v173 >> 24)
-	v175 := p0[54]
-	v176 := int64(v174) * int64(v175)
-	v177 := v176 + v17
-	v178 := max(v72, v151)
-	v179 := int64(v153) * int64(v178)
-	v180 := v160 + v179
-	v181 := int64(v50) * int64(v130)
-	v182 := int64(v52) * int64(v139)
-	v183 := v181 + v182
-	v184 := int64(v55) * int64(v148)
-	v185 := v183 + v184
-	v186 := v180 + v185
-	v187 := int64(v59) * int64(v132)
-	v188 := int64(v61) * int64(v141)
-	v189 := v187 + v188
-	v190 := int64(v64) * int64(v150)
-	v191 := v189 + v190
-	v192 := v186 + v191
-	fixed.Narrow[int32](v192 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
-	v193 := int32(v192 >> 24)
-	v194 := p0[62]
-	v195 := int64(v193) * int64(v194)
-	v196 := v195 + v17
-	v197 := max(v95, v151)
-	v198 := int64(v153) * int64(v197)
-	v199 := v160 + v198
-	v200 := int64(v73) * int64(v130)
-	v201 := int64(v75) * int64(v139)
-	v202 := v200 + v201
-	v203 := int64(v78) * int64(v148)
-	v204 := v202 + v203
-	v205 := v199 + v204
-	v206 := int64(v82) * int64(v132)
-	v207 := int64(v84) * int64(v141)
-	v208 := v206 + v207
-	v209 := int64(v87) * int64(v150)
-	v210 := v208 + v209
-	v211 := v205 + v210
-	fixed.Narrow[int32](v211 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
-	v212 := int32(v211 >> 24)
-	v213 := p0[71]
-	v214 := int64(v212) * int64(v213)
-	v215 := v214 + v17
-	v216 := max(v118, v151)
-	v217 := int64(v153) * int64(v216)
-	v218 := v160 + v217
-	v219 := int64(v96) * int64(v130)
-	v220 := int64(v98) * int64(v139)
-	v221 := v219 + v220
-	v222 := int64(v101) * int64(v148)
-	v223 := v221 + v222
-	v224 := v218 + v223
-	v225 := int64(v105) * int64(v132)
-	v226 := int64(v107) * int64(v141)
-	v227 := v225 + v226
-	v228 := int64(v110) * int64(v150)
-	v229 := v227 + v228
-	v230 := v224 + v229
-	fixed.Narrow[int32](v230 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
-	v231 := int32(v230 >> 24)
-	v232 := p0[81]
-	v233 := int64(v231) * int64(v232)
-	v234 := v233 + v17
-	fixed.Narrow[int32](v177 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
-	v235 := int32(v177 >> 24)
-	v236 := int32(-67108864)
-	v237 := max(v235, v236)
-	v238 := int32(67108864)
-	v239 := min(v237, v238)
-	v240 := p0[9]
-	v241 := int64(v239) * int64(v240)
-	fixed.Narrow[int32](v196 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
-	v242 := int32(v196 >> 24)
-	v243 := max(v242, v236)
-	v244 := min(v243, v238)
-	v245 := p0[10]
-	v246 := int64(v244) * int64(v245)
-	v247 := v241 - v246
-	fixed.Narrow[int32]((v247 + 1<<23) >> 24) // (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
-	v248 := int32((v247 + 1<<23) >> 24)
-	v249 := p0[90]
-	fixed.Narrow[int32](int64(v249) - int64(v248)) // (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
-	v250 := v249 - v248
-	v251 := max(v250, v151)
-	v252 := int32(268435456)
-	v253 := min(v251, v252)
-	fixed.Narrow[int32](int64(v253) - int64(v249)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
-	v254 := v253 - v249
-	v255 := p0[55]
-	v256 := int64(v254) * int64(v255)
-	v257 := v196 + v256
-	fixed.Narrow[int32](v257 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
-	v258 := int32(v257 >> 24)
-	v259 := p0[91]
-	fixed.Narrow[int32](int64(v259) - int64(v258)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
-	v260 := v259 - v258
-	v261 := max(v260, v151)
-	v262 := min(v261, v252)
-	fixed.Narrow[int32](int64(v262) - int64(v259)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
-	v263 := v262 - v259
-	v264 := p0[8]
-	v265 := int64(v263) * int64(v264)
-	v266 := v177 + v265
-	fixed.Narrow[int32](v266 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
-	v267 := int32(v266 >> 24)
-	fixed.Narrow[int32](int64(v249) - int64(v267)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
-	v268 := v249 - v267
-	v269 := max(v268, v151)
-	v270 := min(v269, v252)
-	fixed.Narrow[int32](int64(v270) - int64(v249)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
-	v271 := v270 - v249
-	v272 := p0[63]
-	v273 := int64(v271) * int64(v272)
-	v274 := v215 + v273
-	v275 := p0[64]
-	v276 := int64(v263) * int64(v275)
-	v277 := v274 + v276
-	fixed.Narrow[int32](v277 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
-	v278 := int32(v277 >> 24)
-	v279 := max(v278, v236)
-	v280 := min(v279, v238)
-	v281 := p0[12]
-	v282 := int64(v280) * int64(v281)
-	v283 := p0[72]
-	v284 := int64(v271) * int64(v283)
-	v285 := v234 + v284
-	v286 := p0[73]
-	v287 := int64(v263) * int64(v286)
-	v288 := v285 + v287
-	fixed.Narrow[int32](v288 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
-	v289 := int32(v288 >> 24)
-	v290 := max(v289, v236)
-	v291 := min(v290, v238)
-	v292 := p0[13]
-	v293 := int64(v291) * int64(v292)
-	v294 := v282 - v293
-	fixed.Narrow[int32]((v294 + 1<<23) >> 24) // (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
-	v295 := int32((v294 + 1<<23) >> 24)
-	v296 := p0[92]
-	fixed.Narrow[int32](int64(v296) - int64(v295)) // (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
-	v297 := v296 - v295
-	v298 := max(v297, v151)
-	v299 := min(v298, v252)
-	fixed.Narrow[int32](int64(v299) - int64(v296)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
-	v300 := v299 - v296
-	v301 := p0[74]
-	v302 := int64(v300) * int64(v301)
-	v303 := v288 + v302
-	fixed.Narrow[int32](v303 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
-	v304 := int32(v303 >> 24)
-	v305 := p0[93]
-	fixed.Narrow[int32](int64(v305) - int64(v304)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
-	v306 := v305 - v304
-	v307 := max(v306, v151)
-	v308 := min(v307, v252)
-	fixed.Narrow[int32](int64(v308) - int64(v305)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
-	v309 := v308 - v305
-	v310 := p0[11]
-	v311 := int64(v309) * int64(v310)
-	v312 := v277 + v311
-	fixed.Narrow[int32](v312 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
-	v313 := int32(v312 >> 24)
-	fixed.Narrow[int32](int64(v296) - int64(v313)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
-	v314 := v296 - v313
-	v315 := max(v314, v151)
-	v316 := min(v315, v252)
-	fixed.Narrow[int32](int64(v316) - int64(v296)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
-	v317 := v316 - v296
-	p0[90] = v270
-	p0[91] = v262
-	fixed.Narrow[int32](int64(v262) + int64(v270)) // (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v318 := v262 + v270
-	p0[92] = v316
-	fixed.Narrow[int32](int64(v316) + int64(v318)) // (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v319 := v316 + v318
-	p0[93] = v308
-	fixed.Narrow[int32](int64(v308) + int64(v319)) // (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v320 := v308 + v319
-	fixed.Narrow[int32](int64(v263) + int64(v271)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v321 := v263 + v271
-	fixed.Narrow[int32](int64(v317) + int64(v321)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v322 := v317 + v321
-	fixed.Narrow[int32](int64(v309) + int64(v322)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v323 := v309 + v322
-	v324 := int64(v9) * int64(v323)
-	fixed.Narrow[int32]((v324 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v325 := int32((v324 + 1<<23) >> 24)
-	v326 := p0[43]
-	v327 := int64(v326) * int64(v325)
-	v328 := v126 - v327
-	v329 := p0[44]
-	v330 := int64(v329) * int64(v325)
-	v331 := v124 + v330
-	v332 := int64(v11) * int64(v323)
-	fixed.Narrow[int32]((v332 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v333 := int32((v332 + 1<<23) >> 24)
-	v334 := int64(v326) * int64(v333)
-	v335 := v135 - v334
-	v336 := int64(v329) * int64(v333)
-	v337 := v133 + v336
-	v338 := int64(v14) * int64(v323)
-	fixed.Narrow[int32]((v338 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v339 := int32((v338 + 1<<23) >> 24)
-	v340 := int64(v326) * int64(v339)
-	v341 := v144 - v340
-	v342 := int64(v329) * int64(v339)
-	v343 := v142 + v342
-	v344 := int64(v20) * int64(v271)
-	v345 := int64(v50) * int64(v263)
-	v346 := v344 + v345
-	v347 := int64(v73) * int64(v317)
-	v348 := v346 + v347
-	v349 := int64(v96) * int64(v309)
-	v350 := v348 + v349
-	fixed.Narrow[int32]((v350 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v351 := int32((v350 + 1<<23) >> 24)
-	v352 := int64(v326) * int64(v351)
-	v353 := v129 + v352
-	v354 := int64(v23) * int64(v271)
-	v355 := int64(v52) * int64(v263)
-	v356 := v354 + v355
-	v357 := int64(v75) * int64(v317)
-	v358 := v356 + v357
-	v359 := int64(v98) * int64(v309)
-	v360 := v358 + v359
-	fixed.Narrow[int32]((v360 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v361 := int32((v360 + 1<<23) >> 24)
-	v362 := int64(v326) * int64(v361)
-	v363 := v138 + v362
-	v364 := int64(v27) * int64(v271)
-	v365 := int64(v55) * int64(v263)
-	v366 := v364 + v365
-	v367 := int64(v78) * int64(v317)
-	v368 := v366 + v367
-	v369 := int64(v101) * int64(v309)
-	v370 := v368 + v369
-	fixed.Narrow[int32]((v370 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v371 := int32((v370 + 1<<23) >> 24)
-	v372 := int64(v326) * int64(v371)
-	v373 := v147 + v372
-	v374 := int64(v32) * int64(v271)
-	v375 := int64(v59) * int64(v263)
-	v376 := v374 + v375
-	v377 := int64(v82) * int64(v317)
-	v378 := v376 + v377
-	v379 := int64(v105) * int64(v309)
-	v380 := v378 + v379
-	fixed.Narrow[int32]((v380 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v381 := int32((v380 + 1<<23) >> 24)
-	v382 := int64(v329) * int64(v381)
-	v383 := v131 + v382
-	v384 := int64(v35) * int64(v271)
-	v385 := int64(v61) * int64(v263)
-	v386 := v384 + v385
-	v387 := int64(v84) * int64(v317)
-	v388 := v386 + v387
-	v389 := int64(v107) * int64(v309)
-	v390 := v388 + v389
-	fixed.Narrow[int32]((v390 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v391 := int32((v390 + 1<<23) >> 24)
-	v392 := int64(v329) * int64(v391)
-	v393 := v140 + v392
-	v394 := int64(v39) * int64(v271)
-	v395 := int64(v64) * int64(v263)
-	v396 := v394 + v395
-	v397 := int64(v87) * int64(v317)
-	v398 := v396 + v397
-	v399 := int64(v110) * int64(v309)
-	v400 := v398 + v399
-	fixed.Narrow[int32]((v400 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v401 := int32((v400 + 1<<23) >> 24)
-	v402 := int64(v329) * int64(v401)
-	v403 := v149 + v402
-	fixed.Narrow[int32](v331 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v404 := int32(v331 >> 30)
-	fixed.Narrow[int32](v328 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v405 := int32(v328 >> 30)
-	fixed.Narrow[int32](int64(v404) - int64(v405)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v406 := v404 - v405
-	fixed.Narrow[int32](v353 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v407 := int32(v353 >> 30)
-	fixed.Narrow[int32](v383 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v408 := int32(v383 >> 30)
-	fixed.Narrow[int32](v337 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v409 := int32(v337 >> 30)
-	fixed.Narrow[int32](v335 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v410 := int32(v335 >> 30)
-	fixed.Narrow[int32](int64(v409) - int64(v410)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v411 := v409 - v410
-	fixed.Narrow[int32](v363 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v412 := int32(v363 >> 30)
-	fixed.Narrow[int32](v393 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v413 := int32(v393 >> 30)
-	fixed.Narrow[int32](v343 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v414 := int32(v343 >> 30)
-	fixed.Narrow[int32](v341 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v415 := int32(v341 >> 30)
-	fixed.Narrow[int32](int64(v414) - int64(v415)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v416 := v414 - v415
-	fixed.Narrow[int32](v373 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v417 := int32(v373 >> 30)
-	fixed.Narrow[int32](v403 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v418 := int32(v403 >> 30)
-	v419 := int32(196608000)
-	v420 := min(v320, v419)
-	v421 := p0[27]
-	v422 := int64(v420) * int64(v421)
-	fixed.Narrow[int32]((v422 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v423 := int32((v422 + 1<<15) >> 16)
-	v424 := min(v423, v252)
-	v425 := p0[37]
-	v426 := int64(v406) * int64(v425)
-	v427 := p0[38]
-	v428 := int64(v411) * int64(v427)
-	v429 := v426 + v428
-	v430 := p0[39]
-	v431 := int64(v416) * int64(v430)
-	v432 := v429 + v431
-	v433 := v432 + v17
-	v434 := p0[14]
-	v435 := int64(v407) * int64(v434)
-	v436 := p0[15]
-	v437 := int64(v412) * int64(v436)
-	v438 := v435 + v437
-	v439 := p0[16]
-	v440 := int64(v417) * int64(v439)
-	v441 := v438 + v440
-	v442 := v433 + v441
-	v443 := p0[17]
-	v444 := int64(v408) * int64(v443)
-	v445 := p0[18]
-	v446 := int64(v413) * int64(v445)
-	v447 := v444 + v446
-	v448 := p0[19]
-	v449 := int64(v418) * int64(v448)
-	v450 := v447 + v449
-	v451 := v442 + v450
-	fixed.Narrow[int32](v451 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v452 := int32(v451 >> 24)
-	v453 := p0[26]
-	v454 := int64(v452) * int64(v453)
-	fixed.Narrow[int32]((v454 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v455 := int32((v454 + 1<<23) >> 24)
-	v456 := p0[83]
-	fixed.Narrow[int32](int64(v456) - int64(v455)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v457 := v456 - v455
-	v458 := int32(-1073741823)
-	v459 := max(v457, v458)
-	v460 := int32(1073741823)
-	v461 := min(v459, v460)
-	v462 := p0[40]
-	v463 := int64(v406) * int64(v462)
-	v464 := p0[41]
-	v465 := int64(v411) * int64(v464)
-	v466 := v463 + v465
-	v467 := p0[42]
-	v468 := int64(v416) * int64(v467)
-	v469 := v466 + v468
-	v470 := v469 + v17
-	v471 := p0[20]
-	v472 := int64(v407) * int64(v471)
-	v473 := p0[21]
-	v474 := int64(v412) * int64(v473)
-	v475 := v472 + v474
-	v476 := p0[22]
-	v477 := int64(v417) * int64(v476)
-	v478 := v475 + v477
-	v479 := v470 + v478
-	v480 := p0[23]
-	v481 := int64(v408) * int64(v480)
-	v482 := p0[24]
-	v483 := int64(v413) * int64(v482)
-	v484 := v481 + v483
-	v485 := p0[25]
-	v486 := int64(v418) * int64(v485)
-	v487 := v484 + v486
-	v488 := v479 + v487
-	fixed.Narrow[int32](v488 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v489 := int32(v488 >> 24)
-	v490 := int64(v453) * int64(v489)
-	fixed.Narrow[int32]((v490 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v491 := int32((v490 + 1<<23) >> 24)
-	v492 := p0[84]
-	fixed.Narrow[int32](int64(v492) - int64(v491)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v493 := v492 - v491
-	v494 := max(v493, v458)
-	v495 := min(v494, v460)
-	fixed.Narrow[int32](max(int64(v461), -int64(v461))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v496 := max(v461, -v461)
-	fixed.Narrow[int32](max(int64(v495), -int64(v495))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v497 := max(v495, -v495)
-	v498 := max(v496, v497)
-	v499 := max(v424, v498)
-	laneWithin(v499, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v500 := int32(bits.Len32(uint32(v499)))
-	v501 := int32(30)
-	fixed.Narrow[int32](int64(v501) - int64(v500)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v502 := v501 - v500
-	laneWithin(v502, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v503 := v461 << uint32(v502)
-	laneWithin(v502, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v504 := v495 << uint32(v502)
-	laneWithin(v502, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v505 := v424 << uint32(v502)
-	v506 := int64(v503) * int64(v503)
-	v507 := int64(v504) * int64(v504)
-	v508 := v506 + v507
-	fixed.Narrow[int32](v508 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v509 := int32(v508 >> 32)
-	v510 := int64(v505) * int64(v505)
-	fixed.Narrow[int32](v510 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v511 := int32(v510 >> 32)
-	v512 := max(v509, v238)
-	v513 := int32(128602058)
-	v514 := int64(v512) * int64(v513)
-	fixed.Narrow[int32](v514 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v515 := int32(v514 >> 28)
-	v516 := int32(459620556)
-	fixed.Narrow[int32](int64(v515) - int64(v516)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v517 := v515 - v516
-	v518 := int64(v512) * int64(v517)
-	fixed.Narrow[int32](v518 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v519 := int32(v518 >> 28)
-	v520 := int32(602567805)
-	fixed.Narrow[int32](int64(v519) + int64(v520)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v521 := v519 + v520
-	v522 := int64(v512) * int64(v521)
-	fixed.Narrow[int32](v522 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v523 := int32(v522 >> 28)
-	v524 := int64(v521) * int64(v523)
-	fixed.Narrow[int32](v524 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v525 := int32(v524 >> 28)
-	v526 := int32(805306368)
-	fixed.Narrow[int32](int64(v526) - int64(v525)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v527 := v526 - v525
-	v528 := int64(v521) * int64(v527)
-	fixed.Narrow[int32](v528 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v529 := int32(v528 >> 29)
-	v530 := int64(v512) * int64(v529)
-	fixed.Narrow[int32](v530 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v531 := int32(v530 >> 28)
-	v532 := int64(v529) * int64(v531)
-	fixed.Narrow[int32](v532 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v533 := int32(v532 >> 28)
-	fixed.Narrow[int32](int64(v526) - int64(v533)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v534 := v526 - v533
-	v535 := int64(v529) * int64(v534)
-	fixed.Narrow[int32](v535 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v536 := int32(v535 >> 29)
-	v537 := int64(v505) * int64(v536)
-	fixed.Narrow[int32](v537 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v538 := int32(v537 >> 29)
-	v539 := v509 > v511
-	v540 := int32(536870912)
-	v541 := v540
-	if v539 {
-		v541 = v538
+	v151 := p2.Parts[5]
+	fixed.Narrow[int32](v151 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
+	v152 := int32(v151 >> 30)
+	v153 := int32(p5.FreeGap)
+	v154 := v49 > v153
+	v155 := int32(0)
+	v156 := max(v49, v155)
+	v157 := v156
+	if v154 {
+		v157 = v48
 	}
-	v542 := int64(v461) * int64(v541)
-	fixed.Narrow[int32]((v542 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v543 := int32((v542 + 1<<28) >> 29)
-	v544 := int64(v495) * int64(v541)
-	fixed.Narrow[int32]((v544 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v545 := int32((v544 + 1<<28) >> 29)
-	fixed.Narrow[int32](int64(v543) - int64(v456)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v546 := v543 - v456
-	p0[83] = v543
-	fixed.Narrow[int32](int64(v545) - int64(v492)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v547 := v545 - v492
-	p0[84] = v545
-	v548 := p0[30]
-	v549 := int64(v407) * int64(v548)
-	v550 := p0[31]
-	v551 := int64(v412) * int64(v550)
-	v552 := v549 + v551
-	v553 := p0[32]
-	v554 := int64(v417) * int64(v553)
-	v555 := v552 + v554
-	v556 := v555 + v17
-	v557 := p0[33]
-	v558 := int64(v408) * int64(v557)
-	v559 := p0[34]
-	v560 := int64(v413) * int64(v559)
-	v561 := v558 + v560
-	v562 := p0[35]
-	v563 := int64(v418) * int64(v562)
-	v564 := v561 + v563
-	v565 := v556 + v564
-	fixed.Narrow[int32](v565 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v566 := int32(v565 >> 24)
-	v567 := p0[36]
-	v568 := int64(v566) * int64(v567)
-	v569 := p0[28]
-	v570 := int64(v546) * int64(v569)
-	v571 := v568 + v570
-	v572 := p0[29]
-	v573 := int64(v547) * int64(v572)
-	v574 := v571 + v573
-	fixed.Narrow[int32]((v574 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v575 := int32((v574 + 1<<23) >> 24)
-	v576 := p0[85]
-	fixed.Narrow[int32](int64(v576) - int64(v575)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v577 := v576 - v575
-	fixed.Narrow[int32](int64(v151) - int64(v424)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v578 := v151 - v424
-	v579 := max(v577, v578)
-	v580 := min(v424, v579)
-	p0[85] = v580
-	fixed.Narrow[int32](int64(v580) - int64(v576)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v581 := v580 - v576
-	v582 := int64(v425) * int64(v546)
-	v583 := int64(v462) * int64(v547)
-	v584 := v582 + v583
-	fixed.Narrow[int32]((v584 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v585 := int32((v584 + 1<<23) >> 24)
-	v586 := int64(v326) * int64(v585)
-	v587 := v328 - v586
-	v588 := int64(v329) * int64(v585)
-	v589 := v331 + v588
-	v590 := int64(v427) * int64(v546)
-	v591 := int64(v464) * int64(v547)
-	v592 := v590 + v591
-	fixed.Narrow[int32]((v592 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v593 := int32((v592 + 1<<23) >> 24)
-	v594 := int64(v326) * int64(v593)
-	v595 := v335 - v594
-	v596 := int64(v329) * int64(v593)
-	v597 := v337 + v596
-	v598 := int64(v430) * int64(v546)
-	v599 := int64(v467) * int64(v547)
-	v600 := v598 + v599
-	fixed.Narrow[int32]((v600 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v601 := int32((v600 + 1<<23) >> 24)
-	v602 := int64(v326) * int64(v601)
-	v603 := v341 - v602
-	v604 := int64(v329) * int64(v601)
-	v605 := v343 + v604
-	v606 := int64(v434) * int64(v546)
-	v607 := int64(v471) * int64(v547)
-	v608 := v606 + v607
-	v609 := int64(v548) * int64(v581)
-	v610 := v608 + v609
-	fixed.Narrow[int32]((v610 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v611 := int32((v610 + 1<<23) >> 24)
-	v612 := int64(v326) * int64(v611)
-	v613 := v353 + v612
-	v614 := int64(v436) * int64(v546)
-	v615 := int64(v473) * int64(v547)
-	v616 := v614 + v615
-	v617 := int64(v550) * int64(v581)
-	v618 := v616 + v617
-	fixed.Narrow[int32]((v618 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v619 := int32((v618 + 1<<23) >> 24)
-	v620 := int64(v326) * int64(v619)
-	v621 := v363 + v620
-	v622 := int64(v439) * int64(v546)
-	v623 := int64(v476) * int64(v547)
-	v624 := v622 + v623
-	v625 := int64(v553) * int64(v581)
-	v626 := v624 + v625
-	fixed.Narrow[int32]((v626 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v627 := int32((v626 + 1<<23) >> 24)
-	v628 := int64(v326) * int64(v627)
-	v629 := v373 + v628
-	v630 := int64(v443) * int64(v546)
-	v631 := int64(v480) * int64(v547)
-	v632 := v630 + v631
-	v633 := int64(v557) * int64(v581)
-	v634 := v632 + v633
-	fixed.Narrow[int32]((v634 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v635 := int32((v634 + 1<<23) >> 24)
-	v636 := int64(v329) * int64(v635)
-	v637 := v383 + v636
-	v638 := int64(v445) * int64(v546)
-	v639 := int64(v482) * int64(v547)
-	v640 := v638 + v639
-	v641 := int64(v559) * int64(v581)
-	v642 := v640 + v641
-	fixed.Narrow[int32]((v642 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v643 := int32((v642 + 1<<23) >> 24)
-	v644 := int64(v329) * int64(v643)
-	v645 := v393 + v644
-	v646 := int64(v448) * int64(v546)
-	v647 := int64(v485) * int64(v547)
-	v648 := v646 + v647
-	v649 := int64(v562) * int64(v581)
-	v650 := v648 + v649
-	fixed.Narrow[int32]((v650 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v651 := int32((v650 + 1<<23) >> 24)
-	v652 := int64(v329) * int64(v651)
-	v653 := v403 + v652
-	p1.Parts[0] = v587
-	p1.Parts[1] = v595
-	p1.Parts[2] = v603
-	p1.Parts[3] = v613
-	p1.Parts[4] = v621
-	p1.Parts[5] = v629
-	p2.Parts[0] = v589
-	p2.Parts[1] = v597
-	p2.Parts[2] = v605
-	p2.Parts[3] = v637
-	p2.Parts[4] = v645
-	p2.Parts[5] = v653
+	v158 := p5.CloseRate
+	v159 := int64(v157) * int64(v158)
+	v160 := int64(v9) * int64(v130)
+	v161 := int64(v11) * int64(v139)
+	v162 := v160 + v161
+	v163 := int64(v14) * int64(v148)
+	v164 := v162 + v163
+	v165 := v164 + v17
+	v166 := v159 + v165
+	v167 := int64(v20) * int64(v132)
+	v168 := int64(v23) * int64(v141)
+	v169 := v167 + v168
+	v170 := int64(v27) * int64(v150)
+	v171 := v169 + v170
+	v172 := v166 + v171
+	v173 := int64(v32) * int64(v134)
+	v174 := int64(v35) * int64(v143)
+	v175 := v173 + v174
+	v176 := int64(v39) * int64(v152)
+	v177 := v175 + v176
+	v178 := v172 + v177
+	fixed.Narrow[int32](v178 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
+	v179 := int32(v178 >> 24)
+	v180 := p0[54]
+	v181 := int64(v179) * int64(v180)
+	v182 := v181 + v17
+	v183 := v72 > v153
+	v184 := max(v72, v155)
+	v185 := v184
+	if v183 {
+		v185 = v48
+	}
+	v186 := int64(v158) * int64(v185)
+	v187 := v165 + v186
+	v188 := int64(v50) * int64(v132)
+	v189 := int64(v52) * int64(v141)
+	v190 := v188 + v189
+	v191 := int64(v55) * int64(v150)
+	v192 := v190 + v191
+	v193 := v187 + v192
+	v194 := int64(v59) * int64(v134)
+	v195 := int64(v61) * int64(v143)
+	v196 := v194 + v195
+	v197 := int64(v64) * int64(v152)
+	v198 := v196 + v197
+	v199 := v193 + v198
+	fixed.Narrow[int32](v199 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
+	v200 := int32(v199 >> 24)
+	v201 := p0[62]
+	v202 := int64(v200) * int64(v201)
+	v203 := v202 + v17
+	v204 := v95 > v153
+	v205 := max(v95, v155)
+	v206 := v205
+	if v204 {
+		v206 = v48
+	}
+	v207 := int64(v158) * int64(v206)
+	v208 := v165 + v207
+	v209 := int64(v73) * int64(v132)
+	v210 := int64(v75) * int64(v141)
+	v211 := v209 + v210
+	v212 := int64(v78) * int64(v150)
+	v213 := v211 + v212
+	v214 := v208 + v213
+	v215 := int64(v82) * int64(v134)
+	v216 := int64(v84) * int64(v143)
+	v217 := v215 + v216
+	v218 := int64(v87) * int64(v152)
+	v219 := v217 + v218
+	v220 := v214 + v219
+	fixed.Narrow[int32](v220 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
+	v221 := int32(v220 >> 24)
+	v222 := p0[71]
+	v223 := int64(v221) * int64(v222)
+	v224 := v223 + v17
+	v225 := v118 > v153
+	v226 := max(v118, v155)
+	v227 := v226
+	if v225 {
+		v227 = v48
+	}
+	v228 := int64(v158) * int64(v227)
+	v229 := v165 + v228
+	v230 := int64(v96) * int64(v132)
+	v231 := int64(v98) * int64(v141)
+	v232 := v230 + v231
+	v233 := int64(v101) * int64(v150)
+	v234 := v232 + v233
+	v235 := v229 + v234
+	v236 := int64(v105) * int64(v134)
+	v237 := int64(v107) * int64(v143)
+	v238 := v236 + v237
+	v239 := int64(v110) * int64(v152)
+	v240 := v238 + v239
+	v241 := v235 + v240
+	fixed.Narrow[int32](v241 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).relax
+	v242 := int32(v241 >> 24)
+	v243 := p0[81]
+	v244 := int64(v242) * int64(v243)
+	v245 := v244 + v17
+	fixed.Narrow[int32](v182 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v246 := int32(v182 >> 24)
+	v247 := int32(-67108864)
+	v248 := max(v246, v247)
+	v249 := int32(67108864)
+	v250 := min(v248, v249)
+	v251 := p0[9]
+	v252 := int64(v250) * int64(v251)
+	fixed.Narrow[int32](v203 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v253 := int32(v203 >> 24)
+	v254 := max(v253, v247)
+	v255 := min(v254, v249)
+	v256 := p0[10]
+	v257 := int64(v255) * int64(v256)
+	v258 := v252 - v257
+	fixed.Narrow[int32]((v258 + 1<<23) >> 24) // (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v259 := int32((v258 + 1<<23) >> 24)
+	fixed.Narrow[int32](int64(v119) - int64(v259)) // (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v260 := v119 - v259
+	v261 := max(v260, v155)
+	v262 := int32(268435456)
+	v263 := min(v261, v262)
+	fixed.Narrow[int32](int64(v263) - int64(v119)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v264 := v263 - v119
+	v265 := p0[55]
+	v266 := int64(v264) * int64(v265)
+	v267 := v203 + v266
+	fixed.Narrow[int32](v267 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v268 := int32(v267 >> 24)
+	fixed.Narrow[int32](int64(v120) - int64(v268)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v269 := v120 - v268
+	v270 := max(v269, v155)
+	v271 := min(v270, v262)
+	fixed.Narrow[int32](int64(v271) - int64(v120)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v272 := v271 - v120
+	v273 := p0[8]
+	v274 := int64(v272) * int64(v273)
+	v275 := v182 + v274
+	fixed.Narrow[int32](v275 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v276 := int32(v275 >> 24)
+	fixed.Narrow[int32](int64(v119) - int64(v276)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v277 := v119 - v276
+	v278 := max(v277, v155)
+	v279 := min(v278, v262)
+	fixed.Narrow[int32](int64(v279) - int64(v119)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v280 := v279 - v119
+	v281 := p0[63]
+	v282 := int64(v280) * int64(v281)
+	v283 := v224 + v282
+	v284 := p0[64]
+	v285 := int64(v272) * int64(v284)
+	v286 := v283 + v285
+	fixed.Narrow[int32](v286 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v287 := int32(v286 >> 24)
+	v288 := max(v287, v247)
+	v289 := min(v288, v249)
+	v290 := p0[12]
+	v291 := int64(v289) * int64(v290)
+	v292 := p0[72]
+	v293 := int64(v280) * int64(v292)
+	v294 := v245 + v293
+	v295 := p0[73]
+	v296 := int64(v272) * int64(v295)
+	v297 := v294 + v296
+	fixed.Narrow[int32](v297 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v298 := int32(v297 >> 24)
+	v299 := max(v298, v247)
+	v300 := min(v299, v249)
+	v301 := p0[13]
+	v302 := int64(v300) * int64(v301)
+	v303 := v291 - v302
+	fixed.Narrow[int32]((v303 + 1<<23) >> 24) // (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v304 := int32((v303 + 1<<23) >> 24)
+	fixed.Narrow[int32](int64(v122) - int64(v304)) // (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v305 := v122 - v304
+	v306 := max(v305, v155)
+	v307 := min(v306, v262)
+	fixed.Narrow[int32](int64(v307) - int64(v122)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v308 := v307 - v122
+	v309 := p0[74]
+	v310 := int64(v308) * int64(v309)
+	v311 := v297 + v310
+	fixed.Narrow[int32](v311 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v312 := int32(v311 >> 24)
+	fixed.Narrow[int32](int64(v124) - int64(v312)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v313 := v124 - v312
+	v314 := max(v313, v155)
+	v315 := min(v314, v262)
+	fixed.Narrow[int32](int64(v315) - int64(v124)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v316 := v315 - v124
+	v317 := p0[11]
+	v318 := int64(v316) * int64(v317)
+	v319 := v286 + v318
+	fixed.Narrow[int32](v319 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v320 := int32(v319 >> 24)
+	fixed.Narrow[int32](int64(v122) - int64(v320)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v321 := v122 - v320
+	v322 := max(v321, v155)
+	v323 := min(v322, v262)
+	fixed.Narrow[int32](int64(v323) - int64(v122)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).relax
+	v324 := v323 - v122
+	p0[90] = v279
+	p0[91] = v271
+	fixed.Narrow[int32](int64(v271) + int64(v279)) // (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v325 := v271 + v279
+	p0[92] = v323
+	fixed.Narrow[int32](int64(v323) + int64(v325)) // (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v326 := v323 + v325
+	p0[93] = v315
+	fixed.Narrow[int32](int64(v315) + int64(v326)) // (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v327 := v315 + v326
+	fixed.Narrow[int32](int64(v272) + int64(v280)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v328 := v272 + v280
+	fixed.Narrow[int32](int64(v324) + int64(v328)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v329 := v324 + v328
+	fixed.Narrow[int32](int64(v316) + int64(v329)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v330 := v316 + v329
+	v331 := int64(v9) * int64(v330)
+	fixed.Narrow[int32]((v331 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v332 := int32((v331 + 1<<23) >> 24)
+	v333 := p0[43]
+	v334 := int64(v333) * int64(v332)
+	v335 := v128 - v334
+	v336 := p0[44]
+	v337 := int64(v336) * int64(v332)
+	v338 := v126 + v337
+	v339 := int64(v11) * int64(v330)
+	fixed.Narrow[int32]((v339 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v340 := int32((v339 + 1<<23) >> 24)
+	v341 := int64(v333) * int64(v340)
+	v342 := v137 - v341
+	v343 := int64(v336) * int64(v340)
+	v344 := v135 + v343
+	v345 := int64(v14) * int64(v330)
+	fixed.Narrow[int32]((v345 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v346 := int32((v345 + 1<<23) >> 24)
+	v347 := int64(v333) * int64(v346)
+	v348 := v146 - v347
+	v349 := int64(v336) * int64(v346)
+	v350 := v144 + v349
+	v351 := int64(v20) * int64(v280)
+	v352 := int64(v50) * int64(v272)
+	v353 := v351 + v352
+	v354 := int64(v73) * int64(v324)
+	v355 := v353 + v354
+	v356 := int64(v96) * int64(v316)
+	v357 := v355 + v356
+	fixed.Narrow[int32]((v357 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v358 := int32((v357 + 1<<23) >> 24)
+	v359 := int64(v333) * int64(v358)
+	v360 := v131 + v359
+	v361 := int64(v23) * int64(v280)
+	v362 := int64(v52) * int64(v272)
+	v363 := v361 + v362
+	v364 := int64(v75) * int64(v324)
+	v365 := v363 + v364
+	v366 := int64(v98) * int64(v316)
+	v367 := v365 + v366
+	fixed.Narrow[int32]((v367 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v368 := int32((v367 + 1<<23) >> 24)
+	v369 := int64(v333) * int64(v368)
+	v370 := v140 + v369
+	v371 := int64(v27) * int64(v280)
+	v372 := int64(v55) * int64(v272)
+	v373 := v371 + v372
+	v374 := int64(v78) * int64(v324)
+	v375 := v373 + v374
+	v376 := int64(v101) * int64(v316)
+	v377 := v375 + v376
+	fixed.Narrow[int32]((v377 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v378 := int32((v377 + 1<<23) >> 24)
+	v379 := int64(v333) * int64(v378)
+	v380 := v149 + v379
+	v381 := int64(v32) * int64(v280)
+	v382 := int64(v59) * int64(v272)
+	v383 := v381 + v382
+	v384 := int64(v82) * int64(v324)
+	v385 := v383 + v384
+	v386 := int64(v105) * int64(v316)
+	v387 := v385 + v386
+	fixed.Narrow[int32]((v387 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v388 := int32((v387 + 1<<23) >> 24)
+	v389 := int64(v336) * int64(v388)
+	v390 := v133 + v389
+	v391 := int64(v35) * int64(v280)
+	v392 := int64(v61) * int64(v272)
+	v393 := v391 + v392
+	v394 := int64(v84) * int64(v324)
+	v395 := v393 + v394
+	v396 := int64(v107) * int64(v316)
+	v397 := v395 + v396
+	fixed.Narrow[int32]((v397 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v398 := int32((v397 + 1<<23) >> 24)
+	v399 := int64(v336) * int64(v398)
+	v400 := v142 + v399
+	v401 := int64(v39) * int64(v280)
+	v402 := int64(v64) * int64(v272)
+	v403 := v401 + v402
+	v404 := int64(v87) * int64(v324)
+	v405 := v403 + v404
+	v406 := int64(v110) * int64(v316)
+	v407 := v405 + v406
+	fixed.Narrow[int32]((v407 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v408 := int32((v407 + 1<<23) >> 24)
+	v409 := int64(v336) * int64(v408)
+	v410 := v151 + v409
+	v411 := max(v125, v327)
+	v412 := v411 > v155
+	v413 := min(v49, v72)
+	v414 := min(v95, v413)
+	v415 := min(v118, v414)
+	v416 := v415
+	if v412 {
+		v416 = v155
+	}
+	v417 := p0[82]
+	v418 := min(v416, v417)
+	p0[82] = v418
+	fixed.Narrow[int32](v338 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v419 := int32(v338 >> 30)
+	fixed.Narrow[int32](v335 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v420 := int32(v335 >> 30)
+	fixed.Narrow[int32](int64(v419) - int64(v420)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v421 := v419 - v420
+	fixed.Narrow[int32](v360 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v422 := int32(v360 >> 30)
+	fixed.Narrow[int32](v390 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v423 := int32(v390 >> 30)
+	fixed.Narrow[int32](v344 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v424 := int32(v344 >> 30)
+	fixed.Narrow[int32](v342 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v425 := int32(v342 >> 30)
+	fixed.Narrow[int32](int64(v424) - int64(v425)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v426 := v424 - v425
+	fixed.Narrow[int32](v370 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v427 := int32(v370 >> 30)
+	fixed.Narrow[int32](v400 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v428 := int32(v400 >> 30)
+	fixed.Narrow[int32](v350 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v429 := int32(v350 >> 30)
+	fixed.Narrow[int32](v348 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v430 := int32(v348 >> 30)
+	fixed.Narrow[int32](int64(v429) - int64(v430)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v431 := v429 - v430
+	fixed.Narrow[int32](v380 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v432 := int32(v380 >> 30)
+	fixed.Narrow[int32](v410 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v433 := int32(v410 >> 30)
+	v434 := int32(196608000)
+	v435 := min(v327, v434)
+	v436 := p0[27]
+	v437 := int64(v435) * int64(v436)
+	fixed.Narrow[int32]((v437 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v438 := int32((v437 + 1<<15) >> 16)
+	v439 := min(v438, v262)
+	v440 := p0[37]
+	v441 := int64(v421) * int64(v440)
+	v442 := p0[38]
+	v443 := int64(v426) * int64(v442)
+	v444 := v441 + v443
+	v445 := p0[39]
+	v446 := int64(v431) * int64(v445)
+	v447 := v444 + v446
+	v448 := v447 + v17
+	v449 := p0[14]
+	v450 := int64(v422) * int64(v449)
+	v451 := p0[15]
+	v452 := int64(v427) * int64(v451)
+	v453 := v450 + v452
+	v454 := p0[16]
+	v455 := int64(v432) * int64(v454)
+	v456 := v453 + v455
+	v457 := v448 + v456
+	v458 := p0[17]
+	v459 := int64(v423) * int64(v458)
+	v460 := p0[18]
+	v461 := int64(v428) * int64(v460)
+	v462 := v459 + v461
+	v463 := p0[19]
+	v464 := int64(v433) * int64(v463)
+	v465 := v462 + v464
+	v466 := v457 + v465
+	fixed.Narrow[int32](v466 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v467 := int32(v466 >> 24)
+	v468 := p0[26]
+	v469 := int64(v467) * int64(v468)
+	fixed.Narrow[int32]((v469 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v470 := int32((v469 + 1<<23) >> 24)
+	v471 := p0[83]
+	fixed.Narrow[int32](int64(v471) - int64(v470)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v472 := v471 - v470
+	v473 := int32(-1073741823)
+	v474 := max(v472, v473)
+	v475 := int32(1073741823)
+	v476 := min(v474, v475)
+	v477 := p0[40]
+	v478 := int64(v421) * int64(v477)
+	v479 := p0[41]
+	v480 := int64(v426) * int64(v479)
+	v481 := v478 + v480
+	v482 := p0[42]
+	v483 := int64(v431) * int64(v482)
+	v484 := v481 + v483
+	v485 := v484 + v17
+	v486 := p0[20]
+	v487 := int64(v422) * int64(v486)
+	v488 := p0[21]
+	v489 := int64(v427) * int64(v488)
+	v490 := v487 + v489
+	v491 := p0[22]
+	v492 := int64(v432) * int64(v491)
+	v493 := v490 + v492
+	v494 := v485 + v493
+	v495 := p0[23]
+	v496 := int64(v423) * int64(v495)
+	v497 := p0[24]
+	v498 := int64(v428) * int64(v497)
+	v499 := v496 + v498
+	v500 := p0[25]
+	v501 := int64(v433) * int64(v500)
+	v502 := v499 + v501
+	v503 := v494 + v502
+	fixed.Narrow[int32](v503 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v504 := int32(v503 >> 24)
+	v505 := int64(v468) * int64(v504)
+	fixed.Narrow[int32]((v505 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v506 := int32((v505 + 1<<23) >> 24)
+	v507 := p0[84]
+	fixed.Narrow[int32](int64(v507) - int64(v506)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v508 := v507 - v506
+	v509 := max(v508, v473)
+	v510 := min(v509, v475)
+	fixed.Narrow[int32](max(int64(v476), -int64(v476))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v511 := max(v476, -v476)
+	fixed.Narrow[int32](max(int64(v510), -int64(v510))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v512 := max(v510, -v510)
+	v513 := max(v511, v512)
+	v514 := max(v439, v513)
+	laneWithin(v514, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v515 := int32(bits.Len32(uint32(v514)))
+	v516 := int32(30)
+	fixed.Narrow[int32](int64(v516) - int64(v515)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v517 := v516 - v515
+	laneWithin(v517, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v518 := v476 << uint32(v517)
+	laneWithin(v517, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v519 := v510 << uint32(v517)
+	laneWithin(v517, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v520 := v439 << uint32(v517)
+	v521 := int64(v518) * int64(v518)
+	v522 := int64(v519) * int64(v519)
+	v523 := v521 + v522
+	fixed.Narrow[int32](v523 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v524 := int32(v523 >> 32)
+	v525 := int64(v520) * int64(v520)
+	fixed.Narrow[int32](v525 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v526 := int32(v525 >> 32)
+	v527 := max(v524, v249)
+	v528 := int32(128602058)
+	v529 := int64(v527) * int64(v528)
+	fixed.Narrow[int32](v529 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v530 := int32(v529 >> 28)
+	v531 := int32(459620556)
+	fixed.Narrow[int32](int64(v530) - int64(v531)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v532 := v530 - v531
+	v533 := int64(v527) * int64(v532)
+	fixed.Narrow[int32](v533 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v534 := int32(v533 >> 28)
+	v535 := int32(602567805)
+	fixed.Narrow[int32](int64(v534) + int64(v535)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v536 := v534 + v535
+	v537 := int64(v527) * int64(v536)
+	fixed.Narrow[int32](v537 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v538 := int32(v537 >> 28)
+	v539 := int64(v536) * int64(v538)
+	fixed.Narrow[int32](v539 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v540 := int32(v539 >> 28)
+	v541 := int32(805306368)
+	fixed.Narrow[int32](int64(v541) - int64(v540)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v542 := v541 - v540
+	v543 := int64(v536) * int64(v542)
+	fixed.Narrow[int32](v543 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v544 := int32(v543 >> 29)
+	v545 := int64(v527) * int64(v544)
+	fixed.Narrow[int32](v545 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v546 := int32(v545 >> 28)
+	v547 := int64(v544) * int64(v546)
+	fixed.Narrow[int32](v547 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v548 := int32(v547 >> 28)
+	fixed.Narrow[int32](int64(v541) - int64(v548)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v549 := v541 - v548
+	v550 := int64(v544) * int64(v549)
+	fixed.Narrow[int32](v550 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v551 := int32(v550 >> 29)
+	v552 := int64(v520) * int64(v551)
+	fixed.Narrow[int32](v552 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v553 := int32(v552 >> 29)
+	v554 := v524 > v526
+	v555 := int32(536870912)
+	v556 := v555
+	if v554 {
+		v556 = v553
+	}
+	v557 := int64(v476) * int64(v556)
+	fixed.Narrow[int32]((v557 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v558 := int32((v557 + 1<<28) >> 29)
+	v559 := int64(v510) * int64(v556)
+	fixed.Narrow[int32]((v559 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v560 := int32((v559 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v558) - int64(v471)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v561 := v558 - v471
+	p0[83] = v558
+	fixed.Narrow[int32](int64(v560) - int64(v507)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v562 := v560 - v507
+	p0[84] = v560
+	v563 := p0[30]
+	v564 := int64(v422) * int64(v563)
+	v565 := p0[31]
+	v566 := int64(v427) * int64(v565)
+	v567 := v564 + v566
+	v568 := p0[32]
+	v569 := int64(v432) * int64(v568)
+	v570 := v567 + v569
+	v571 := v570 + v17
+	v572 := p0[33]
+	v573 := int64(v423) * int64(v572)
+	v574 := p0[34]
+	v575 := int64(v428) * int64(v574)
+	v576 := v573 + v575
+	v577 := p0[35]
+	v578 := int64(v433) * int64(v577)
+	v579 := v576 + v578
+	v580 := v571 + v579
+	fixed.Narrow[int32](v580 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v581 := int32(v580 >> 24)
+	v582 := p0[36]
+	v583 := int64(v581) * int64(v582)
+	v584 := p0[28]
+	v585 := int64(v561) * int64(v584)
+	v586 := v583 + v585
+	v587 := p0[29]
+	v588 := int64(v562) * int64(v587)
+	v589 := v586 + v588
+	fixed.Narrow[int32]((v589 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v590 := int32((v589 + 1<<23) >> 24)
+	v591 := p0[85]
+	fixed.Narrow[int32](int64(v591) - int64(v590)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v592 := v591 - v590
+	fixed.Narrow[int32](int64(v155) - int64(v439)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v593 := v155 - v439
+	v594 := max(v592, v593)
+	v595 := min(v439, v594)
+	p0[85] = v595
+	fixed.Narrow[int32](int64(v595) - int64(v591)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v596 := v595 - v591
+	v597 := int64(v440) * int64(v561)
+	v598 := int64(v477) * int64(v562)
+	v599 := v597 + v598
+	fixed.Narrow[int32]((v599 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v600 := int32((v599 + 1<<23) >> 24)
+	v601 := int64(v333) * int64(v600)
+	v602 := v335 - v601
+	v603 := int64(v336) * int64(v600)
+	v604 := v338 + v603
+	v605 := int64(v442) * int64(v561)
+	v606 := int64(v479) * int64(v562)
+	v607 := v605 + v606
+	fixed.Narrow[int32]((v607 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v608 := int32((v607 + 1<<23) >> 24)
+	v609 := int64(v333) * int64(v608)
+	v610 := v342 - v609
+	v611 := int64(v336) * int64(v608)
+	v612 := v344 + v611
+	v613 := int64(v445) * int64(v561)
+	v614 := int64(v482) * int64(v562)
+	v615 := v613 + v614
+	fixed.Narrow[int32]((v615 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v616 := int32((v615 + 1<<23) >> 24)
+	v617 := int64(v333) * int64(v616)
+	v618 := v348 - v617
+	v619 := int64(v336) * int64(v616)
+	v620 := v350 + v619
+	v621 := int64(v449) * int64(v561)
+	v622 := int64(v486) * int64(v562)
+	v623 := v621 + v622
+	v624 := int64(v563) * int64(v596)
+	v625 := v623 + v624
+	fixed.Narrow[int32]((v625 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v626 := int32((v625 + 1<<23) >> 24)
+	v627 := int64(v333) * int64(v626)
+	v628 := v360 + v627
+	v629 := int64(v451) * int64(v561)
+	v630 := int64(v488) * int64(v562)
+	v631 := v629 + v630
+	v632 := int64(v565) * int64(v596)
+	v633 := v631 + v632
+	fixed.Narrow[int32]((v633 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v634 := int32((v633 + 1<<23) >> 24)
+	v635 := int64(v333) * int64(v634)
+	v636 := v370 + v635
+	v637 := int64(v454) * int64(v561)
+	v638 := int64(v491) * int64(v562)
+	v639 := v637 + v638
+	v640 := int64(v568) * int64(v596)
+	v641 := v639 + v640
+	fixed.Narrow[int32]((v641 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v642 := int32((v641 + 1<<23) >> 24)
+	v643 := int64(v333) * int64(v642)
+	v644 := v380 + v643
+	v645 := int64(v458) * int64(v561)
+	v646 := int64(v495) * int64(v562)
+	v647 := v645 + v646
+	v648 := int64(v572) * int64(v596)
+	v649 := v647 + v648
+	fixed.Narrow[int32]((v649 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v650 := int32((v649 + 1<<23) >> 24)
+	v651 := int64(v336) * int64(v650)
+	v652 := v390 + v651
+	v653 := int64(v460) * int64(v561)
+	v654 := int64(v497) * int64(v562)
+	v655 := v653 + v654
+	v656 := int64(v574) * int64(v596)
+	v657 := v655 + v656
+	fixed.Narrow[int32]((v657 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v658 := int32((v657 + 1<<23) >> 24)
+	v659 := int64(v336) * int64(v658)
+	v660 := v400 + v659
+	v661 := int64(v463) * int64(v561)
+	v662 := int64(v500) * int64(v562)
+	v663 := v661 + v662
+	v664 := int64(v577) * int64(v596)
+	v665 := v663 + v664
+	fixed.Narrow[int32]((v665 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v666 := int32((v665 + 1<<23) >> 24)
+	v667 := int64(v336) * int64(v666)
+	v668 := v410 + v667
+	p1.Parts[0] = v602
+	p1.Parts[1] = v610
+	p1.Parts[2] = v618
+	p1.Parts[3] = v628
+	p1.Parts[4] = v636
+	p1.Parts[5] = v644
+	p2.Parts[0] = v604
+	p2.Parts[1] = v612
+	p2.Parts[2] = v620
+	p2.Parts[3] = v652
+	p2.Parts[4] = v660
+	p2.Parts[5] = v668
 }
 
 func bounce4Portable(batches []contactBatch4, lanes []record.Lanes, rebounds []record.Rebound, velocities []record.Velocity, travels []record.Travel, step *record.Step) {
@@ -5723,752 +5774,764 @@ func bounce4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v117 := max(v46, v116)
 	v118 := min(v48, v117)
 	p0[89] = v118
-	v119 := min(v49, v72)
-	v120 := min(v95, v119)
-	v121 := min(v118, v120)
-	v122 := p0[82]
-	v123 := min(v121, v122)
-	p0[82] = v123
-	v124 := p2.Parts[0]
-	fixed.Narrow[int32](v124 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v125 := int32(v124 >> 30)
-	v126 := p1.Parts[0]
+	v119 := p0[90]
+	v120 := p0[91]
+	fixed.Narrow[int32](int64(v119) + int64(v120)) // (*contact).solveRigidly < (*contact).bounce
+	v121 := v119 + v120
+	v122 := p0[92]
+	fixed.Narrow[int32](int64(v121) + int64(v122)) // (*contact).solveRigidly < (*contact).bounce
+	v123 := v121 + v122
+	v124 := p0[93]
+	fixed.Narrow[int32](int64(v123) + int64(v124)) // (*contact).solveRigidly < (*contact).bounce
+	v125 := v123 + v124
+	v126 := p2.Parts[0]
 	fixed.Narrow[int32](v126 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v127 := int32(v126 >> 30)
-	fixed.Narrow[int32](int64(v125) - int64(v127)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v128 := v125 - v127
-	v129 := p1.Parts[3]
-	fixed.Narrow[int32](v129 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v130 := int32(v129 >> 30)
-	v131 := p2.Parts[3]
+	v128 := p1.Parts[0]
+	fixed.Narrow[int32](v128 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v129 := int32(v128 >> 30)
+	fixed.Narrow[int32](int64(v127) - int64(v129)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v130 := v127 - v129
+	v131 := p1.Parts[3]
 	fixed.Narrow[int32](v131 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v132 := int32(v131 >> 30)
-	v133 := p2.Parts[1]
+	v133 := p2.Parts[3]
 	fixed.Narrow[int32](v133 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v134 := int32(v133 >> 30)
-	v135 := p1.Parts[1]
+	v135 := p2.Parts[1]
 	fixed.Narrow[int32](v135 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v136 := int32(v135 >> 30)
-	fixed.Narrow[int32](int64(v134) - int64(v136)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v137 := v134 - v136
-	v138 := p1.Parts[4]
-	fixed.Narrow[int32](v138 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v139 := int32(v138 >> 30)
-	v140 := p2.Parts[4]
+	v137 := p1.Parts[1]
+	fixed.Narrow[int32](v137 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v138 := int32(v137 >> 30)
+	fixed.Narrow[int32](int64(v136) - int64(v138)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v139 := v136 - v138
+	v140 := p1.Parts[4]
 	fixed.Narrow[int32](v140 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v141 := int32(v140 >> 30)
-	v142 := p2.Parts[2]
+	v142 := p2.Parts[4]
 	fixed.Narrow[int32](v142 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v143 := int32(v142 >> 30)
-	v144 := p1.Parts[2]
+	v144 := p2.Parts[2]
 	fixed.Narrow[int32](v144 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v145 := int32(v144 >> 30)
-	fixed.Narrow[int32](int64(v143) - int64(v145)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v146 := v143 - v145
-	v147 := p1.Parts[5]
-	fixed.Narrow[int32](v147 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v148 := int32(v147 >> 30)
-	v149 := p2.Parts[5]
+	v146 := p1.Parts[2]
+	fixed.Narrow[int32](v146 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v147 := int32(v146 >> 30)
+	fixed.Narrow[int32](int64(v145) - int64(v147)) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v148 := v145 - v147
+	v149 := p1.Parts[5]
 	fixed.Narrow[int32](v149 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v150 := int32(v149 >> 30)
-	v151 := int32(p6.Speed[0])
-	v152 := v151 >> 2
-	v153 := int32(p5.TouchGap)
-	fixed.Narrow[int32](int64(v153) + int64(v152)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v154 := v153 + v152
-	v155 := v154 > v49
-	v156 := int32(0)
-	v157 := v151 > v156
-	v158 := v155 && v157
-	fixed.Narrow[int32](int64(v156) - int64(v151)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v159 := v156 - v151
-	v160 := max(v49, v156)
-	v161 := v160
-	if v158 {
-		v161 = v159
+	v151 := p2.Parts[5]
+	fixed.Narrow[int32](v151 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v152 := int32(v151 >> 30)
+	v153 := int32(p6.Speed[0])
+	v154 := v153 >> 2
+	v155 := int32(p5.TouchGap)
+	fixed.Narrow[int32](int64(v155) + int64(v154)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v156 := v155 + v154
+	v157 := v156 > v49
+	v158 := int32(0)
+	v159 := v153 > v158
+	v160 := v157 && v159
+	fixed.Narrow[int32](int64(v158) - int64(v153)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v161 := v158 - v153
+	v162 := max(v49, v158)
+	v163 := v162
+	if v160 {
+		v163 = v161
 	}
-	v162 := int32(16777216)
-	v163 := p5.CloseRate
-	v164 := v163
-	if v158 {
-		v164 = v162
+	v164 := int32(16777216)
+	v165 := p5.CloseRate
+	v166 := v165
+	if v160 {
+		v166 = v164
 	}
-	v165 := int64(v161) * int64(v164)
-	v166 := int64(v9) * int64(v128)
-	v167 := int64(v11) * int64(v137)
-	v168 := v166 + v167
-	v169 := int64(v14) * int64(v146)
+	v167 := int64(v163) * int64(v166)
+	v168 := int64(v9) * int64(v130)
+	v169 := int64(v11) * int64(v139)
 	v170 := v168 + v169
-	v171 := v170 + v17
-	v172 := v165 + v171
-	v173 := int64(v20) * int64(v130)
-	v174 := int64(v23) * int64(v139)
-	v175 := v173 + v174
-	v176 := int64(v27) * int64(v148)
+	v171 := int64(v14) * int64(v148)
+	v172 := v170 + v171
+	v173 := v172 + v17
+	v174 := v167 + v173
+	v175 := int64(v20) * int64(v132)
+	v176 := int64(v23) * int64(v141)
 	v177 := v175 + v176
-	v178 := v172 + v177
-	v179 := int64(v32) * int64(v132)
-	v180 := int64(v35) * int64(v141)
-	v181 := v179 + v180
-	v182 := int64(v39) * int64(v150)
+	v178 := int64(v27) * int64(v150)
+	v179 := v177 + v178
+	v180 := v174 + v179
+	v181 := int64(v32) * int64(v134)
+	v182 := int64(v35) * int64(v143)
 	v183 := v181 + v182
-	v184 := v178 + v183
-	fixed.Narrow[int32](v184 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v185 := int32(v184 >> 24)
-	v186 := p0[54]
-	v187 := int64(v185) * int64(v186)
-	v188 := v187 + v17
-	v189 := int32(p6.Speed[1])
-	v190 := v189 >> 2
-	fixed.Narrow[int32](int64(v153) + int64(v190)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v191 := v153 + v190
-	v192 := v191 > v72
-	v193 := v189 > v156
-	v194 := v192 && v193
-	fixed.Narrow[int32](int64(v156) - int64(v189)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v195 := v156 - v189
-	v196 := max(v72, v156)
-	v197 := v196
-	if v194 {
-		v197 = v195
+	v184 := int64(v39) * int64(v152)
+	v185 := v183 + v184
+	v186 := v180 + v185
+	fixed.Narrow[int32](v186 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v187 := int32(v186 >> 24)
+	v188 := p0[54]
+	v189 := int64(v187) * int64(v188)
+	v190 := v189 + v17
+	v191 := int32(p6.Speed[1])
+	v192 := v191 >> 2
+	fixed.Narrow[int32](int64(v155) + int64(v192)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v193 := v155 + v192
+	v194 := v193 > v72
+	v195 := v191 > v158
+	v196 := v194 && v195
+	fixed.Narrow[int32](int64(v158) - int64(v191)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v197 := v158 - v191
+	v198 := max(v72, v158)
+	v199 := v198
+	if v196 {
+		v199 = v197
 	}
-	v198 := v163
-	if v194 {
-		v198 = v162
+	v200 := v165
+	if v196 {
+		v200 = v164
 	}
-	v199 := int64(v197) * int64(v198)
-	v200 := v171 + v199
-	v201 := int64(v50) * int64(v130)
-	v202 := int64(v52) * int64(v139)
-	v203 := v201 + v202
-	v204 := int64(v55) * int64(v148)
+	v201 := int64(v199) * int64(v200)
+	v202 := v173 + v201
+	v203 := int64(v50) * int64(v132)
+	v204 := int64(v52) * int64(v141)
 	v205 := v203 + v204
-	v206 := v200 + v205
-	v207 := int64(v59) * int64(v132)
-	v208 := int64(v61) * int64(v141)
-	v209 := v207 + v208
-	v210 := int64(v64) * int64(v150)
+	v206 := int64(v55) * int64(v150)
+	v207 := v205 + v206
+	v208 := v202 + v207
+	v209 := int64(v59) * int64(v134)
+	v210 := int64(v61) * int64(v143)
 	v211 := v209 + v210
-	v212 := v206 + v211
-	fixed.Narrow[int32](v212 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v213 := int32(v212 >> 24)
-	v214 := p0[62]
-	v215 := int64(v213) * int64(v214)
-	v216 := v215 + v17
-	v217 := int32(p6.Speed[2])
-	v218 := v217 >> 2
-	fixed.Narrow[int32](int64(v153) + int64(v218)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v219 := v153 + v218
-	v220 := v219 > v95
-	v221 := v217 > v156
-	v222 := v220 && v221
-	fixed.Narrow[int32](int64(v156) - int64(v217)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v223 := v156 - v217
-	v224 := max(v95, v156)
-	v225 := v224
-	if v222 {
-		v225 = v223
+	v212 := int64(v64) * int64(v152)
+	v213 := v211 + v212
+	v214 := v208 + v213
+	fixed.Narrow[int32](v214 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v215 := int32(v214 >> 24)
+	v216 := p0[62]
+	v217 := int64(v215) * int64(v216)
+	v218 := v217 + v17
+	v219 := int32(p6.Speed[2])
+	v220 := v219 >> 2
+	fixed.Narrow[int32](int64(v155) + int64(v220)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v221 := v155 + v220
+	v222 := v221 > v95
+	v223 := v219 > v158
+	v224 := v222 && v223
+	fixed.Narrow[int32](int64(v158) - int64(v219)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v225 := v158 - v219
+	v226 := max(v95, v158)
+	v227 := v226
+	if v224 {
+		v227 = v225
 	}
-	v226 := v163
-	if v222 {
-		v226 = v162
+	v228 := v165
+	if v224 {
+		v228 = v164
 	}
-	v227 := int64(v225) * int64(v226)
-	v228 := v171 + v227
-	v229 := int64(v73) * int64(v130)
-	v230 := int64(v75) * int64(v139)
-	v231 := v229 + v230
-	v232 := int64(v78) * int64(v148)
+	v229 := int64(v227) * int64(v228)
+	v230 := v173 + v229
+	v231 := int64(v73) * int64(v132)
+	v232 := int64(v75) * int64(v141)
 	v233 := v231 + v232
-	v234 := v228 + v233
-	v235 := int64(v82) * int64(v132)
-	v236 := int64(v84) * int64(v141)
-	v237 := v235 + v236
-	v238 := int64(v87) * int64(v150)
+	v234 := int64(v78) * int64(v150)
+	v235 := v233 + v234
+	v236 := v230 + v235
+	v237 := int64(v82) * int64(v134)
+	v238 := int64(v84) * int64(v143)
 	v239 := v237 + v238
-	v240 := v234 + v239
-	fixed.Narrow[int32](v240 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v241 := int32(v240 >> 24)
-	v242 := p0[71]
-	v243 := int64(v241) * int64(v242)
-	v244 := v243 + v17
-	v245 := int32(p6.Speed[3])
-	v246 := v245 >> 2
-	fixed.Narrow[int32](int64(v153) + int64(v246)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v247 := v153 + v246
-	v248 := v247 > v118
-	v249 := v245 > v156
-	v250 := v248 && v249
-	fixed.Narrow[int32](int64(v156) - int64(v245)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v251 := v156 - v245
-	v252 := max(v118, v156)
-	v253 := v252
-	if v250 {
-		v253 = v251
+	v240 := int64(v87) * int64(v152)
+	v241 := v239 + v240
+	v242 := v236 + v241
+	fixed.Narrow[int32](v242 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v243 := int32(v242 >> 24)
+	v244 := p0[71]
+	v245 := int64(v243) * int64(v244)
+	v246 := v245 + v17
+	v247 := int32(p6.Speed[3])
+	v248 := v247 >> 2
+	fixed.Narrow[int32](int64(v155) + int64(v248)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v249 := v155 + v248
+	v250 := v249 > v118
+	v251 := v247 > v158
+	v252 := v250 && v251
+	fixed.Narrow[int32](int64(v158) - int64(v247)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v253 := v158 - v247
+	v254 := max(v118, v158)
+	v255 := v254
+	if v252 {
+		v255 = v253
 	}
-	v254 := v163
-	if v250 {
-		v254 = v162
+	v256 := v165
+	if v252 {
+		v256 = v164
 	}
-	v255 := int64(v253) * int64(v254)
-	v256 := v171 + v255
-	v257 := int64(v96) * int64(v130)
-	v258 := int64(v98) * int64(v139)
-	v259 := v257 + v258
-	v260 := int64(v101) * int64(v148)
+	v257 := int64(v255) * int64(v256)
+	v258 := v173 + v257
+	v259 := int64(v96) * int64(v132)
+	v260 := int64(v98) * int64(v141)
 	v261 := v259 + v260
-	v262 := v256 + v261
-	v263 := int64(v105) * int64(v132)
-	v264 := int64(v107) * int64(v141)
-	v265 := v263 + v264
-	v266 := int64(v110) * int64(v150)
+	v262 := int64(v101) * int64(v150)
+	v263 := v261 + v262
+	v264 := v258 + v263
+	v265 := int64(v105) * int64(v134)
+	v266 := int64(v107) * int64(v143)
 	v267 := v265 + v266
-	v268 := v262 + v267
-	fixed.Narrow[int32](v268 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v269 := int32(v268 >> 24)
-	v270 := p0[81]
-	v271 := int64(v269) * int64(v270)
-	v272 := v271 + v17
-	fixed.Narrow[int32](v188 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v273 := int32(v188 >> 24)
-	v274 := int32(-67108864)
-	v275 := max(v273, v274)
-	v276 := int32(67108864)
-	v277 := min(v275, v276)
-	v278 := p0[9]
-	v279 := int64(v277) * int64(v278)
-	fixed.Narrow[int32](v216 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v280 := int32(v216 >> 24)
-	v281 := max(v280, v274)
-	v282 := min(v281, v276)
-	v283 := p0[10]
-	v284 := int64(v282) * int64(v283)
-	v285 := v279 - v284
-	fixed.Narrow[int32]((v285 + 1<<23) >> 24) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v286 := int32((v285 + 1<<23) >> 24)
-	v287 := p0[90]
-	fixed.Narrow[int32](int64(v287) - int64(v286)) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v288 := v287 - v286
-	v289 := max(v288, v156)
-	v290 := int32(268435456)
-	v291 := min(v289, v290)
-	fixed.Narrow[int32](int64(v291) - int64(v287)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v292 := v291 - v287
-	v293 := p0[55]
-	v294 := int64(v292) * int64(v293)
-	v295 := v216 + v294
-	fixed.Narrow[int32](v295 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v296 := int32(v295 >> 24)
-	v297 := p0[91]
-	fixed.Narrow[int32](int64(v297) - int64(v296)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v298 := v297 - v296
-	v299 := max(v298, v156)
-	v300 := min(v299, v290)
-	fixed.Narrow[int32](int64(v300) - int64(v297)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v301 := v300 - v297
+	v268 := int64(v110) * int64(v152)
+	v269 := v267 + v268
+	v270 := v264 + v269
+	fixed.Narrow[int32](v270 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v271 := int32(v270 >> 24)
+	v272 := p0[81]
+	v273 := int64(v271) * int64(v272)
+	v274 := v273 + v17
+	fixed.Narrow[int32](v190 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v275 := int32(v190 >> 24)
+	v276 := int32(-67108864)
+	v277 := max(v275, v276)
+	v278 := int32(67108864)
+	v279 := min(v277, v278)
+	v280 := p0[9]
+	v281 := int64(v279) * int64(v280)
+	fixed.Narrow[int32](v218 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v282 := int32(v218 >> 24)
+	v283 := max(v282, v276)
+	v284 := min(v283, v278)
+	v285 := p0[10]
+	v286 := int64(v284) * int64(v285)
+	v287 := v281 - v286
+	fixed.Narrow[int32]((v287 + 1<<23) >> 24) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v288 := int32((v287 + 1<<23) >> 24)
+	fixed.Narrow[int32](int64(v119) - int64(v288)) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v289 := v119 - v288
+	v290 := max(v289, v158)
+	v291 := int32(268435456)
+	v292 := min(v290, v291)
+	fixed.Narrow[int32](int64(v292) - int64(v119)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v293 := v292 - v119
+	v294 := p0[55]
+	v295 := int64(v293) * int64(v294)
+	v296 := v218 + v295
+	fixed.Narrow[int32](v296 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v297 := int32(v296 >> 24)
+	fixed.Narrow[int32](int64(v120) - int64(v297)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v298 := v120 - v297
+	v299 := max(v298, v158)
+	v300 := min(v299, v291)
+	fixed.Narrow[int32](int64(v300) - int64(v120)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v301 := v300 - v120
 	v302 := p0[8]
 	v303 := int64(v301) * int64(v302)
-	v304 := v188 + v303
+	v304 := v190 + v303
 	fixed.Narrow[int32](v304 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
 	v305 := int32(v304 >> 24)
-	fixed.Narrow[int32](int64(v287) - int64(v305)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v306 := v287 - v305
-	v307 := max(v306, v156)
-	v308 := min(v307, v290)
-	fixed.Narrow[int32](int64(v308) - int64(v287)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v309 := v308 - v287
+	fixed.Narrow[int32](int64(v119) - int64(v305)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v306 := v119 - v305
+	v307 := max(v306, v158)
+	v308 := min(v307, v291)
+	fixed.Narrow[int32](int64(v308) - int64(v119)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v309 := v308 - v119
 	v310 := p0[63]
 	v311 := int64(v309) * int64(v310)
-	v312 := v244 + v311
+	v312 := v246 + v311
 	v313 := p0[64]
 	v314 := int64(v301) * int64(v313)
 	v315 := v312 + v314
 	fixed.Narrow[int32](v315 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
 	v316 := int32(v315 >> 24)
-	v317 := max(v316, v274)
-	v318 := min(v317, v276)
+	v317 := max(v316, v276)
+	v318 := min(v317, v278)
 	v319 := p0[12]
 	v320 := int64(v318) * int64(v319)
 	v321 := p0[72]
 	v322 := int64(v309) * int64(v321)
-	v323 := v272 + v322
+	v323 := v274 + v322
 	v324 := p0[73]
 	v325 := int64(v301) * int64(v324)
 	v326 := v323 + v325
 	fixed.Narrow[int32](v326 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
 	v327 := int32(v326 >> 24)
-	v328 := max(v327, v274)
-	v329 := min(v328, v276)
+	v328 := max(v327, v276)
+	v329 := min(v328, v278)
 	v330 := p0[13]
 	v331 := int64(v329) * int64(v330)
 	v332 := v320 - v331
 	fixed.Narrow[int32]((v332 + 1<<23) >> 24) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
 	v333 := int32((v332 + 1<<23) >> 24)
-	v334 := p0[92]
-	fixed.Narrow[int32](int64(v334) - int64(v333)) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v335 := v334 - v333
-	v336 := max(v335, v156)
-	v337 := min(v336, v290)
-	fixed.Narrow[int32](int64(v337) - int64(v334)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v338 := v337 - v334
-	v339 := p0[74]
-	v340 := int64(v338) * int64(v339)
-	v341 := v326 + v340
-	fixed.Narrow[int32](v341 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v342 := int32(v341 >> 24)
-	v343 := p0[93]
-	fixed.Narrow[int32](int64(v343) - int64(v342)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v344 := v343 - v342
-	v345 := max(v344, v156)
-	v346 := min(v345, v290)
-	fixed.Narrow[int32](int64(v346) - int64(v343)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v347 := v346 - v343
-	v348 := p0[11]
-	v349 := int64(v347) * int64(v348)
-	v350 := v315 + v349
-	fixed.Narrow[int32](v350 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v351 := int32(v350 >> 24)
-	fixed.Narrow[int32](int64(v334) - int64(v351)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v352 := v334 - v351
-	v353 := max(v352, v156)
-	v354 := min(v353, v290)
-	fixed.Narrow[int32](int64(v354) - int64(v334)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v355 := v354 - v334
+	fixed.Narrow[int32](int64(v122) - int64(v333)) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v334 := v122 - v333
+	v335 := max(v334, v158)
+	v336 := min(v335, v291)
+	fixed.Narrow[int32](int64(v336) - int64(v122)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v337 := v336 - v122
+	v338 := p0[74]
+	v339 := int64(v337) * int64(v338)
+	v340 := v326 + v339
+	fixed.Narrow[int32](v340 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v341 := int32(v340 >> 24)
+	fixed.Narrow[int32](int64(v124) - int64(v341)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v342 := v124 - v341
+	v343 := max(v342, v158)
+	v344 := min(v343, v291)
+	fixed.Narrow[int32](int64(v344) - int64(v124)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v345 := v344 - v124
+	v346 := p0[11]
+	v347 := int64(v345) * int64(v346)
+	v348 := v315 + v347
+	fixed.Narrow[int32](v348 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v349 := int32(v348 >> 24)
+	fixed.Narrow[int32](int64(v122) - int64(v349)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v350 := v122 - v349
+	v351 := max(v350, v158)
+	v352 := min(v351, v291)
+	fixed.Narrow[int32](int64(v352) - int64(v122)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v353 := v352 - v122
 	p0[90] = v308
 	p0[91] = v300
 	fixed.Narrow[int32](int64(v300) + int64(v308)) // (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v356 := v300 + v308
-	p0[92] = v354
-	fixed.Narrow[int32](int64(v354) + int64(v356)) // (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v357 := v354 + v356
-	p0[93] = v346
-	fixed.Narrow[int32](int64(v346) + int64(v357)) // (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v358 := v346 + v357
+	v354 := v300 + v308
+	p0[92] = v352
+	fixed.Narrow[int32](int64(v352) + int64(v354)) // (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v355 := v352 + v354
+	p0[93] = v344
+	fixed.Narrow[int32](int64(v344) + int64(v355)) // (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v356 := v344 + v355
 	fixed.Narrow[int32](int64(v301) + int64(v309)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v359 := v301 + v309
-	fixed.Narrow[int32](int64(v355) + int64(v359)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v360 := v355 + v359
-	fixed.Narrow[int32](int64(v347) + int64(v360)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v361 := v347 + v360
-	v362 := int64(v9) * int64(v361)
-	fixed.Narrow[int32]((v362 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v363 := int32((v362 + 1<<23) >> 24)
-	v364 := p0[43]
-	v365 := int64(v364) * int64(v363)
-	v366 := v126 - v365
-	v367 := p0[44]
-	v368 := int64(v367) * int64(v363)
-	v369 := v124 + v368
-	v370 := int64(v11) * int64(v361)
-	fixed.Narrow[int32]((v370 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v371 := int32((v370 + 1<<23) >> 24)
-	v372 := int64(v364) * int64(v371)
-	v373 := v135 - v372
-	v374 := int64(v367) * int64(v371)
-	v375 := v133 + v374
-	v376 := int64(v14) * int64(v361)
-	fixed.Narrow[int32]((v376 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v377 := int32((v376 + 1<<23) >> 24)
-	v378 := int64(v364) * int64(v377)
-	v379 := v144 - v378
-	v380 := int64(v367) * int64(v377)
-	v381 := v142 + v380
-	v382 := int64(v20) * int64(v309)
-	v383 := int64(v50) * int64(v301)
+	v357 := v301 + v309
+	fixed.Narrow[int32](int64(v353) + int64(v357)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v358 := v353 + v357
+	fixed.Narrow[int32](int64(v345) + int64(v358)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v359 := v345 + v358
+	v360 := int64(v9) * int64(v359)
+	fixed.Narrow[int32]((v360 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v361 := int32((v360 + 1<<23) >> 24)
+	v362 := p0[43]
+	v363 := int64(v362) * int64(v361)
+	v364 := v128 - v363
+	v365 := p0[44]
+	v366 := int64(v365) * int64(v361)
+	v367 := v126 + v366
+	v368 := int64(v11) * int64(v359)
+	fixed.Narrow[int32]((v368 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v369 := int32((v368 + 1<<23) >> 24)
+	v370 := int64(v362) * int64(v369)
+	v371 := v137 - v370
+	v372 := int64(v365) * int64(v369)
+	v373 := v135 + v372
+	v374 := int64(v14) * int64(v359)
+	fixed.Narrow[int32]((v374 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v375 := int32((v374 + 1<<23) >> 24)
+	v376 := int64(v362) * int64(v375)
+	v377 := v146 - v376
+	v378 := int64(v365) * int64(v375)
+	v379 := v144 + v378
+	v380 := int64(v20) * int64(v309)
+	v381 := int64(v50) * int64(v301)
+	v382 := v380 + v381
+	v383 := int64(v73) * int64(v353)
 	v384 := v382 + v383
-	v385 := int64(v73) * int64(v355)
+	v385 := int64(v96) * int64(v345)
 	v386 := v384 + v385
-	v387 := int64(v96) * int64(v347)
-	v388 := v386 + v387
-	fixed.Narrow[int32]((v388 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v389 := int32((v388 + 1<<23) >> 24)
-	v390 := int64(v364) * int64(v389)
-	v391 := v129 + v390
-	v392 := int64(v23) * int64(v309)
-	v393 := int64(v52) * int64(v301)
+	fixed.Narrow[int32]((v386 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v387 := int32((v386 + 1<<23) >> 24)
+	v388 := int64(v362) * int64(v387)
+	v389 := v131 + v388
+	v390 := int64(v23) * int64(v309)
+	v391 := int64(v52) * int64(v301)
+	v392 := v390 + v391
+	v393 := int64(v75) * int64(v353)
 	v394 := v392 + v393
-	v395 := int64(v75) * int64(v355)
+	v395 := int64(v98) * int64(v345)
 	v396 := v394 + v395
-	v397 := int64(v98) * int64(v347)
-	v398 := v396 + v397
-	fixed.Narrow[int32]((v398 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v399 := int32((v398 + 1<<23) >> 24)
-	v400 := int64(v364) * int64(v399)
-	v401 := v138 + v400
-	v402 := int64(v27) * int64(v309)
-	v403 := int64(v55) * int64(v301)
+	fixed.Narrow[int32]((v396 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v397 := int32((v396 + 1<<23) >> 24)
+	v398 := int64(v362) * int64(v397)
+	v399 := v140 + v398
+	v400 := int64(v27) * int64(v309)
+	v401 := int64(v55) * int64(v301)
+	v402 := v400 + v401
+	v403 := int64(v78) * int64(v353)
 	v404 := v402 + v403
-	v405 := int64(v78) * int64(v355)
+	v405 := int64(v101) * int64(v345)
 	v406 := v404 + v405
-	v407 := int64(v101) * int64(v347)
-	v408 := v406 + v407
-	fixed.Narrow[int32]((v408 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v409 := int32((v408 + 1<<23) >> 24)
-	v410 := int64(v364) * int64(v409)
-	v411 := v147 + v410
-	v412 := int64(v32) * int64(v309)
-	v413 := int64(v59) * int64(v301)
+	fixed.Narrow[int32]((v406 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v407 := int32((v406 + 1<<23) >> 24)
+	v408 := int64(v362) * int64(v407)
+	v409 := v149 + v408
+	v410 := int64(v32) * int64(v309)
+	v411 := int64(v59) * int64(v301)
+	v412 := v410 + v411
+	v413 := int64(v82) * int64(v353)
 	v414 := v412 + v413
-	v415 := int64(v82) * int64(v355)
+	v415 := int64(v105) * int64(v345)
 	v416 := v414 + v415
-	v417 := int64(v105) * int64(v347)
-	v418 := v416 + v417
-	fixed.Narrow[int32]((v418 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v419 := int32((v418 + 1<<23) >> 24)
-	v420 := int64(v367) * int64(v419)
-	v421 := v131 + v420
-	v422 := int64(v35) * int64(v309)
-	v423 := int64(v61) * int64(v301)
+	fixed.Narrow[int32]((v416 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v417 := int32((v416 + 1<<23) >> 24)
+	v418 := int64(v365) * int64(v417)
+	v419 := v133 + v418
+	v420 := int64(v35) * int64(v309)
+	v421 := int64(v61) * int64(v301)
+	v422 := v420 + v421
+	v423 := int64(v84) * int64(v353)
 	v424 := v422 + v423
-	v425 := int64(v84) * int64(v355)
+	v425 := int64(v107) * int64(v345)
 	v426 := v424 + v425
-	v427 := int64(v107) * int64(v347)
-	v428 := v426 + v427
-	fixed.Narrow[int32]((v428 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v429 := int32((v428 + 1<<23) >> 24)
-	v430 := int64(v367) * int64(v429)
-	v431 := v140 + v430
-	v432 := int64(v39) * int64(v309)
-	v433 := int64(v64) * int64(v301)
+	fixed.Narrow[int32]((v426 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v427 := int32((v426 + 1<<23) >> 24)
+	v428 := int64(v365) * int64(v427)
+	v429 := v142 + v428
+	v430 := int64(v39) * int64(v309)
+	v431 := int64(v64) * int64(v301)
+	v432 := v430 + v431
+	v433 := int64(v87) * int64(v353)
 	v434 := v432 + v433
-	v435 := int64(v87) * int64(v355)
+	v435 := int64(v110) * int64(v345)
 	v436 := v434 + v435
-	v437 := int64(v110) * int64(v347)
-	v438 := v436 + v437
-	fixed.Narrow[int32]((v438 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v439 := int32((v438 + 1<<23) >> 24)
-	v440 := int64(v367) * int64(v439)
-	v441 := v149 + v440
-	fixed.Narrow[int32](v369 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v442 := int32(v369 >> 30)
-	fixed.Narrow[int32](v366 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v443 := int32(v366 >> 30)
-	fixed.Narrow[int32](int64(v442) - int64(v443)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v444 := v442 - v443
-	fixed.Narrow[int32](v391 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v445 := int32(v391 >> 30)
-	fixed.Narrow[int32](v421 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v446 := int32(v421 >> 30)
-	fixed.Narrow[int32](v375 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v447 := int32(v375 >> 30)
+	fixed.Narrow[int32]((v436 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v437 := int32((v436 + 1<<23) >> 24)
+	v438 := int64(v365) * int64(v437)
+	v439 := v151 + v438
+	v440 := max(v125, v356)
+	v441 := v440 > v158
+	v442 := min(v49, v72)
+	v443 := min(v95, v442)
+	v444 := min(v118, v443)
+	v445 := v444
+	if v441 {
+		v445 = v158
+	}
+	v446 := p0[82]
+	v447 := min(v445, v446)
+	p0[82] = v447
+	fixed.Narrow[int32](v367 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v448 := int32(v367 >> 30)
+	fixed.Narrow[int32](v364 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v449 := int32(v364 >> 30)
+	fixed.Narrow[int32](int64(v448) - int64(v449)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v450 := v448 - v449
+	fixed.Narrow[int32](v389 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v451 := int32(v389 >> 30)
+	fixed.Narrow[int32](v419 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v452 := int32(v419 >> 30)
 	fixed.Narrow[int32](v373 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v448 := int32(v373 >> 30)
-	fixed.Narrow[int32](int64(v447) - int64(v448)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v449 := v447 - v448
-	fixed.Narrow[int32](v401 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v450 := int32(v401 >> 30)
-	fixed.Narrow[int32](v431 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v451 := int32(v431 >> 30)
-	fixed.Narrow[int32](v381 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v452 := int32(v381 >> 30)
+	v453 := int32(v373 >> 30)
+	fixed.Narrow[int32](v371 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v454 := int32(v371 >> 30)
+	fixed.Narrow[int32](int64(v453) - int64(v454)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v455 := v453 - v454
+	fixed.Narrow[int32](v399 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v456 := int32(v399 >> 30)
+	fixed.Narrow[int32](v429 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v457 := int32(v429 >> 30)
 	fixed.Narrow[int32](v379 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v453 := int32(v379 >> 30)
-	fixed.Narrow[int32](int64(v452) - int64(v453)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v454 := v452 - v453
-	fixed.Narrow[int32](v411 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v455 := int32(v411 >> 30)
-	fixed.Narrow[int32](v441 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v456 := int32(v441 >> 30)
-	v457 := int32(196608000)
-	v458 := min(v358, v457)
-	v459 := p0[27]
-	v460 := int64(v458) * int64(v459)
-	fixed.Narrow[int32]((v460 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v461 := int32((v460 + 1<<15) >> 16)
-	v462 := min(v461, v290)
-	v463 := p0[37]
-	v464 := int64(v444) * int64(v463)
-	v465 := p0[38]
-	v466 := int64(v449) * int64(v465)
-	v467 := v464 + v466
-	v468 := p0[39]
-	v469 := int64(v454) * int64(v468)
-	v470 := v467 + v469
-	v471 := v470 + v17
-	v472 := p0[14]
-	v473 := int64(v445) * int64(v472)
-	v474 := p0[15]
-	v475 := int64(v450) * int64(v474)
+	v458 := int32(v379 >> 30)
+	fixed.Narrow[int32](v377 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v459 := int32(v377 >> 30)
+	fixed.Narrow[int32](int64(v458) - int64(v459)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v460 := v458 - v459
+	fixed.Narrow[int32](v409 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v461 := int32(v409 >> 30)
+	fixed.Narrow[int32](v439 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v462 := int32(v439 >> 30)
+	v463 := int32(196608000)
+	v464 := min(v356, v463)
+	v465 := p0[27]
+	v466 := int64(v464) * int64(v465)
+	fixed.Narrow[int32]((v466 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v467 := int32((v466 + 1<<15) >> 16)
+	v468 := min(v467, v291)
+	v469 := p0[37]
+	v470 := int64(v450) * int64(v469)
+	v471 := p0[38]
+	v472 := int64(v455) * int64(v471)
+	v473 := v470 + v472
+	v474 := p0[39]
+	v475 := int64(v460) * int64(v474)
 	v476 := v473 + v475
-	v477 := p0[16]
-	v478 := int64(v455) * int64(v477)
-	v479 := v476 + v478
-	v480 := v471 + v479
-	v481 := p0[17]
-	v482 := int64(v446) * int64(v481)
-	v483 := p0[18]
-	v484 := int64(v451) * int64(v483)
+	v477 := v476 + v17
+	v478 := p0[14]
+	v479 := int64(v451) * int64(v478)
+	v480 := p0[15]
+	v481 := int64(v456) * int64(v480)
+	v482 := v479 + v481
+	v483 := p0[16]
+	v484 := int64(v461) * int64(v483)
 	v485 := v482 + v484
-	v486 := p0[19]
-	v487 := int64(v456) * int64(v486)
-	v488 := v485 + v487
-	v489 := v480 + v488
-	fixed.Narrow[int32](v489 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v490 := int32(v489 >> 24)
-	v491 := p0[26]
-	v492 := int64(v490) * int64(v491)
-	fixed.Narrow[int32]((v492 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v493 := int32((v492 + 1<<23) >> 24)
-	v494 := p0[83]
-	fixed.Narrow[int32](int64(v494) - int64(v493)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v495 := v494 - v493
-	v496 := int32(-1073741823)
-	v497 := max(v495, v496)
-	v498 := int32(1073741823)
-	v499 := min(v497, v498)
-	v500 := p0[40]
-	v501 := int64(v444) * int64(v500)
-	v502 := p0[41]
-	v503 := int64(v449) * int64(v502)
-	v504 := v501 + v503
-	v505 := p0[42]
-	v506 := int64(v454) * int64(v505)
-	v507 := v504 + v506
-	v508 := v507 + v17
-	v509 := p0[20]
-	v510 := int64(v445) * int64(v509)
-	v511 := p0[21]
-	v512 := int64(v450) * int64(v511)
+	v486 := v477 + v485
+	v487 := p0[17]
+	v488 := int64(v452) * int64(v487)
+	v489 := p0[18]
+	v490 := int64(v457) * int64(v489)
+	v491 := v488 + v490
+	v492 := p0[19]
+	v493 := int64(v462) * int64(v492)
+	v494 := v491 + v493
+	v495 := v486 + v494
+	fixed.Narrow[int32](v495 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v496 := int32(v495 >> 24)
+	v497 := p0[26]
+	v498 := int64(v496) * int64(v497)
+	fixed.Narrow[int32]((v498 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v499 := int32((v498 + 1<<23) >> 24)
+	v500 := p0[83]
+	fixed.Narrow[int32](int64(v500) - int64(v499)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v501 := v500 - v499
+	v502 := int32(-1073741823)
+	v503 := max(v501, v502)
+	v504 := int32(1073741823)
+	v505 := min(v503, v504)
+	v506 := p0[40]
+	v507 := int64(v450) * int64(v506)
+	v508 := p0[41]
+	v509 := int64(v455) * int64(v508)
+	v510 := v507 + v509
+	v511 := p0[42]
+	v512 := int64(v460) * int64(v511)
 	v513 := v510 + v512
-	v514 := p0[22]
-	v515 := int64(v455) * int64(v514)
-	v516 := v513 + v515
-	v517 := v508 + v516
-	v518 := p0[23]
-	v519 := int64(v446) * int64(v518)
-	v520 := p0[24]
-	v521 := int64(v451) * int64(v520)
+	v514 := v513 + v17
+	v515 := p0[20]
+	v516 := int64(v451) * int64(v515)
+	v517 := p0[21]
+	v518 := int64(v456) * int64(v517)
+	v519 := v516 + v518
+	v520 := p0[22]
+	v521 := int64(v461) * int64(v520)
 	v522 := v519 + v521
-	v523 := p0[25]
-	v524 := int64(v456) * int64(v523)
-	v525 := v522 + v524
-	v526 := v517 + v525
-	fixed.Narrow[int32](v526 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v527 := int32(v526 >> 24)
-	v528 := int64(v491) * int64(v527)
-	fixed.Narrow[int32]((v528 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v529 := int32((v528 + 1<<23) >> 24)
-	v530 := p0[84]
-	fixed.Narrow[int32](int64(v530) - int64(v529)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v531 := v530 - v529
-	v532 := max(v531, v496)
-	v533 := min(v532, v498)
-	fixed.Narrow[int32](max(int64(v499), -int64(v499))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v534 := max(v499, -v499)
-	fixed.Narrow[int32](max(int64(v533), -int64(v533))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v535 := max(v533, -v533)
-	v536 := max(v534, v535)
-	v537 := max(v462, v536)
-	laneWithin(v537, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v538 := int32(bits.Len32(uint32(v537)))
-	v539 := int32(30)
-	fixed.Narrow[int32](int64(v539) - int64(v538)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v540 := v539 - v538
-	laneWithin(v540, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v541 := v499 << uint32(v540)
-	laneWithin(v540, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v542 := v533 << uint32(v540)
-	laneWithin(v540, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v543 := v462 << uint32(v540)
-	v544 := int64(v541) * int64(v541)
-	v545 := int64(v542) * int64(v542)
-	v546 := v544 + v545
-	fixed.Narrow[int32](v546 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v547 := int32(v546 >> 32)
-	v548 := int64(v543) * int64(v543)
-	fixed.Narrow[int32](v548 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v549 := int32(v548 >> 32)
-	v550 := max(v547, v276)
-	v551 := int32(128602058)
-	v552 := int64(v550) * int64(v551)
-	fixed.Narrow[int32](v552 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v553 := int32(v552 >> 28)
-	v554 := int32(459620556)
-	fixed.Narrow[int32](int64(v553) - int64(v554)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v555 := v553 - v554
-	v556 := int64(v550) * int64(v555)
-	fixed.Narrow[int32](v556 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v557 := int32(v556 >> 28)
-	v558 := int32(602567805)
-	fixed.Narrow[int32](int64(v557) + int64(v558)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v559 := v557 + v558
-	v560 := int64(v550) * int64(v559)
-	fixed.Narrow[int32](v560 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v561 := int32(v560 >> 28)
-	v562 := int64(v559) * int64(v561)
+	v523 := v514 + v522
+	v524 := p0[23]
+	v525 := int64(v452) * int64(v524)
+	v526 := p0[24]
+	v527 := int64(v457) * int64(v526)
+	v528 := v525 + v527
+	v529 := p0[25]
+	v530 := int64(v462) * int64(v529)
+	v531 := v528 + v530
+	v532 := v523 + v531
+	fixed.Narrow[int32](v532 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v533 := int32(v532 >> 24)
+	v534 := int64(v497) * int64(v533)
+	fixed.Narrow[int32]((v534 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v535 := int32((v534 + 1<<23) >> 24)
+	v536 := p0[84]
+	fixed.Narrow[int32](int64(v536) - int64(v535)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v537 := v536 - v535
+	v538 := max(v537, v502)
+	v539 := min(v538, v504)
+	fixed.Narrow[int32](max(int64(v505), -int64(v505))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v540 := max(v505, -v505)
+	fixed.Narrow[int32](max(int64(v539), -int64(v539))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v541 := max(v539, -v539)
+	v542 := max(v540, v541)
+	v543 := max(v468, v542)
+	laneWithin(v543, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v544 := int32(bits.Len32(uint32(v543)))
+	v545 := int32(30)
+	fixed.Narrow[int32](int64(v545) - int64(v544)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v546 := v545 - v544
+	laneWithin(v546, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v547 := v505 << uint32(v546)
+	laneWithin(v546, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v548 := v539 << uint32(v546)
+	laneWithin(v546, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v549 := v468 << uint32(v546)
+	v550 := int64(v547) * int64(v547)
+	v551 := int64(v548) * int64(v548)
+	v552 := v550 + v551
+	fixed.Narrow[int32](v552 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v553 := int32(v552 >> 32)
+	v554 := int64(v549) * int64(v549)
+	fixed.Narrow[int32](v554 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v555 := int32(v554 >> 32)
+	v556 := max(v553, v278)
+	v557 := int32(128602058)
+	v558 := int64(v556) * int64(v557)
+	fixed.Narrow[int32](v558 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v559 := int32(v558 >> 28)
+	v560 := int32(459620556)
+	fixed.Narrow[int32](int64(v559) - int64(v560)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v561 := v559 - v560
+	v562 := int64(v556) * int64(v561)
 	fixed.Narrow[int32](v562 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v563 := int32(v562 >> 28)
-	v564 := int32(805306368)
-	fixed.Narrow[int32](int64(v564) - int64(v563)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v565 := v564 - v563
-	v566 := int64(v559) * int64(v565)
-	fixed.Narrow[int32](v566 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v567 := int32(v566 >> 29)
-	v568 := int64(v550) * int64(v567)
+	v564 := int32(602567805)
+	fixed.Narrow[int32](int64(v563) + int64(v564)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v565 := v563 + v564
+	v566 := int64(v556) * int64(v565)
+	fixed.Narrow[int32](v566 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v567 := int32(v566 >> 28)
+	v568 := int64(v565) * int64(v567)
 	fixed.Narrow[int32](v568 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v569 := int32(v568 >> 28)
-	v570 := int64(v567) * int64(v569)
-	fixed.Narrow[int32](v570 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v571 := int32(v570 >> 28)
-	fixed.Narrow[int32](int64(v564) - int64(v571)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v572 := v564 - v571
-	v573 := int64(v567) * int64(v572)
-	fixed.Narrow[int32](v573 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v574 := int32(v573 >> 29)
-	v575 := int64(v543) * int64(v574)
-	fixed.Narrow[int32](v575 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v576 := int32(v575 >> 29)
-	v577 := v547 > v549
-	v578 := int32(536870912)
-	v579 := v578
-	if v577 {
-		v579 = v576
+	v570 := int32(805306368)
+	fixed.Narrow[int32](int64(v570) - int64(v569)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v571 := v570 - v569
+	v572 := int64(v565) * int64(v571)
+	fixed.Narrow[int32](v572 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v573 := int32(v572 >> 29)
+	v574 := int64(v556) * int64(v573)
+	fixed.Narrow[int32](v574 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v575 := int32(v574 >> 28)
+	v576 := int64(v573) * int64(v575)
+	fixed.Narrow[int32](v576 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v577 := int32(v576 >> 28)
+	fixed.Narrow[int32](int64(v570) - int64(v577)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v578 := v570 - v577
+	v579 := int64(v573) * int64(v578)
+	fixed.Narrow[int32](v579 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v580 := int32(v579 >> 29)
+	v581 := int64(v549) * int64(v580)
+	fixed.Narrow[int32](v581 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v582 := int32(v581 >> 29)
+	v583 := v553 > v555
+	v584 := int32(536870912)
+	v585 := v584
+	if v583 {
+		v585 = v582
 	}
-	v580 := int64(v499) * int64(v579)
-	fixed.Narrow[int32]((v580 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v581 := int32((v580 + 1<<28) >> 29)
-	v582 := int64(v533) * int64(v579)
-	fixed.Narrow[int32]((v582 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v583 := int32((v582 + 1<<28) >> 29)
-	fixed.Narrow[int32](int64(v581) - int64(v494)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v584 := v581 - v494
-	p0[83] = v581
-	fixed.Narrow[int32](int64(v583) - int64(v530)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v585 := v583 - v530
-	p0[84] = v583
-	v586 := p0[30]
-	v587 := int64(v445) * int64(v586)
-	v588 := p0[31]
-	v589 := int64(v450) * int64(v588)
-	v590 := v587 + v589
-	v591 := p0[32]
-	v592 := int64(v455) * int64(v591)
-	v593 := v590 + v592
-	v594 := v593 + v17
-	v595 := p0[33]
-	v596 := int64(v446) * int64(v595)
-	v597 := p0[34]
-	v598 := int64(v451) * int64(v597)
+	v586 := int64(v505) * int64(v585)
+	fixed.Narrow[int32]((v586 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v587 := int32((v586 + 1<<28) >> 29)
+	v588 := int64(v539) * int64(v585)
+	fixed.Narrow[int32]((v588 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v589 := int32((v588 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v587) - int64(v500)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v590 := v587 - v500
+	p0[83] = v587
+	fixed.Narrow[int32](int64(v589) - int64(v536)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v591 := v589 - v536
+	p0[84] = v589
+	v592 := p0[30]
+	v593 := int64(v451) * int64(v592)
+	v594 := p0[31]
+	v595 := int64(v456) * int64(v594)
+	v596 := v593 + v595
+	v597 := p0[32]
+	v598 := int64(v461) * int64(v597)
 	v599 := v596 + v598
-	v600 := p0[35]
-	v601 := int64(v456) * int64(v600)
-	v602 := v599 + v601
-	v603 := v594 + v602
-	fixed.Narrow[int32](v603 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v604 := int32(v603 >> 24)
-	v605 := p0[36]
-	v606 := int64(v604) * int64(v605)
-	v607 := p0[28]
-	v608 := int64(v584) * int64(v607)
-	v609 := v606 + v608
-	v610 := p0[29]
-	v611 := int64(v585) * int64(v610)
-	v612 := v609 + v611
-	fixed.Narrow[int32]((v612 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v613 := int32((v612 + 1<<23) >> 24)
-	v614 := p0[85]
-	fixed.Narrow[int32](int64(v614) - int64(v613)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v615 := v614 - v613
-	fixed.Narrow[int32](int64(v156) - int64(v462)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v616 := v156 - v462
-	v617 := max(v615, v616)
-	v618 := min(v462, v617)
-	p0[85] = v618
-	fixed.Narrow[int32](int64(v618) - int64(v614)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v619 := v618 - v614
-	v620 := int64(v463) * int64(v584)
-	v621 := int64(v500) * int64(v585)
-	v622 := v620 + v621
-	fixed.Narrow[int32]((v622 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v623 := int32((v622 + 1<<23) >> 24)
-	v624 := int64(v364) * int64(v623)
-	v625 := v366 - v624
-	v626 := int64(v367) * int64(v623)
-	v627 := v369 + v626
-	v628 := int64(v465) * int64(v584)
-	v629 := int64(v502) * int64(v585)
-	v630 := v628 + v629
-	fixed.Narrow[int32]((v630 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v631 := int32((v630 + 1<<23) >> 24)
-	v632 := int64(v364) * int64(v631)
-	v633 := v373 - v632
-	v634 := int64(v367) * int64(v631)
-	v635 := v375 + v634
-	v636 := int64(v468) * int64(v584)
-	v637 := int64(v505) * int64(v585)
-	v638 := v636 + v637
-	fixed.Narrow[int32]((v638 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v639 := int32((v638 + 1<<23) >> 24)
-	v640 := int64(v364) * int64(v639)
-	v641 := v379 - v640
-	v642 := int64(v367) * int64(v639)
-	v643 := v381 + v642
-	v644 := int64(v472) * int64(v584)
-	v645 := int64(v509) * int64(v585)
-	v646 := v644 + v645
-	v647 := int64(v586) * int64(v619)
-	v648 := v646 + v647
-	fixed.Narrow[int32]((v648 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v649 := int32((v648 + 1<<23) >> 24)
-	v650 := int64(v364) * int64(v649)
-	v651 := v391 + v650
-	v652 := int64(v474) * int64(v584)
-	v653 := int64(v511) * int64(v585)
+	v600 := v599 + v17
+	v601 := p0[33]
+	v602 := int64(v452) * int64(v601)
+	v603 := p0[34]
+	v604 := int64(v457) * int64(v603)
+	v605 := v602 + v604
+	v606 := p0[35]
+	v607 := int64(v462) * int64(v606)
+	v608 := v605 + v607
+	v609 := v600 + v608
+	fixed.Narrow[int32](v609 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v610 := int32(v609 >> 24)
+	v611 := p0[36]
+	v612 := int64(v610) * int64(v611)
+	v613 := p0[28]
+	v614 := int64(v590) * int64(v613)
+	v615 := v612 + v614
+	v616 := p0[29]
+	v617 := int64(v591) * int64(v616)
+	v618 := v615 + v617
+	fixed.Narrow[int32]((v618 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v619 := int32((v618 + 1<<23) >> 24)
+	v620 := p0[85]
+	fixed.Narrow[int32](int64(v620) - int64(v619)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v621 := v620 - v619
+	fixed.Narrow[int32](int64(v158) - int64(v468)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v622 := v158 - v468
+	v623 := max(v621, v622)
+	v624 := min(v468, v623)
+	p0[85] = v624
+	fixed.Narrow[int32](int64(v624) - int64(v620)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v625 := v624 - v620
+	v626 := int64(v469) * int64(v590)
+	v627 := int64(v506) * int64(v591)
+	v628 := v626 + v627
+	fixed.Narrow[int32]((v628 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v629 := int32((v628 + 1<<23) >> 24)
+	v630 := int64(v362) * int64(v629)
+	v631 := v364 - v630
+	v632 := int64(v365) * int64(v629)
+	v633 := v367 + v632
+	v634 := int64(v471) * int64(v590)
+	v635 := int64(v508) * int64(v591)
+	v636 := v634 + v635
+	fixed.Narrow[int32]((v636 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v637 := int32((v636 + 1<<23) >> 24)
+	v638 := int64(v362) * int64(v637)
+	v639 := v371 - v638
+	v640 := int64(v365) * int64(v637)
+	v641 := v373 + v640
+	v642 := int64(v474) * int64(v590)
+	v643 := int64(v511) * int64(v591)
+	v644 := v642 + v643
+	fixed.Narrow[int32]((v644 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v645 := int32((v644 + 1<<23) >> 24)
+	v646 := int64(v362) * int64(v645)
+	v647 := v377 - v646
+	v648 := int64(v365) * int64(v645)
+	v649 := v379 + v648
+	v650 := int64(v478) * int64(v590)
+	v651 := int64(v515) * int64(v591)
+	v652 := v650 + v651
+	v653 := int64(v592) * int64(v625)
 	v654 := v652 + v653
-	v655 := int64(v588) * int64(v619)
-	v656 := v654 + v655
-	fixed.Narrow[int32]((v656 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v657 := int32((v656 + 1<<23) >> 24)
-	v658 := int64(v364) * int64(v657)
-	v659 := v401 + v658
-	v660 := int64(v477) * int64(v584)
-	v661 := int64(v514) * int64(v585)
+	fixed.Narrow[int32]((v654 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v655 := int32((v654 + 1<<23) >> 24)
+	v656 := int64(v362) * int64(v655)
+	v657 := v389 + v656
+	v658 := int64(v480) * int64(v590)
+	v659 := int64(v517) * int64(v591)
+	v660 := v658 + v659
+	v661 := int64(v594) * int64(v625)
 	v662 := v660 + v661
-	v663 := int64(v591) * int64(v619)
-	v664 := v662 + v663
-	fixed.Narrow[int32]((v664 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v665 := int32((v664 + 1<<23) >> 24)
-	v666 := int64(v364) * int64(v665)
-	v667 := v411 + v666
-	v668 := int64(v481) * int64(v584)
-	v669 := int64(v518) * int64(v585)
+	fixed.Narrow[int32]((v662 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v663 := int32((v662 + 1<<23) >> 24)
+	v664 := int64(v362) * int64(v663)
+	v665 := v399 + v664
+	v666 := int64(v483) * int64(v590)
+	v667 := int64(v520) * int64(v591)
+	v668 := v666 + v667
+	v669 := int64(v597) * int64(v625)
 	v670 := v668 + v669
-	v671 := int64(v595) * int64(v619)
-	v672 := v670 + v671
-	fixed.Narrow[int32]((v672 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v673 := int32((v672 + 1<<23) >> 24)
-	v674 := int64(v367) * int64(v673)
-	v675 := v421 + v674
-	v676 := int64(v483) * int64(v584)
-	v677 := int64(v520) * int64(v585)
+	fixed.Narrow[int32]((v670 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v671 := int32((v670 + 1<<23) >> 24)
+	v672 := int64(v362) * int64(v671)
+	v673 := v409 + v672
+	v674 := int64(v487) * int64(v590)
+	v675 := int64(v524) * int64(v591)
+	v676 := v674 + v675
+	v677 := int64(v601) * int64(v625)
 	v678 := v676 + v677
-	v679 := int64(v597) * int64(v619)
-	v680 := v678 + v679
-	fixed.Narrow[int32]((v680 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v681 := int32((v680 + 1<<23) >> 24)
-	v682 := int64(v367) * int64(v681)
-	v683 := v431 + v682
-	v684 := int64(v486) * int64(v584)
-	v685 := int64(v523) * int64(v585)
+	fixed.Narrow[int32]((v678 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v679 := int32((v678 + 1<<23) >> 24)
+	v680 := int64(v365) * int64(v679)
+	v681 := v419 + v680
+	v682 := int64(v489) * int64(v590)
+	v683 := int64(v526) * int64(v591)
+	v684 := v682 + v683
+	v685 := int64(v603) * int64(v625)
 	v686 := v684 + v685
-	v687 := int64(v600) * int64(v619)
-	v688 := v686 + v687
-	fixed.Narrow[int32]((v688 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v689 := int32((v688 + 1<<23) >> 24)
-	v690 := int64(v367) * int64(v689)
-	v691 := v441 + v690
-	p1.Parts[0] = v625
-	p1.Parts[1] = v633
-	p1.Parts[2] = v641
-	p1.Parts[3] = v651
-	p1.Parts[4] = v659
-	p1.Parts[5] = v667
-	p2.Parts[0] = v627
-	p2.Parts[1] = v635
-	p2.Parts[2] = v643
-	p2.Parts[3] = v675
-	p2.Parts[4] = v683
-	p2.Parts[5] = v691
+	fixed.Narrow[int32]((v686 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v687 := int32((v686 + 1<<23) >> 24)
+	v688 := int64(v365) * int64(v687)
+	v689 := v429 + v688
+	v690 := int64(v492) * int64(v590)
+	v691 := int64(v529) * int64(v591)
+	v692 := v690 + v691
+	v693 := int64(v606) * int64(v625)
+	v694 := v692 + v693
+	fixed.Narrow[int32]((v694 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v695 := int32((v694 + 1<<23) >> 24)
+	v696 := int64(v365) * int64(v695)
+	v697 := v439 + v696
+	p1.Parts[0] = v631
+	p1.Parts[1] = v639
+	p1.Parts[2] = v647
+	p1.Parts[3] = v657
+	p1.Parts[4] = v665
+	p1.Parts[5] = v673
+	p2.Parts[0] = v633
+	p2.Parts[1] = v641
+	p2.Parts[2] = v649
+	p2.Parts[3] = v681
+	p2.Parts[4] = v689
+	p2.Parts[5] = v697
 }
 
 func keep4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome, step *record.Step) {

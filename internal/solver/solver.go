@@ -15,6 +15,7 @@ type Solver struct {
 	Kernel backend.Kind
 
 	coarse, fine record.Step
+	last         record.Step // see closing
 	substeps     int64
 	substepRate  int64
 	travelShift  uint
@@ -70,10 +71,6 @@ func (s *Solver) Solve(manifolds []record.Manifold) {
 	}
 }
 
-// A landing has no warm start, and then one that is far too large. In a single pass its points
-// would share the blow unevenly, and a crate that fell flat would hop and spin.
-const landingPasses = 3
-
 func (s *Solver) solveGroup(g *group, manifolds []record.Manifold) {
 	p, members, step := &s.plan, s.islands.members[g.members.from:g.members.to], s.stepFor(g.coarse)
 	p.arrange(s.islands.contactsOf(g, s.contacts), len(s.bodies))
@@ -84,23 +81,30 @@ func (s *Solver) solveGroup(g *group, manifolds []record.Manifold) {
 			s.accelerate(members)
 		}
 		for _, r := range p.runs {
-			for pass := 0; r.landing < r.patchEnd && pass < landingPasses; pass++ {
-				solve4(s.Kernel, p.patch[r.landing:], p.patchLanes[r.landing:r.patchEnd], s.velocities, step)
-			}
+			s.land(r, step)
 			solve1(s.Kernel, p.single[r.single:], p.singleLanes[r.single:r.singleEnd], s.velocities, step)
 			solve4(s.Kernel, p.patch[r.patch:], p.patchLanes[r.patch:r.patchEnd], s.velocities, step)
 		}
-		s.advance(members)
+		if s.advance(members); substep == s.substeps-1 {
+			step = s.closing(step)
+		}
 		for _, r := range p.runs {
-			for pass := 0; r.landing < r.patchEnd && pass < landingPasses; pass++ {
-				relax4(s.Kernel, p.patch[r.landing:], p.patchLanes[r.landing:r.patchEnd], s.velocities, s.travels, step)
-			}
+			s.land(r, step)
 			relax1(s.Kernel, p.single[r.single:], p.singleLanes[r.single:r.singleEnd], s.velocities, s.travels, step)
 			relax4(s.Kernel, p.patch[r.patch:], p.patchLanes[r.patch:r.patchEnd], s.velocities, s.travels, step)
 		}
 	}
 	keep1(s.Kernel, p.single, p.singleLanes, manifolds, s.outcomes, step)
 	keep4(s.Kernel, p.patch, p.patchLanes, manifolds, s.outcomes, step)
+}
+
+// land gives landing patches rigid passes of their own. They have no warm start, and then one that is far too large:
+// in a single pass their points would share the blow unevenly, and a crate that fell flat would hop and spin.
+func (s *Solver) land(r run, step *record.Step) {
+	const passes = 2
+	for pass := 0; r.landing < r.patchEnd && pass < passes; pass++ {
+		relax4(s.Kernel, s.plan.patch[r.landing:], s.plan.patchLanes[r.landing:r.patchEnd], s.velocities, s.travels, step)
+	}
 }
 
 // prepare takes the batches in any order, because warm starting only adds to the velocities.

@@ -100,5 +100,6 @@ type Step struct {
 	Firmness      fixed.Unit // the part of a rigid contact's impulse that a soft one gives
 	TouchGap      fixed.Q    // a smaller gap counts as touching, for bounces and for the centre of friction
 	ExtraBits     int32      // of the format: none, or FineBits
+	FreeGap       fixed.Q    // in the rigid pass, a larger gap allows any speed
 	WeightRate    int32      // 1/TouchGap, with 30 fraction bits in raw units
 }
