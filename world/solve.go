@@ -140,15 +140,23 @@ func (w *World) strike(contact int, p *pair) {
 	}
 	if hit.Speed > w.leastBounce {
 		hit.A, hit.B, hit.Normal = w.part(p.ShapeA), w.part(p.ShapeB), m.Normal
-		// The motions ahead are estimates, so across the gap the point moves by what is known: the gap, and A's motion.
-		move := w.whereabouts[p.BodyB].ahead.Scale(hit.Time)
-		excess := move.Sub(w.whereabouts[p.BodyA].ahead.Scale(hit.Time)).Along(m.Normal) + points[first].Separation
-		hit.Point = w.surfacePoint(p, first).Add(move).Sub(m.Normal.Times(excess))
+		hit.Point = w.meetingPoint(p, first, points[first].Separation, hit.Time)
 		w.hits = append(w.hits, hit)
 		if p.Flags.has(isPatch) { // a blow is no guide to the next tick's load
 			m.ForgetImpulses()
 		}
 	}
+}
+
+// meetingPoint returns where a point of a manifold closes its gap. The motions ahead
+// are estimates, so along the normal it follows the surface that moves less.
+func (w *World) meetingPoint(p *pair, index int, gap fixed.Q, time fixed.Unit) geom.Vec3 {
+	normal, move := w.manifolds.Rows[p.Manifold].Normal, w.whereabouts[p.BodyB].ahead.Scale(time)
+	at := w.surfacePoint(p, index).Add(move)
+	if a, b := w.whereabouts[p.BodyA].ahead.Scale(time).Along(normal), move.Along(normal); a.Abs() < b.Abs() {
+		at = at.Sub(normal.Times(gap + b - a))
+	}
+	return at
 }
 
 // surfacePoint returns where one point of a pair's manifold lies on B.

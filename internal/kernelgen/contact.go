@@ -22,7 +22,7 @@ func describeContacts(p *lanes.Package, points int) {
 	batch := p.Batch(fmt.Sprint("contactBatch", points), fmt.Sprintf("holds the rows of contacts with up to %d points.", points))
 	kernel := func(name, doc string, body func(*contact)) {
 		p.Kernel(fmt.Sprint(name, points), doc, func(k *lanes.Kernel) {
-			c := &contact{k: k, points: points, batch: k.Batch("batches", batch)}
+			c := &contact{constraint{k: k, batch: k.Batch("batches", batch)}, points}
 			c.index = k.Lanes("lanes", reflect.TypeFor[record.Lanes]())
 			body(c)
 		})
@@ -34,48 +34,9 @@ func describeContacts(p *lanes.Package, points int) {
 	kernel("keep", "writes the impulses back to the manifolds, and how near their surfaces came.", (*contact).keep)
 }
 
-// contact is one kernel's view of a batch.
 type contact struct {
-	k      *lanes.Kernel
+	constraint
 	points int
-	batch  *lanes.BatchRef
-	index  *lanes.Index
-}
-
-func field(name string, indices ...any) string { return name + fmt.Sprintf("%v", indices) }
-
-func (c *contact) storeVector(path string, v vector) {
-	for i, part := range v {
-		c.batch.Store(axisPath(path, i), part)
-	}
-}
-
-func (c *contact) storeRow(name string, r row) {
-	for side, angular := range r.angular {
-		c.storeVector(name+sides[side], angular)
-	}
-}
-
-func (c *contact) loadRow(name string, direction *vector) row {
-	return row{direction, [2]vector{loadVector(c.batch, name+sides[0]), loadVector(c.batch, name+sides[1])}}
-}
-
-// pair declares a parameter that has a record for each body.
-func pair[T any](c *contact, name string) [2]*lanes.Record {
-	records := c.k.Records(name, reflect.TypeFor[T]())
-	return [2]*lanes.Record{records.At(c.index, "BodyA"), records.At(c.index, "BodyB")}
-}
-
-// own declares a parameter that has a record for each contact.
-func own[T any](c *contact, name string) *lanes.Record {
-	return c.k.Records(name, reflect.TypeFor[T]()).At(c.index, "Manifold")
-}
-
-func (c *contact) step() loader { return c.k.Uniforms("step", reflect.TypeFor[record.Step]()) }
-
-func (c *contact) bodies() *bodies {
-	shares := [2]lanes.Narrow{c.batch.Load("shareA"), c.batch.Load("shareB")}
-	return loadBodies(c.k, pair[record.Velocity](c, "velocities"), shares)
 }
 
 func (c *contact) normalRows() []row {
@@ -107,18 +68,19 @@ func (c *contact) relax() {
 }
 
 func (c *contact) bounce() {
-	rebound, zero := own[record.Rebound](c, "rebounds"), c.k.Const(0)
+	rebound, zero := own[record.Rebound](&c.constraint, "rebounds"), c.k.Const(0)
 	c.solveRigidly(func(p int, gap lanes.Narrow, step loader) lanes.Wide {
 		speed := rebound.Load(fmt.Sprintf("Speed[%d]", p))
 		// A point that was stopped has no gap, unless other impulses opened one of up to a quarter tick.
 		struck := step.Load("TouchGap").Add(speed.Sar(2)).Greater(gap).And(speed.Greater(zero))
-		return struck.Select(speed.Neg(), gap.Max(zero)).Mul(struck.Select(constant(c.k, 1, jacobianBits), step.Load("CloseRate")))
+		open := gap.Greater(step.Load("TouchGap")).Select(gap, zero)
+		return struck.Select(speed.Neg(), open).Mul(struck.Select(constant(c.k, 1, jacobianBits), step.Load("CloseRate")))
 	})
 }
 
 // solveRigidly lets each point approach no faster than closing says.
 func (c *contact) solveRigidly(closing func(p int, gap lanes.Narrow, step loader) lanes.Wide) {
-	b, travels, step := c.bodies(), pair[record.Travel](c, "travels"), c.step()
+	b, travels, step := c.bodies(), pair[record.Travel](&c.constraint, "travels"), c.step()
 	travel := motionOf(func(side, i int) lanes.Narrow { return travels[side].Load(partPath(i)) })
 	gaps := make([]lanes.Narrow, c.points)
 	for p, r := range c.normalRows() {
@@ -180,7 +142,7 @@ func (c *contact) solveFriction(b *bodies, load lanes.Narrow) {
 }
 
 func (c *contact) keep() {
-	manifold, outcome := own[record.Manifold](c, "manifolds"), own[record.Outcome](c, "outcomes")
+	manifold, outcome := own[record.Manifold](&c.constraint, "manifolds"), own[record.Outcome](&c.constraint, "outcomes")
 	manifold.Prefetch()
 	k, extraBits := c.k, c.step().Load("ExtraBits")
 	missingBits := k.Const(record.FineBits).Sub(extraBits)

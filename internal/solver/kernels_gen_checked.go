@@ -1703,396 +1703,400 @@ func bounce1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v82 := int32(0)
 	v83 := v77 > v82
 	v84 := v81 && v83
+	v85 := v49 > v79
+	v86 := v82
+	if v85 {
+		v86 = v49
+	}
 	fixed.Narrow[int32](int64(v82) - int64(v77)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v85 := v82 - v77
-	v86 := max(v49, v82)
-	v87 := v86
+	v87 := v82 - v77
+	v88 := v86
 	if v84 {
-		v87 = v85
+		v88 = v87
 	}
-	v88 := int32(16777216)
-	v89 := p5.CloseRate
-	v90 := v89
+	v89 := int32(16777216)
+	v90 := p5.CloseRate
+	v91 := v90
 	if v84 {
-		v90 = v88
+		v91 = v89
 	}
-	v91 := int64(v87) * int64(v90)
-	v92 := int64(v9) * int64(v54)
-	v93 := int64(v11) * int64(v63)
-	v94 := v92 + v93
-	v95 := int64(v14) * int64(v72)
-	v96 := v94 + v95
-	v97 := v96 + v17
-	v98 := v91 + v97
-	v99 := int64(v20) * int64(v56)
-	v100 := int64(v23) * int64(v65)
-	v101 := v99 + v100
-	v102 := int64(v27) * int64(v74)
-	v103 := v101 + v102
-	v104 := v98 + v103
-	v105 := int64(v32) * int64(v58)
-	v106 := int64(v35) * int64(v67)
-	v107 := v105 + v106
-	v108 := int64(v39) * int64(v76)
-	v109 := v107 + v108
-	v110 := v104 + v109
-	fixed.Narrow[int32](v110 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v111 := int32(v110 >> 24)
-	v112 := p0[32]
-	v113 := int64(v111) * int64(v112)
-	v114 := v113 + v17
-	fixed.Narrow[int32](v114 >> 24) // (*normals).excess < (*normals).wanted < (*contact).solveRigidly < (*contact).bounce
-	v115 := int32(v114 >> 24)
-	v116 := p0[38]
-	fixed.Narrow[int32](int64(v116) - int64(v115)) // (*normals).wanted < (*contact).solveRigidly < (*contact).bounce
-	v117 := v116 - v115
-	v118 := max(v117, v82)
-	v119 := int32(268435456)
-	v120 := min(v118, v119)
-	fixed.Narrow[int32](int64(v120) - int64(v116)) // (*normals).set < (*contact).solveRigidly < (*contact).bounce
-	v121 := v120 - v116
-	p0[38] = v120
-	v122 := int64(v9) * int64(v121)
-	fixed.Narrow[int32]((v122 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v123 := int32((v122 + 1<<23) >> 24)
-	v124 := p0[21]
-	v125 := int64(v124) * int64(v123)
-	v126 := v52 - v125
-	v127 := p0[22]
-	v128 := int64(v127) * int64(v123)
-	v129 := v50 + v128
-	v130 := int64(v11) * int64(v121)
-	fixed.Narrow[int32]((v130 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v131 := int32((v130 + 1<<23) >> 24)
-	v132 := int64(v124) * int64(v131)
-	v133 := v61 - v132
-	v134 := int64(v127) * int64(v131)
-	v135 := v59 + v134
-	v136 := int64(v14) * int64(v121)
-	fixed.Narrow[int32]((v136 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v137 := int32((v136 + 1<<23) >> 24)
-	v138 := int64(v124) * int64(v137)
-	v139 := v70 - v138
-	v140 := int64(v127) * int64(v137)
-	v141 := v68 + v140
-	v142 := int64(v20) * int64(v121)
-	fixed.Narrow[int32]((v142 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v143 := int32((v142 + 1<<23) >> 24)
-	v144 := int64(v124) * int64(v143)
-	v145 := v55 + v144
-	v146 := int64(v23) * int64(v121)
-	fixed.Narrow[int32]((v146 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v147 := int32((v146 + 1<<23) >> 24)
-	v148 := int64(v124) * int64(v147)
-	v149 := v64 + v148
-	v150 := int64(v27) * int64(v121)
-	fixed.Narrow[int32]((v150 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v151 := int32((v150 + 1<<23) >> 24)
-	v152 := int64(v124) * int64(v151)
-	v153 := v73 + v152
-	v154 := int64(v32) * int64(v121)
-	fixed.Narrow[int32]((v154 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v155 := int32((v154 + 1<<23) >> 24)
-	v156 := int64(v127) * int64(v155)
-	v157 := v57 + v156
-	v158 := int64(v35) * int64(v121)
-	fixed.Narrow[int32]((v158 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v159 := int32((v158 + 1<<23) >> 24)
-	v160 := int64(v127) * int64(v159)
-	v161 := v66 + v160
-	v162 := int64(v39) * int64(v121)
-	fixed.Narrow[int32]((v162 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v163 := int32((v162 + 1<<23) >> 24)
-	v164 := int64(v127) * int64(v163)
-	v165 := v75 + v164
-	v166 := max(v116, v120)
-	v167 := v166 > v82
-	v168 := v49
-	if v167 {
-		v168 = v82
+	v92 := int64(v88) * int64(v91)
+	v93 := int64(v9) * int64(v54)
+	v94 := int64(v11) * int64(v63)
+	v95 := v93 + v94
+	v96 := int64(v14) * int64(v72)
+	v97 := v95 + v96
+	v98 := v97 + v17
+	v99 := v92 + v98
+	v100 := int64(v20) * int64(v56)
+	v101 := int64(v23) * int64(v65)
+	v102 := v100 + v101
+	v103 := int64(v27) * int64(v74)
+	v104 := v102 + v103
+	v105 := v99 + v104
+	v106 := int64(v32) * int64(v58)
+	v107 := int64(v35) * int64(v67)
+	v108 := v106 + v107
+	v109 := int64(v39) * int64(v76)
+	v110 := v108 + v109
+	v111 := v105 + v110
+	fixed.Narrow[int32](v111 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v112 := int32(v111 >> 24)
+	v113 := p0[32]
+	v114 := int64(v112) * int64(v113)
+	v115 := v114 + v17
+	fixed.Narrow[int32](v115 >> 24) // (*normals).excess < (*normals).wanted < (*contact).solveRigidly < (*contact).bounce
+	v116 := int32(v115 >> 24)
+	v117 := p0[38]
+	fixed.Narrow[int32](int64(v117) - int64(v116)) // (*normals).wanted < (*contact).solveRigidly < (*contact).bounce
+	v118 := v117 - v116
+	v119 := max(v118, v82)
+	v120 := int32(268435456)
+	v121 := min(v119, v120)
+	fixed.Narrow[int32](int64(v121) - int64(v117)) // (*normals).set < (*contact).solveRigidly < (*contact).bounce
+	v122 := v121 - v117
+	p0[38] = v121
+	v123 := int64(v9) * int64(v122)
+	fixed.Narrow[int32]((v123 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v124 := int32((v123 + 1<<23) >> 24)
+	v125 := p0[21]
+	v126 := int64(v125) * int64(v124)
+	v127 := v52 - v126
+	v128 := p0[22]
+	v129 := int64(v128) * int64(v124)
+	v130 := v50 + v129
+	v131 := int64(v11) * int64(v122)
+	fixed.Narrow[int32]((v131 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v132 := int32((v131 + 1<<23) >> 24)
+	v133 := int64(v125) * int64(v132)
+	v134 := v61 - v133
+	v135 := int64(v128) * int64(v132)
+	v136 := v59 + v135
+	v137 := int64(v14) * int64(v122)
+	fixed.Narrow[int32]((v137 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v138 := int32((v137 + 1<<23) >> 24)
+	v139 := int64(v125) * int64(v138)
+	v140 := v70 - v139
+	v141 := int64(v128) * int64(v138)
+	v142 := v68 + v141
+	v143 := int64(v20) * int64(v122)
+	fixed.Narrow[int32]((v143 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v144 := int32((v143 + 1<<23) >> 24)
+	v145 := int64(v125) * int64(v144)
+	v146 := v55 + v145
+	v147 := int64(v23) * int64(v122)
+	fixed.Narrow[int32]((v147 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v148 := int32((v147 + 1<<23) >> 24)
+	v149 := int64(v125) * int64(v148)
+	v150 := v64 + v149
+	v151 := int64(v27) * int64(v122)
+	fixed.Narrow[int32]((v151 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v152 := int32((v151 + 1<<23) >> 24)
+	v153 := int64(v125) * int64(v152)
+	v154 := v73 + v153
+	v155 := int64(v32) * int64(v122)
+	fixed.Narrow[int32]((v155 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v156 := int32((v155 + 1<<23) >> 24)
+	v157 := int64(v128) * int64(v156)
+	v158 := v57 + v157
+	v159 := int64(v35) * int64(v122)
+	fixed.Narrow[int32]((v159 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v160 := int32((v159 + 1<<23) >> 24)
+	v161 := int64(v128) * int64(v160)
+	v162 := v66 + v161
+	v163 := int64(v39) * int64(v122)
+	fixed.Narrow[int32]((v163 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v164 := int32((v163 + 1<<23) >> 24)
+	v165 := int64(v128) * int64(v164)
+	v166 := v75 + v165
+	v167 := max(v117, v121)
+	v168 := v167 > v82
+	v169 := v49
+	if v168 {
+		v169 = v82
 	}
-	v169 := p0[34]
-	v170 := min(v168, v169)
-	p0[34] = v170
-	fixed.Narrow[int32](v129 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v171 := int32(v129 >> 30)
-	fixed.Narrow[int32](v126 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v172 := int32(v126 >> 30)
-	fixed.Narrow[int32](int64(v171) - int64(v172)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v173 := v171 - v172
-	fixed.Narrow[int32](v145 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v174 := int32(v145 >> 30)
-	fixed.Narrow[int32](v157 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v175 := int32(v157 >> 30)
-	fixed.Narrow[int32](v135 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v176 := int32(v135 >> 30)
-	fixed.Narrow[int32](v133 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v177 := int32(v133 >> 30)
-	fixed.Narrow[int32](int64(v176) - int64(v177)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v178 := v176 - v177
-	fixed.Narrow[int32](v149 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v179 := int32(v149 >> 30)
-	fixed.Narrow[int32](v161 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v180 := int32(v161 >> 30)
-	fixed.Narrow[int32](v141 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v181 := int32(v141 >> 30)
-	fixed.Narrow[int32](v139 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v182 := int32(v139 >> 30)
-	fixed.Narrow[int32](int64(v181) - int64(v182)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v183 := v181 - v182
-	fixed.Narrow[int32](v153 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v184 := int32(v153 >> 30)
-	fixed.Narrow[int32](v165 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v185 := int32(v165 >> 30)
-	v186 := int32(196608000)
-	v187 := min(v120, v186)
-	v188 := p0[14]
-	v189 := int64(v187) * int64(v188)
-	fixed.Narrow[int32]((v189 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v190 := int32((v189 + 1<<15) >> 16)
-	v191 := min(v190, v119)
-	v192 := p0[15]
-	v193 := int64(v173) * int64(v192)
-	v194 := p0[16]
-	v195 := int64(v178) * int64(v194)
-	v196 := v193 + v195
-	v197 := p0[17]
-	v198 := int64(v183) * int64(v197)
-	v199 := v196 + v198
-	v200 := v199 + v17
-	v201 := p0[1]
-	v202 := int64(v174) * int64(v201)
-	v203 := p0[2]
-	v204 := int64(v179) * int64(v203)
-	v205 := v202 + v204
-	v206 := p0[3]
-	v207 := int64(v184) * int64(v206)
-	v208 := v205 + v207
-	v209 := v200 + v208
-	v210 := p0[4]
-	v211 := int64(v175) * int64(v210)
-	v212 := p0[5]
-	v213 := int64(v180) * int64(v212)
-	v214 := v211 + v213
-	v215 := p0[6]
-	v216 := int64(v185) * int64(v215)
-	v217 := v214 + v216
-	v218 := v209 + v217
-	fixed.Narrow[int32](v218 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v219 := int32(v218 >> 24)
-	v220 := p0[13]
-	v221 := int64(v219) * int64(v220)
-	fixed.Narrow[int32]((v221 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v222 := int32((v221 + 1<<23) >> 24)
-	v223 := p0[35]
-	fixed.Narrow[int32](int64(v223) - int64(v222)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v224 := v223 - v222
-	v225 := int32(-1073741823)
-	v226 := max(v224, v225)
-	v227 := int32(1073741823)
-	v228 := min(v226, v227)
-	v229 := p0[18]
-	v230 := int64(v173) * int64(v229)
-	v231 := p0[19]
-	v232 := int64(v178) * int64(v231)
-	v233 := v230 + v232
-	v234 := p0[20]
-	v235 := int64(v183) * int64(v234)
-	v236 := v233 + v235
-	v237 := v236 + v17
-	v238 := p0[7]
-	v239 := int64(v174) * int64(v238)
-	v240 := p0[8]
-	v241 := int64(v179) * int64(v240)
-	v242 := v239 + v241
-	v243 := p0[9]
-	v244 := int64(v184) * int64(v243)
-	v245 := v242 + v244
-	v246 := v237 + v245
-	v247 := p0[10]
-	v248 := int64(v175) * int64(v247)
-	v249 := p0[11]
-	v250 := int64(v180) * int64(v249)
-	v251 := v248 + v250
-	v252 := p0[12]
-	v253 := int64(v185) * int64(v252)
-	v254 := v251 + v253
-	v255 := v246 + v254
-	fixed.Narrow[int32](v255 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v256 := int32(v255 >> 24)
-	v257 := int64(v220) * int64(v256)
-	fixed.Narrow[int32]((v257 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v258 := int32((v257 + 1<<23) >> 24)
-	v259 := p0[36]
-	fixed.Narrow[int32](int64(v259) - int64(v258)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v260 := v259 - v258
-	v261 := max(v260, v225)
-	v262 := min(v261, v227)
-	fixed.Narrow[int32](max(int64(v228), -int64(v228))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v263 := max(v228, -v228)
-	fixed.Narrow[int32](max(int64(v262), -int64(v262))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v264 := max(v262, -v262)
-	v265 := max(v263, v264)
-	v266 := max(v191, v265)
-	laneWithin(v266, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v267 := int32(bits.Len32(uint32(v266)))
-	v268 := int32(30)
-	fixed.Narrow[int32](int64(v268) - int64(v267)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v269 := v268 - v267
-	laneWithin(v269, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v270 := v228 << uint32(v269)
-	laneWithin(v269, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v271 := v262 << uint32(v269)
-	laneWithin(v269, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v272 := v191 << uint32(v269)
-	v273 := int64(v270) * int64(v270)
+	v170 := p0[34]
+	v171 := min(v169, v170)
+	p0[34] = v171
+	fixed.Narrow[int32](v130 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v172 := int32(v130 >> 30)
+	fixed.Narrow[int32](v127 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v173 := int32(v127 >> 30)
+	fixed.Narrow[int32](int64(v172) - int64(v173)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v174 := v172 - v173
+	fixed.Narrow[int32](v146 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v175 := int32(v146 >> 30)
+	fixed.Narrow[int32](v158 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v176 := int32(v158 >> 30)
+	fixed.Narrow[int32](v136 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v177 := int32(v136 >> 30)
+	fixed.Narrow[int32](v134 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v178 := int32(v134 >> 30)
+	fixed.Narrow[int32](int64(v177) - int64(v178)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v179 := v177 - v178
+	fixed.Narrow[int32](v150 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v180 := int32(v150 >> 30)
+	fixed.Narrow[int32](v162 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v181 := int32(v162 >> 30)
+	fixed.Narrow[int32](v142 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v182 := int32(v142 >> 30)
+	fixed.Narrow[int32](v140 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v183 := int32(v140 >> 30)
+	fixed.Narrow[int32](int64(v182) - int64(v183)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v184 := v182 - v183
+	fixed.Narrow[int32](v154 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v185 := int32(v154 >> 30)
+	fixed.Narrow[int32](v166 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v186 := int32(v166 >> 30)
+	v187 := int32(196608000)
+	v188 := min(v121, v187)
+	v189 := p0[14]
+	v190 := int64(v188) * int64(v189)
+	fixed.Narrow[int32]((v190 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v191 := int32((v190 + 1<<15) >> 16)
+	v192 := min(v191, v120)
+	v193 := p0[15]
+	v194 := int64(v174) * int64(v193)
+	v195 := p0[16]
+	v196 := int64(v179) * int64(v195)
+	v197 := v194 + v196
+	v198 := p0[17]
+	v199 := int64(v184) * int64(v198)
+	v200 := v197 + v199
+	v201 := v200 + v17
+	v202 := p0[1]
+	v203 := int64(v175) * int64(v202)
+	v204 := p0[2]
+	v205 := int64(v180) * int64(v204)
+	v206 := v203 + v205
+	v207 := p0[3]
+	v208 := int64(v185) * int64(v207)
+	v209 := v206 + v208
+	v210 := v201 + v209
+	v211 := p0[4]
+	v212 := int64(v176) * int64(v211)
+	v213 := p0[5]
+	v214 := int64(v181) * int64(v213)
+	v215 := v212 + v214
+	v216 := p0[6]
+	v217 := int64(v186) * int64(v216)
+	v218 := v215 + v217
+	v219 := v210 + v218
+	fixed.Narrow[int32](v219 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v220 := int32(v219 >> 24)
+	v221 := p0[13]
+	v222 := int64(v220) * int64(v221)
+	fixed.Narrow[int32]((v222 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v223 := int32((v222 + 1<<23) >> 24)
+	v224 := p0[35]
+	fixed.Narrow[int32](int64(v224) - int64(v223)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v225 := v224 - v223
+	v226 := int32(-1073741823)
+	v227 := max(v225, v226)
+	v228 := int32(1073741823)
+	v229 := min(v227, v228)
+	v230 := p0[18]
+	v231 := int64(v174) * int64(v230)
+	v232 := p0[19]
+	v233 := int64(v179) * int64(v232)
+	v234 := v231 + v233
+	v235 := p0[20]
+	v236 := int64(v184) * int64(v235)
+	v237 := v234 + v236
+	v238 := v237 + v17
+	v239 := p0[7]
+	v240 := int64(v175) * int64(v239)
+	v241 := p0[8]
+	v242 := int64(v180) * int64(v241)
+	v243 := v240 + v242
+	v244 := p0[9]
+	v245 := int64(v185) * int64(v244)
+	v246 := v243 + v245
+	v247 := v238 + v246
+	v248 := p0[10]
+	v249 := int64(v176) * int64(v248)
+	v250 := p0[11]
+	v251 := int64(v181) * int64(v250)
+	v252 := v249 + v251
+	v253 := p0[12]
+	v254 := int64(v186) * int64(v253)
+	v255 := v252 + v254
+	v256 := v247 + v255
+	fixed.Narrow[int32](v256 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v257 := int32(v256 >> 24)
+	v258 := int64(v221) * int64(v257)
+	fixed.Narrow[int32]((v258 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v259 := int32((v258 + 1<<23) >> 24)
+	v260 := p0[36]
+	fixed.Narrow[int32](int64(v260) - int64(v259)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v261 := v260 - v259
+	v262 := max(v261, v226)
+	v263 := min(v262, v228)
+	fixed.Narrow[int32](max(int64(v229), -int64(v229))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v264 := max(v229, -v229)
+	fixed.Narrow[int32](max(int64(v263), -int64(v263))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v265 := max(v263, -v263)
+	v266 := max(v264, v265)
+	v267 := max(v192, v266)
+	laneWithin(v267, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v268 := int32(bits.Len32(uint32(v267)))
+	v269 := int32(30)
+	fixed.Narrow[int32](int64(v269) - int64(v268)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v270 := v269 - v268
+	laneWithin(v270, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v271 := v229 << uint32(v270)
+	laneWithin(v270, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v272 := v263 << uint32(v270)
+	laneWithin(v270, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v273 := v192 << uint32(v270)
 	v274 := int64(v271) * int64(v271)
-	v275 := v273 + v274
-	fixed.Narrow[int32](v275 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v276 := int32(v275 >> 32)
-	v277 := int64(v272) * int64(v272)
-	fixed.Narrow[int32](v277 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v278 := int32(v277 >> 32)
-	v279 := int32(67108864)
-	v280 := max(v276, v279)
-	v281 := int32(128602058)
-	v282 := int64(v280) * int64(v281)
-	fixed.Narrow[int32](v282 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v283 := int32(v282 >> 28)
-	v284 := int32(459620556)
-	fixed.Narrow[int32](int64(v283) - int64(v284)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v285 := v283 - v284
-	v286 := int64(v280) * int64(v285)
-	fixed.Narrow[int32](v286 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v287 := int32(v286 >> 28)
-	v288 := int32(602567805)
-	fixed.Narrow[int32](int64(v287) + int64(v288)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v289 := v287 + v288
-	v290 := int64(v280) * int64(v289)
-	fixed.Narrow[int32](v290 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v291 := int32(v290 >> 28)
-	v292 := int64(v289) * int64(v291)
-	fixed.Narrow[int32](v292 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v293 := int32(v292 >> 28)
-	v294 := int32(805306368)
-	fixed.Narrow[int32](int64(v294) - int64(v293)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v295 := v294 - v293
-	v296 := int64(v289) * int64(v295)
-	fixed.Narrow[int32](v296 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v297 := int32(v296 >> 29)
-	v298 := int64(v280) * int64(v297)
-	fixed.Narrow[int32](v298 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v299 := int32(v298 >> 28)
-	v300 := int64(v297) * int64(v299)
-	fixed.Narrow[int32](v300 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v301 := int32(v300 >> 28)
-	fixed.Narrow[int32](int64(v294) - int64(v301)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v302 := v294 - v301
-	v303 := int64(v297) * int64(v302)
-	fixed.Narrow[int32](v303 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v304 := int32(v303 >> 29)
-	v305 := int64(v272) * int64(v304)
-	fixed.Narrow[int32](v305 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v306 := int32(v305 >> 29)
-	v307 := v276 > v278
-	v308 := int32(536870912)
-	v309 := v308
-	if v307 {
-		v309 = v306
+	v275 := int64(v272) * int64(v272)
+	v276 := v274 + v275
+	fixed.Narrow[int32](v276 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v277 := int32(v276 >> 32)
+	v278 := int64(v273) * int64(v273)
+	fixed.Narrow[int32](v278 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v279 := int32(v278 >> 32)
+	v280 := int32(67108864)
+	v281 := max(v277, v280)
+	v282 := int32(128602058)
+	v283 := int64(v281) * int64(v282)
+	fixed.Narrow[int32](v283 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v284 := int32(v283 >> 28)
+	v285 := int32(459620556)
+	fixed.Narrow[int32](int64(v284) - int64(v285)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v286 := v284 - v285
+	v287 := int64(v281) * int64(v286)
+	fixed.Narrow[int32](v287 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v288 := int32(v287 >> 28)
+	v289 := int32(602567805)
+	fixed.Narrow[int32](int64(v288) + int64(v289)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v290 := v288 + v289
+	v291 := int64(v281) * int64(v290)
+	fixed.Narrow[int32](v291 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v292 := int32(v291 >> 28)
+	v293 := int64(v290) * int64(v292)
+	fixed.Narrow[int32](v293 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v294 := int32(v293 >> 28)
+	v295 := int32(805306368)
+	fixed.Narrow[int32](int64(v295) - int64(v294)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v296 := v295 - v294
+	v297 := int64(v290) * int64(v296)
+	fixed.Narrow[int32](v297 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v298 := int32(v297 >> 29)
+	v299 := int64(v281) * int64(v298)
+	fixed.Narrow[int32](v299 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v300 := int32(v299 >> 28)
+	v301 := int64(v298) * int64(v300)
+	fixed.Narrow[int32](v301 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v302 := int32(v301 >> 28)
+	fixed.Narrow[int32](int64(v295) - int64(v302)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v303 := v295 - v302
+	v304 := int64(v298) * int64(v303)
+	fixed.Narrow[int32](v304 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v305 := int32(v304 >> 29)
+	v306 := int64(v273) * int64(v305)
+	fixed.Narrow[int32](v306 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v307 := int32(v306 >> 29)
+	v308 := v277 > v279
+	v309 := int32(536870912)
+	v310 := v309
+	if v308 {
+		v310 = v307
 	}
-	v310 := int64(v228) * int64(v309)
-	fixed.Narrow[int32]((v310 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v311 := int32((v310 + 1<<28) >> 29)
-	v312 := int64(v262) * int64(v309)
-	fixed.Narrow[int32]((v312 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v313 := int32((v312 + 1<<28) >> 29)
-	fixed.Narrow[int32](int64(v311) - int64(v223)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v314 := v311 - v223
-	p0[35] = v311
-	fixed.Narrow[int32](int64(v313) - int64(v259)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v315 := v313 - v259
-	p0[36] = v313
-	v316 := int64(v192) * int64(v314)
-	v317 := int64(v229) * int64(v315)
-	v318 := v316 + v317
-	fixed.Narrow[int32]((v318 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v319 := int32((v318 + 1<<23) >> 24)
-	v320 := int64(v124) * int64(v319)
-	v321 := v126 - v320
-	v322 := int64(v127) * int64(v319)
-	v323 := v129 + v322
-	v324 := int64(v194) * int64(v314)
-	v325 := int64(v231) * int64(v315)
-	v326 := v324 + v325
-	fixed.Narrow[int32]((v326 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v327 := int32((v326 + 1<<23) >> 24)
-	v328 := int64(v124) * int64(v327)
-	v329 := v133 - v328
-	v330 := int64(v127) * int64(v327)
-	v331 := v135 + v330
-	v332 := int64(v197) * int64(v314)
-	v333 := int64(v234) * int64(v315)
-	v334 := v332 + v333
-	fixed.Narrow[int32]((v334 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v335 := int32((v334 + 1<<23) >> 24)
-	v336 := int64(v124) * int64(v335)
-	v337 := v139 - v336
-	v338 := int64(v127) * int64(v335)
-	v339 := v141 + v338
-	v340 := int64(v201) * int64(v314)
-	v341 := int64(v238) * int64(v315)
-	v342 := v340 + v341
-	fixed.Narrow[int32]((v342 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v343 := int32((v342 + 1<<23) >> 24)
-	v344 := int64(v124) * int64(v343)
-	v345 := v145 + v344
-	v346 := int64(v203) * int64(v314)
-	v347 := int64(v240) * int64(v315)
-	v348 := v346 + v347
-	fixed.Narrow[int32]((v348 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v349 := int32((v348 + 1<<23) >> 24)
-	v350 := int64(v124) * int64(v349)
-	v351 := v149 + v350
-	v352 := int64(v206) * int64(v314)
-	v353 := int64(v243) * int64(v315)
-	v354 := v352 + v353
-	fixed.Narrow[int32]((v354 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v355 := int32((v354 + 1<<23) >> 24)
-	v356 := int64(v124) * int64(v355)
-	v357 := v153 + v356
-	v358 := int64(v210) * int64(v314)
-	v359 := int64(v247) * int64(v315)
-	v360 := v358 + v359
-	fixed.Narrow[int32]((v360 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v361 := int32((v360 + 1<<23) >> 24)
-	v362 := int64(v127) * int64(v361)
-	v363 := v157 + v362
-	v364 := int64(v212) * int64(v314)
-	v365 := int64(v249) * int64(v315)
-	v366 := v364 + v365
-	fixed.Narrow[int32]((v366 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v367 := int32((v366 + 1<<23) >> 24)
-	v368 := int64(v127) * int64(v367)
-	v369 := v161 + v368
-	v370 := int64(v215) * int64(v314)
-	v371 := int64(v252) * int64(v315)
-	v372 := v370 + v371
-	fixed.Narrow[int32]((v372 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v373 := int32((v372 + 1<<23) >> 24)
-	v374 := int64(v127) * int64(v373)
-	v375 := v165 + v374
-	p1.Parts[0] = v321
-	p1.Parts[1] = v329
-	p1.Parts[2] = v337
-	p1.Parts[3] = v345
-	p1.Parts[4] = v351
-	p1.Parts[5] = v357
-	p2.Parts[0] = v323
-	p2.Parts[1] = v331
-	p2.Parts[2] = v339
-	p2.Parts[3] = v363
-	p2.Parts[4] = v369
-	p2.Parts[5] = v375
+	v311 := int64(v229) * int64(v310)
+	fixed.Narrow[int32]((v311 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v312 := int32((v311 + 1<<28) >> 29)
+	v313 := int64(v263) * int64(v310)
+	fixed.Narrow[int32]((v313 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v314 := int32((v313 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v312) - int64(v224)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v315 := v312 - v224
+	p0[35] = v312
+	fixed.Narrow[int32](int64(v314) - int64(v260)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v316 := v314 - v260
+	p0[36] = v314
+	v317 := int64(v193) * int64(v315)
+	v318 := int64(v230) * int64(v316)
+	v319 := v317 + v318
+	fixed.Narrow[int32]((v319 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v320 := int32((v319 + 1<<23) >> 24)
+	v321 := int64(v125) * int64(v320)
+	v322 := v127 - v321
+	v323 := int64(v128) * int64(v320)
+	v324 := v130 + v323
+	v325 := int64(v195) * int64(v315)
+	v326 := int64(v232) * int64(v316)
+	v327 := v325 + v326
+	fixed.Narrow[int32]((v327 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v328 := int32((v327 + 1<<23) >> 24)
+	v329 := int64(v125) * int64(v328)
+	v330 := v134 - v329
+	v331 := int64(v128) * int64(v328)
+	v332 := v136 + v331
+	v333 := int64(v198) * int64(v315)
+	v334 := int64(v235) * int64(v316)
+	v335 := v333 + v334
+	fixed.Narrow[int32]((v335 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v336 := int32((v335 + 1<<23) >> 24)
+	v337 := int64(v125) * int64(v336)
+	v338 := v140 - v337
+	v339 := int64(v128) * int64(v336)
+	v340 := v142 + v339
+	v341 := int64(v202) * int64(v315)
+	v342 := int64(v239) * int64(v316)
+	v343 := v341 + v342
+	fixed.Narrow[int32]((v343 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v344 := int32((v343 + 1<<23) >> 24)
+	v345 := int64(v125) * int64(v344)
+	v346 := v146 + v345
+	v347 := int64(v204) * int64(v315)
+	v348 := int64(v241) * int64(v316)
+	v349 := v347 + v348
+	fixed.Narrow[int32]((v349 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v350 := int32((v349 + 1<<23) >> 24)
+	v351 := int64(v125) * int64(v350)
+	v352 := v150 + v351
+	v353 := int64(v207) * int64(v315)
+	v354 := int64(v244) * int64(v316)
+	v355 := v353 + v354
+	fixed.Narrow[int32]((v355 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v356 := int32((v355 + 1<<23) >> 24)
+	v357 := int64(v125) * int64(v356)
+	v358 := v154 + v357
+	v359 := int64(v211) * int64(v315)
+	v360 := int64(v248) * int64(v316)
+	v361 := v359 + v360
+	fixed.Narrow[int32]((v361 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v362 := int32((v361 + 1<<23) >> 24)
+	v363 := int64(v128) * int64(v362)
+	v364 := v158 + v363
+	v365 := int64(v213) * int64(v315)
+	v366 := int64(v250) * int64(v316)
+	v367 := v365 + v366
+	fixed.Narrow[int32]((v367 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v368 := int32((v367 + 1<<23) >> 24)
+	v369 := int64(v128) * int64(v368)
+	v370 := v162 + v369
+	v371 := int64(v216) * int64(v315)
+	v372 := int64(v253) * int64(v316)
+	v373 := v371 + v372
+	fixed.Narrow[int32]((v373 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v374 := int32((v373 + 1<<23) >> 24)
+	v375 := int64(v128) * int64(v374)
+	v376 := v166 + v375
+	p1.Parts[0] = v322
+	p1.Parts[1] = v330
+	p1.Parts[2] = v338
+	p1.Parts[3] = v346
+	p1.Parts[4] = v352
+	p1.Parts[5] = v358
+	p2.Parts[0] = v324
+	p2.Parts[1] = v332
+	p2.Parts[2] = v340
+	p2.Parts[3] = v364
+	p2.Parts[4] = v370
+	p2.Parts[5] = v376
 }
 
 func keep1Portable(batches []contactBatch1, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome, step *record.Step) {
@@ -5835,703 +5839,719 @@ func bounce4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v158 := int32(0)
 	v159 := v153 > v158
 	v160 := v157 && v159
+	v161 := v49 > v155
+	v162 := v158
+	if v161 {
+		v162 = v49
+	}
 	fixed.Narrow[int32](int64(v158) - int64(v153)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v161 := v158 - v153
-	v162 := max(v49, v158)
-	v163 := v162
+	v163 := v158 - v153
+	v164 := v162
 	if v160 {
-		v163 = v161
+		v164 = v163
 	}
-	v164 := int32(16777216)
-	v165 := p5.CloseRate
-	v166 := v165
+	v165 := int32(16777216)
+	v166 := p5.CloseRate
+	v167 := v166
 	if v160 {
-		v166 = v164
+		v167 = v165
 	}
-	v167 := int64(v163) * int64(v166)
-	v168 := int64(v9) * int64(v130)
-	v169 := int64(v11) * int64(v139)
-	v170 := v168 + v169
-	v171 := int64(v14) * int64(v148)
-	v172 := v170 + v171
-	v173 := v172 + v17
-	v174 := v167 + v173
-	v175 := int64(v20) * int64(v132)
-	v176 := int64(v23) * int64(v141)
-	v177 := v175 + v176
-	v178 := int64(v27) * int64(v150)
-	v179 := v177 + v178
-	v180 := v174 + v179
-	v181 := int64(v32) * int64(v134)
-	v182 := int64(v35) * int64(v143)
-	v183 := v181 + v182
-	v184 := int64(v39) * int64(v152)
-	v185 := v183 + v184
-	v186 := v180 + v185
-	fixed.Narrow[int32](v186 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v187 := int32(v186 >> 24)
-	v188 := p0[54]
-	v189 := int64(v187) * int64(v188)
-	v190 := v189 + v17
-	v191 := int32(p6.Speed[1])
-	v192 := v191 >> 2
-	fixed.Narrow[int32](int64(v155) + int64(v192)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v193 := v155 + v192
-	v194 := v193 > v72
-	v195 := v191 > v158
-	v196 := v194 && v195
-	fixed.Narrow[int32](int64(v158) - int64(v191)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v197 := v158 - v191
-	v198 := max(v72, v158)
-	v199 := v198
-	if v196 {
-		v199 = v197
+	v168 := int64(v164) * int64(v167)
+	v169 := int64(v9) * int64(v130)
+	v170 := int64(v11) * int64(v139)
+	v171 := v169 + v170
+	v172 := int64(v14) * int64(v148)
+	v173 := v171 + v172
+	v174 := v173 + v17
+	v175 := v168 + v174
+	v176 := int64(v20) * int64(v132)
+	v177 := int64(v23) * int64(v141)
+	v178 := v176 + v177
+	v179 := int64(v27) * int64(v150)
+	v180 := v178 + v179
+	v181 := v175 + v180
+	v182 := int64(v32) * int64(v134)
+	v183 := int64(v35) * int64(v143)
+	v184 := v182 + v183
+	v185 := int64(v39) * int64(v152)
+	v186 := v184 + v185
+	v187 := v181 + v186
+	fixed.Narrow[int32](v187 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v188 := int32(v187 >> 24)
+	v189 := p0[54]
+	v190 := int64(v188) * int64(v189)
+	v191 := v190 + v17
+	v192 := int32(p6.Speed[1])
+	v193 := v192 >> 2
+	fixed.Narrow[int32](int64(v155) + int64(v193)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v194 := v155 + v193
+	v195 := v194 > v72
+	v196 := v192 > v158
+	v197 := v195 && v196
+	v198 := v72 > v155
+	v199 := v158
+	if v198 {
+		v199 = v72
 	}
-	v200 := v165
-	if v196 {
-		v200 = v164
+	fixed.Narrow[int32](int64(v158) - int64(v192)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v200 := v158 - v192
+	v201 := v199
+	if v197 {
+		v201 = v200
 	}
-	v201 := int64(v199) * int64(v200)
-	v202 := v173 + v201
-	v203 := int64(v50) * int64(v132)
-	v204 := int64(v52) * int64(v141)
-	v205 := v203 + v204
-	v206 := int64(v55) * int64(v150)
+	v202 := v166
+	if v197 {
+		v202 = v165
+	}
+	v203 := int64(v201) * int64(v202)
+	v204 := v174 + v203
+	v205 := int64(v50) * int64(v132)
+	v206 := int64(v52) * int64(v141)
 	v207 := v205 + v206
-	v208 := v202 + v207
-	v209 := int64(v59) * int64(v134)
-	v210 := int64(v61) * int64(v143)
-	v211 := v209 + v210
-	v212 := int64(v64) * int64(v152)
+	v208 := int64(v55) * int64(v150)
+	v209 := v207 + v208
+	v210 := v204 + v209
+	v211 := int64(v59) * int64(v134)
+	v212 := int64(v61) * int64(v143)
 	v213 := v211 + v212
-	v214 := v208 + v213
-	fixed.Narrow[int32](v214 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v215 := int32(v214 >> 24)
-	v216 := p0[62]
-	v217 := int64(v215) * int64(v216)
-	v218 := v217 + v17
-	v219 := int32(p6.Speed[2])
-	v220 := v219 >> 2
-	fixed.Narrow[int32](int64(v155) + int64(v220)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v221 := v155 + v220
-	v222 := v221 > v95
-	v223 := v219 > v158
-	v224 := v222 && v223
-	fixed.Narrow[int32](int64(v158) - int64(v219)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v225 := v158 - v219
-	v226 := max(v95, v158)
-	v227 := v226
-	if v224 {
-		v227 = v225
+	v214 := int64(v64) * int64(v152)
+	v215 := v213 + v214
+	v216 := v210 + v215
+	fixed.Narrow[int32](v216 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v217 := int32(v216 >> 24)
+	v218 := p0[62]
+	v219 := int64(v217) * int64(v218)
+	v220 := v219 + v17
+	v221 := int32(p6.Speed[2])
+	v222 := v221 >> 2
+	fixed.Narrow[int32](int64(v155) + int64(v222)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v223 := v155 + v222
+	v224 := v223 > v95
+	v225 := v221 > v158
+	v226 := v224 && v225
+	v227 := v95 > v155
+	v228 := v158
+	if v227 {
+		v228 = v95
 	}
-	v228 := v165
-	if v224 {
-		v228 = v164
+	fixed.Narrow[int32](int64(v158) - int64(v221)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v229 := v158 - v221
+	v230 := v228
+	if v226 {
+		v230 = v229
 	}
-	v229 := int64(v227) * int64(v228)
-	v230 := v173 + v229
-	v231 := int64(v73) * int64(v132)
-	v232 := int64(v75) * int64(v141)
-	v233 := v231 + v232
-	v234 := int64(v78) * int64(v150)
-	v235 := v233 + v234
-	v236 := v230 + v235
-	v237 := int64(v82) * int64(v134)
-	v238 := int64(v84) * int64(v143)
-	v239 := v237 + v238
-	v240 := int64(v87) * int64(v152)
-	v241 := v239 + v240
-	v242 := v236 + v241
-	fixed.Narrow[int32](v242 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v243 := int32(v242 >> 24)
-	v244 := p0[71]
-	v245 := int64(v243) * int64(v244)
-	v246 := v245 + v17
-	v247 := int32(p6.Speed[3])
-	v248 := v247 >> 2
-	fixed.Narrow[int32](int64(v155) + int64(v248)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v249 := v155 + v248
-	v250 := v249 > v118
-	v251 := v247 > v158
-	v252 := v250 && v251
-	fixed.Narrow[int32](int64(v158) - int64(v247)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v253 := v158 - v247
-	v254 := max(v118, v158)
-	v255 := v254
-	if v252 {
-		v255 = v253
+	v231 := v166
+	if v226 {
+		v231 = v165
 	}
-	v256 := v165
-	if v252 {
-		v256 = v164
+	v232 := int64(v230) * int64(v231)
+	v233 := v174 + v232
+	v234 := int64(v73) * int64(v132)
+	v235 := int64(v75) * int64(v141)
+	v236 := v234 + v235
+	v237 := int64(v78) * int64(v150)
+	v238 := v236 + v237
+	v239 := v233 + v238
+	v240 := int64(v82) * int64(v134)
+	v241 := int64(v84) * int64(v143)
+	v242 := v240 + v241
+	v243 := int64(v87) * int64(v152)
+	v244 := v242 + v243
+	v245 := v239 + v244
+	fixed.Narrow[int32](v245 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v246 := int32(v245 >> 24)
+	v247 := p0[71]
+	v248 := int64(v246) * int64(v247)
+	v249 := v248 + v17
+	v250 := int32(p6.Speed[3])
+	v251 := v250 >> 2
+	fixed.Narrow[int32](int64(v155) + int64(v251)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v252 := v155 + v251
+	v253 := v252 > v118
+	v254 := v250 > v158
+	v255 := v253 && v254
+	v256 := v118 > v155
+	v257 := v158
+	if v256 {
+		v257 = v118
 	}
-	v257 := int64(v255) * int64(v256)
-	v258 := v173 + v257
-	v259 := int64(v96) * int64(v132)
-	v260 := int64(v98) * int64(v141)
-	v261 := v259 + v260
-	v262 := int64(v101) * int64(v150)
-	v263 := v261 + v262
-	v264 := v258 + v263
-	v265 := int64(v105) * int64(v134)
-	v266 := int64(v107) * int64(v143)
+	fixed.Narrow[int32](int64(v158) - int64(v250)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v258 := v158 - v250
+	v259 := v257
+	if v255 {
+		v259 = v258
+	}
+	v260 := v166
+	if v255 {
+		v260 = v165
+	}
+	v261 := int64(v259) * int64(v260)
+	v262 := v174 + v261
+	v263 := int64(v96) * int64(v132)
+	v264 := int64(v98) * int64(v141)
+	v265 := v263 + v264
+	v266 := int64(v101) * int64(v150)
 	v267 := v265 + v266
-	v268 := int64(v110) * int64(v152)
-	v269 := v267 + v268
-	v270 := v264 + v269
-	fixed.Narrow[int32](v270 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v271 := int32(v270 >> 24)
-	v272 := p0[81]
-	v273 := int64(v271) * int64(v272)
-	v274 := v273 + v17
-	fixed.Narrow[int32](v190 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v275 := int32(v190 >> 24)
-	v276 := int32(-67108864)
-	v277 := max(v275, v276)
-	v278 := int32(67108864)
-	v279 := min(v277, v278)
-	v280 := p0[9]
-	v281 := int64(v279) * int64(v280)
-	fixed.Narrow[int32](v218 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v282 := int32(v218 >> 24)
-	v283 := max(v282, v276)
-	v284 := min(v283, v278)
-	v285 := p0[10]
-	v286 := int64(v284) * int64(v285)
-	v287 := v281 - v286
-	fixed.Narrow[int32]((v287 + 1<<23) >> 24) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v288 := int32((v287 + 1<<23) >> 24)
-	fixed.Narrow[int32](int64(v119) - int64(v288)) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v289 := v119 - v288
-	v290 := max(v289, v158)
-	v291 := int32(268435456)
-	v292 := min(v290, v291)
-	fixed.Narrow[int32](int64(v292) - int64(v119)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v293 := v292 - v119
-	v294 := p0[55]
-	v295 := int64(v293) * int64(v294)
-	v296 := v218 + v295
-	fixed.Narrow[int32](v296 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v297 := int32(v296 >> 24)
-	fixed.Narrow[int32](int64(v120) - int64(v297)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v298 := v120 - v297
-	v299 := max(v298, v158)
-	v300 := min(v299, v291)
-	fixed.Narrow[int32](int64(v300) - int64(v120)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v301 := v300 - v120
-	v302 := p0[8]
-	v303 := int64(v301) * int64(v302)
-	v304 := v190 + v303
-	fixed.Narrow[int32](v304 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v305 := int32(v304 >> 24)
-	fixed.Narrow[int32](int64(v119) - int64(v305)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v306 := v119 - v305
-	v307 := max(v306, v158)
-	v308 := min(v307, v291)
-	fixed.Narrow[int32](int64(v308) - int64(v119)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v309 := v308 - v119
-	v310 := p0[63]
-	v311 := int64(v309) * int64(v310)
-	v312 := v246 + v311
-	v313 := p0[64]
-	v314 := int64(v301) * int64(v313)
-	v315 := v312 + v314
-	fixed.Narrow[int32](v315 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v316 := int32(v315 >> 24)
-	v317 := max(v316, v276)
-	v318 := min(v317, v278)
-	v319 := p0[12]
-	v320 := int64(v318) * int64(v319)
-	v321 := p0[72]
-	v322 := int64(v309) * int64(v321)
-	v323 := v274 + v322
-	v324 := p0[73]
-	v325 := int64(v301) * int64(v324)
-	v326 := v323 + v325
-	fixed.Narrow[int32](v326 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v327 := int32(v326 >> 24)
-	v328 := max(v327, v276)
-	v329 := min(v328, v278)
-	v330 := p0[13]
-	v331 := int64(v329) * int64(v330)
-	v332 := v320 - v331
-	fixed.Narrow[int32]((v332 + 1<<23) >> 24) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v333 := int32((v332 + 1<<23) >> 24)
-	fixed.Narrow[int32](int64(v122) - int64(v333)) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v334 := v122 - v333
-	v335 := max(v334, v158)
-	v336 := min(v335, v291)
-	fixed.Narrow[int32](int64(v336) - int64(v122)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v337 := v336 - v122
-	v338 := p0[74]
-	v339 := int64(v337) * int64(v338)
-	v340 := v326 + v339
-	fixed.Narrow[int32](v340 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v341 := int32(v340 >> 24)
-	fixed.Narrow[int32](int64(v124) - int64(v341)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v342 := v124 - v341
-	v343 := max(v342, v158)
-	v344 := min(v343, v291)
-	fixed.Narrow[int32](int64(v344) - int64(v124)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v345 := v344 - v124
-	v346 := p0[11]
-	v347 := int64(v345) * int64(v346)
-	v348 := v315 + v347
-	fixed.Narrow[int32](v348 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v349 := int32(v348 >> 24)
-	fixed.Narrow[int32](int64(v122) - int64(v349)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v350 := v122 - v349
-	v351 := max(v350, v158)
-	v352 := min(v351, v291)
-	fixed.Narrow[int32](int64(v352) - int64(v122)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v353 := v352 - v122
-	p0[90] = v308
-	p0[91] = v300
-	fixed.Narrow[int32](int64(v300) + int64(v308)) // (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v354 := v300 + v308
-	p0[92] = v352
-	fixed.Narrow[int32](int64(v352) + int64(v354)) // (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v355 := v352 + v354
-	p0[93] = v344
-	fixed.Narrow[int32](int64(v344) + int64(v355)) // (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v356 := v344 + v355
-	fixed.Narrow[int32](int64(v301) + int64(v309)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v357 := v301 + v309
-	fixed.Narrow[int32](int64(v353) + int64(v357)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v358 := v353 + v357
-	fixed.Narrow[int32](int64(v345) + int64(v358)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v359 := v345 + v358
-	v360 := int64(v9) * int64(v359)
-	fixed.Narrow[int32]((v360 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v361 := int32((v360 + 1<<23) >> 24)
-	v362 := p0[43]
-	v363 := int64(v362) * int64(v361)
-	v364 := v128 - v363
-	v365 := p0[44]
-	v366 := int64(v365) * int64(v361)
-	v367 := v126 + v366
-	v368 := int64(v11) * int64(v359)
-	fixed.Narrow[int32]((v368 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v369 := int32((v368 + 1<<23) >> 24)
-	v370 := int64(v362) * int64(v369)
-	v371 := v137 - v370
-	v372 := int64(v365) * int64(v369)
-	v373 := v135 + v372
-	v374 := int64(v14) * int64(v359)
-	fixed.Narrow[int32]((v374 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v375 := int32((v374 + 1<<23) >> 24)
-	v376 := int64(v362) * int64(v375)
-	v377 := v146 - v376
-	v378 := int64(v365) * int64(v375)
-	v379 := v144 + v378
-	v380 := int64(v20) * int64(v309)
-	v381 := int64(v50) * int64(v301)
-	v382 := v380 + v381
-	v383 := int64(v73) * int64(v353)
-	v384 := v382 + v383
-	v385 := int64(v96) * int64(v345)
+	v268 := v262 + v267
+	v269 := int64(v105) * int64(v134)
+	v270 := int64(v107) * int64(v143)
+	v271 := v269 + v270
+	v272 := int64(v110) * int64(v152)
+	v273 := v271 + v272
+	v274 := v268 + v273
+	fixed.Narrow[int32](v274 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v275 := int32(v274 >> 24)
+	v276 := p0[81]
+	v277 := int64(v275) * int64(v276)
+	v278 := v277 + v17
+	fixed.Narrow[int32](v191 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v279 := int32(v191 >> 24)
+	v280 := int32(-67108864)
+	v281 := max(v279, v280)
+	v282 := int32(67108864)
+	v283 := min(v281, v282)
+	v284 := p0[9]
+	v285 := int64(v283) * int64(v284)
+	fixed.Narrow[int32](v220 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v286 := int32(v220 >> 24)
+	v287 := max(v286, v280)
+	v288 := min(v287, v282)
+	v289 := p0[10]
+	v290 := int64(v288) * int64(v289)
+	v291 := v285 - v290
+	fixed.Narrow[int32]((v291 + 1<<23) >> 24) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v292 := int32((v291 + 1<<23) >> 24)
+	fixed.Narrow[int32](int64(v119) - int64(v292)) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v293 := v119 - v292
+	v294 := max(v293, v158)
+	v295 := int32(268435456)
+	v296 := min(v294, v295)
+	fixed.Narrow[int32](int64(v296) - int64(v119)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v297 := v296 - v119
+	v298 := p0[55]
+	v299 := int64(v297) * int64(v298)
+	v300 := v220 + v299
+	fixed.Narrow[int32](v300 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v301 := int32(v300 >> 24)
+	fixed.Narrow[int32](int64(v120) - int64(v301)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v302 := v120 - v301
+	v303 := max(v302, v158)
+	v304 := min(v303, v295)
+	fixed.Narrow[int32](int64(v304) - int64(v120)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v305 := v304 - v120
+	v306 := p0[8]
+	v307 := int64(v305) * int64(v306)
+	v308 := v191 + v307
+	fixed.Narrow[int32](v308 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v309 := int32(v308 >> 24)
+	fixed.Narrow[int32](int64(v119) - int64(v309)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v310 := v119 - v309
+	v311 := max(v310, v158)
+	v312 := min(v311, v295)
+	fixed.Narrow[int32](int64(v312) - int64(v119)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v313 := v312 - v119
+	v314 := p0[63]
+	v315 := int64(v313) * int64(v314)
+	v316 := v249 + v315
+	v317 := p0[64]
+	v318 := int64(v305) * int64(v317)
+	v319 := v316 + v318
+	fixed.Narrow[int32](v319 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v320 := int32(v319 >> 24)
+	v321 := max(v320, v280)
+	v322 := min(v321, v282)
+	v323 := p0[12]
+	v324 := int64(v322) * int64(v323)
+	v325 := p0[72]
+	v326 := int64(v313) * int64(v325)
+	v327 := v278 + v326
+	v328 := p0[73]
+	v329 := int64(v305) * int64(v328)
+	v330 := v327 + v329
+	fixed.Narrow[int32](v330 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v331 := int32(v330 >> 24)
+	v332 := max(v331, v280)
+	v333 := min(v332, v282)
+	v334 := p0[13]
+	v335 := int64(v333) * int64(v334)
+	v336 := v324 - v335
+	fixed.Narrow[int32]((v336 + 1<<23) >> 24) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v337 := int32((v336 + 1<<23) >> 24)
+	fixed.Narrow[int32](int64(v122) - int64(v337)) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v338 := v122 - v337
+	v339 := max(v338, v158)
+	v340 := min(v339, v295)
+	fixed.Narrow[int32](int64(v340) - int64(v122)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v341 := v340 - v122
+	v342 := p0[74]
+	v343 := int64(v341) * int64(v342)
+	v344 := v330 + v343
+	fixed.Narrow[int32](v344 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v345 := int32(v344 >> 24)
+	fixed.Narrow[int32](int64(v124) - int64(v345)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v346 := v124 - v345
+	v347 := max(v346, v158)
+	v348 := min(v347, v295)
+	fixed.Narrow[int32](int64(v348) - int64(v124)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v349 := v348 - v124
+	v350 := p0[11]
+	v351 := int64(v349) * int64(v350)
+	v352 := v319 + v351
+	fixed.Narrow[int32](v352 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v353 := int32(v352 >> 24)
+	fixed.Narrow[int32](int64(v122) - int64(v353)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v354 := v122 - v353
+	v355 := max(v354, v158)
+	v356 := min(v355, v295)
+	fixed.Narrow[int32](int64(v356) - int64(v122)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v357 := v356 - v122
+	p0[90] = v312
+	p0[91] = v304
+	fixed.Narrow[int32](int64(v304) + int64(v312)) // (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v358 := v304 + v312
+	p0[92] = v356
+	fixed.Narrow[int32](int64(v356) + int64(v358)) // (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v359 := v356 + v358
+	p0[93] = v348
+	fixed.Narrow[int32](int64(v348) + int64(v359)) // (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v360 := v348 + v359
+	fixed.Narrow[int32](int64(v305) + int64(v313)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v361 := v305 + v313
+	fixed.Narrow[int32](int64(v357) + int64(v361)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v362 := v357 + v361
+	fixed.Narrow[int32](int64(v349) + int64(v362)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v363 := v349 + v362
+	v364 := int64(v9) * int64(v363)
+	fixed.Narrow[int32]((v364 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v365 := int32((v364 + 1<<23) >> 24)
+	v366 := p0[43]
+	v367 := int64(v366) * int64(v365)
+	v368 := v128 - v367
+	v369 := p0[44]
+	v370 := int64(v369) * int64(v365)
+	v371 := v126 + v370
+	v372 := int64(v11) * int64(v363)
+	fixed.Narrow[int32]((v372 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v373 := int32((v372 + 1<<23) >> 24)
+	v374 := int64(v366) * int64(v373)
+	v375 := v137 - v374
+	v376 := int64(v369) * int64(v373)
+	v377 := v135 + v376
+	v378 := int64(v14) * int64(v363)
+	fixed.Narrow[int32]((v378 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v379 := int32((v378 + 1<<23) >> 24)
+	v380 := int64(v366) * int64(v379)
+	v381 := v146 - v380
+	v382 := int64(v369) * int64(v379)
+	v383 := v144 + v382
+	v384 := int64(v20) * int64(v313)
+	v385 := int64(v50) * int64(v305)
 	v386 := v384 + v385
-	fixed.Narrow[int32]((v386 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v387 := int32((v386 + 1<<23) >> 24)
-	v388 := int64(v362) * int64(v387)
-	v389 := v131 + v388
-	v390 := int64(v23) * int64(v309)
-	v391 := int64(v52) * int64(v301)
-	v392 := v390 + v391
-	v393 := int64(v75) * int64(v353)
-	v394 := v392 + v393
-	v395 := int64(v98) * int64(v345)
+	v387 := int64(v73) * int64(v357)
+	v388 := v386 + v387
+	v389 := int64(v96) * int64(v349)
+	v390 := v388 + v389
+	fixed.Narrow[int32]((v390 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v391 := int32((v390 + 1<<23) >> 24)
+	v392 := int64(v366) * int64(v391)
+	v393 := v131 + v392
+	v394 := int64(v23) * int64(v313)
+	v395 := int64(v52) * int64(v305)
 	v396 := v394 + v395
-	fixed.Narrow[int32]((v396 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v397 := int32((v396 + 1<<23) >> 24)
-	v398 := int64(v362) * int64(v397)
-	v399 := v140 + v398
-	v400 := int64(v27) * int64(v309)
-	v401 := int64(v55) * int64(v301)
-	v402 := v400 + v401
-	v403 := int64(v78) * int64(v353)
-	v404 := v402 + v403
-	v405 := int64(v101) * int64(v345)
+	v397 := int64(v75) * int64(v357)
+	v398 := v396 + v397
+	v399 := int64(v98) * int64(v349)
+	v400 := v398 + v399
+	fixed.Narrow[int32]((v400 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v401 := int32((v400 + 1<<23) >> 24)
+	v402 := int64(v366) * int64(v401)
+	v403 := v140 + v402
+	v404 := int64(v27) * int64(v313)
+	v405 := int64(v55) * int64(v305)
 	v406 := v404 + v405
-	fixed.Narrow[int32]((v406 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v407 := int32((v406 + 1<<23) >> 24)
-	v408 := int64(v362) * int64(v407)
-	v409 := v149 + v408
-	v410 := int64(v32) * int64(v309)
-	v411 := int64(v59) * int64(v301)
-	v412 := v410 + v411
-	v413 := int64(v82) * int64(v353)
-	v414 := v412 + v413
-	v415 := int64(v105) * int64(v345)
+	v407 := int64(v78) * int64(v357)
+	v408 := v406 + v407
+	v409 := int64(v101) * int64(v349)
+	v410 := v408 + v409
+	fixed.Narrow[int32]((v410 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v411 := int32((v410 + 1<<23) >> 24)
+	v412 := int64(v366) * int64(v411)
+	v413 := v149 + v412
+	v414 := int64(v32) * int64(v313)
+	v415 := int64(v59) * int64(v305)
 	v416 := v414 + v415
-	fixed.Narrow[int32]((v416 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v417 := int32((v416 + 1<<23) >> 24)
-	v418 := int64(v365) * int64(v417)
-	v419 := v133 + v418
-	v420 := int64(v35) * int64(v309)
-	v421 := int64(v61) * int64(v301)
-	v422 := v420 + v421
-	v423 := int64(v84) * int64(v353)
-	v424 := v422 + v423
-	v425 := int64(v107) * int64(v345)
+	v417 := int64(v82) * int64(v357)
+	v418 := v416 + v417
+	v419 := int64(v105) * int64(v349)
+	v420 := v418 + v419
+	fixed.Narrow[int32]((v420 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v421 := int32((v420 + 1<<23) >> 24)
+	v422 := int64(v369) * int64(v421)
+	v423 := v133 + v422
+	v424 := int64(v35) * int64(v313)
+	v425 := int64(v61) * int64(v305)
 	v426 := v424 + v425
-	fixed.Narrow[int32]((v426 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v427 := int32((v426 + 1<<23) >> 24)
-	v428 := int64(v365) * int64(v427)
-	v429 := v142 + v428
-	v430 := int64(v39) * int64(v309)
-	v431 := int64(v64) * int64(v301)
-	v432 := v430 + v431
-	v433 := int64(v87) * int64(v353)
-	v434 := v432 + v433
-	v435 := int64(v110) * int64(v345)
+	v427 := int64(v84) * int64(v357)
+	v428 := v426 + v427
+	v429 := int64(v107) * int64(v349)
+	v430 := v428 + v429
+	fixed.Narrow[int32]((v430 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v431 := int32((v430 + 1<<23) >> 24)
+	v432 := int64(v369) * int64(v431)
+	v433 := v142 + v432
+	v434 := int64(v39) * int64(v313)
+	v435 := int64(v64) * int64(v305)
 	v436 := v434 + v435
-	fixed.Narrow[int32]((v436 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v437 := int32((v436 + 1<<23) >> 24)
-	v438 := int64(v365) * int64(v437)
-	v439 := v151 + v438
-	v440 := max(v125, v356)
-	v441 := v440 > v158
-	v442 := min(v49, v72)
-	v443 := min(v95, v442)
-	v444 := min(v118, v443)
-	v445 := v444
-	if v441 {
-		v445 = v158
+	v437 := int64(v87) * int64(v357)
+	v438 := v436 + v437
+	v439 := int64(v110) * int64(v349)
+	v440 := v438 + v439
+	fixed.Narrow[int32]((v440 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v441 := int32((v440 + 1<<23) >> 24)
+	v442 := int64(v369) * int64(v441)
+	v443 := v151 + v442
+	v444 := max(v125, v360)
+	v445 := v444 > v158
+	v446 := min(v49, v72)
+	v447 := min(v95, v446)
+	v448 := min(v118, v447)
+	v449 := v448
+	if v445 {
+		v449 = v158
 	}
-	v446 := p0[82]
-	v447 := min(v445, v446)
-	p0[82] = v447
-	fixed.Narrow[int32](v367 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v448 := int32(v367 >> 30)
-	fixed.Narrow[int32](v364 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v449 := int32(v364 >> 30)
-	fixed.Narrow[int32](int64(v448) - int64(v449)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v450 := v448 - v449
-	fixed.Narrow[int32](v389 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v451 := int32(v389 >> 30)
-	fixed.Narrow[int32](v419 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v452 := int32(v419 >> 30)
-	fixed.Narrow[int32](v373 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v453 := int32(v373 >> 30)
+	v450 := p0[82]
+	v451 := min(v449, v450)
+	p0[82] = v451
 	fixed.Narrow[int32](v371 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v454 := int32(v371 >> 30)
-	fixed.Narrow[int32](int64(v453) - int64(v454)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v455 := v453 - v454
-	fixed.Narrow[int32](v399 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v456 := int32(v399 >> 30)
-	fixed.Narrow[int32](v429 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v457 := int32(v429 >> 30)
-	fixed.Narrow[int32](v379 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v458 := int32(v379 >> 30)
+	v452 := int32(v371 >> 30)
+	fixed.Narrow[int32](v368 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v453 := int32(v368 >> 30)
+	fixed.Narrow[int32](int64(v452) - int64(v453)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v454 := v452 - v453
+	fixed.Narrow[int32](v393 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v455 := int32(v393 >> 30)
+	fixed.Narrow[int32](v423 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v456 := int32(v423 >> 30)
 	fixed.Narrow[int32](v377 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v459 := int32(v377 >> 30)
-	fixed.Narrow[int32](int64(v458) - int64(v459)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v460 := v458 - v459
-	fixed.Narrow[int32](v409 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v461 := int32(v409 >> 30)
-	fixed.Narrow[int32](v439 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v462 := int32(v439 >> 30)
-	v463 := int32(196608000)
-	v464 := min(v356, v463)
-	v465 := p0[27]
-	v466 := int64(v464) * int64(v465)
-	fixed.Narrow[int32]((v466 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v467 := int32((v466 + 1<<15) >> 16)
-	v468 := min(v467, v291)
-	v469 := p0[37]
-	v470 := int64(v450) * int64(v469)
-	v471 := p0[38]
-	v472 := int64(v455) * int64(v471)
-	v473 := v470 + v472
-	v474 := p0[39]
-	v475 := int64(v460) * int64(v474)
-	v476 := v473 + v475
-	v477 := v476 + v17
-	v478 := p0[14]
-	v479 := int64(v451) * int64(v478)
-	v480 := p0[15]
-	v481 := int64(v456) * int64(v480)
-	v482 := v479 + v481
-	v483 := p0[16]
-	v484 := int64(v461) * int64(v483)
-	v485 := v482 + v484
-	v486 := v477 + v485
-	v487 := p0[17]
-	v488 := int64(v452) * int64(v487)
-	v489 := p0[18]
-	v490 := int64(v457) * int64(v489)
-	v491 := v488 + v490
-	v492 := p0[19]
-	v493 := int64(v462) * int64(v492)
-	v494 := v491 + v493
-	v495 := v486 + v494
-	fixed.Narrow[int32](v495 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v496 := int32(v495 >> 24)
-	v497 := p0[26]
-	v498 := int64(v496) * int64(v497)
-	fixed.Narrow[int32]((v498 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v499 := int32((v498 + 1<<23) >> 24)
-	v500 := p0[83]
-	fixed.Narrow[int32](int64(v500) - int64(v499)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v501 := v500 - v499
-	v502 := int32(-1073741823)
-	v503 := max(v501, v502)
-	v504 := int32(1073741823)
-	v505 := min(v503, v504)
-	v506 := p0[40]
-	v507 := int64(v450) * int64(v506)
-	v508 := p0[41]
-	v509 := int64(v455) * int64(v508)
-	v510 := v507 + v509
-	v511 := p0[42]
-	v512 := int64(v460) * int64(v511)
-	v513 := v510 + v512
-	v514 := v513 + v17
-	v515 := p0[20]
-	v516 := int64(v451) * int64(v515)
-	v517 := p0[21]
-	v518 := int64(v456) * int64(v517)
-	v519 := v516 + v518
-	v520 := p0[22]
-	v521 := int64(v461) * int64(v520)
-	v522 := v519 + v521
-	v523 := v514 + v522
-	v524 := p0[23]
-	v525 := int64(v452) * int64(v524)
-	v526 := p0[24]
-	v527 := int64(v457) * int64(v526)
-	v528 := v525 + v527
-	v529 := p0[25]
-	v530 := int64(v462) * int64(v529)
-	v531 := v528 + v530
-	v532 := v523 + v531
-	fixed.Narrow[int32](v532 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v533 := int32(v532 >> 24)
-	v534 := int64(v497) * int64(v533)
-	fixed.Narrow[int32]((v534 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v535 := int32((v534 + 1<<23) >> 24)
-	v536 := p0[84]
-	fixed.Narrow[int32](int64(v536) - int64(v535)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v537 := v536 - v535
-	v538 := max(v537, v502)
-	v539 := min(v538, v504)
-	fixed.Narrow[int32](max(int64(v505), -int64(v505))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v540 := max(v505, -v505)
-	fixed.Narrow[int32](max(int64(v539), -int64(v539))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v541 := max(v539, -v539)
-	v542 := max(v540, v541)
-	v543 := max(v468, v542)
-	laneWithin(v543, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v544 := int32(bits.Len32(uint32(v543)))
-	v545 := int32(30)
-	fixed.Narrow[int32](int64(v545) - int64(v544)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v546 := v545 - v544
-	laneWithin(v546, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v547 := v505 << uint32(v546)
-	laneWithin(v546, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v548 := v539 << uint32(v546)
-	laneWithin(v546, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v549 := v468 << uint32(v546)
-	v550 := int64(v547) * int64(v547)
-	v551 := int64(v548) * int64(v548)
-	v552 := v550 + v551
-	fixed.Narrow[int32](v552 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v553 := int32(v552 >> 32)
-	v554 := int64(v549) * int64(v549)
-	fixed.Narrow[int32](v554 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v555 := int32(v554 >> 32)
-	v556 := max(v553, v278)
-	v557 := int32(128602058)
-	v558 := int64(v556) * int64(v557)
-	fixed.Narrow[int32](v558 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v559 := int32(v558 >> 28)
-	v560 := int32(459620556)
-	fixed.Narrow[int32](int64(v559) - int64(v560)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v561 := v559 - v560
-	v562 := int64(v556) * int64(v561)
+	v457 := int32(v377 >> 30)
+	fixed.Narrow[int32](v375 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v458 := int32(v375 >> 30)
+	fixed.Narrow[int32](int64(v457) - int64(v458)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v459 := v457 - v458
+	fixed.Narrow[int32](v403 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v460 := int32(v403 >> 30)
+	fixed.Narrow[int32](v433 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v461 := int32(v433 >> 30)
+	fixed.Narrow[int32](v383 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v462 := int32(v383 >> 30)
+	fixed.Narrow[int32](v381 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v463 := int32(v381 >> 30)
+	fixed.Narrow[int32](int64(v462) - int64(v463)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v464 := v462 - v463
+	fixed.Narrow[int32](v413 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v465 := int32(v413 >> 30)
+	fixed.Narrow[int32](v443 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v466 := int32(v443 >> 30)
+	v467 := int32(196608000)
+	v468 := min(v360, v467)
+	v469 := p0[27]
+	v470 := int64(v468) * int64(v469)
+	fixed.Narrow[int32]((v470 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v471 := int32((v470 + 1<<15) >> 16)
+	v472 := min(v471, v295)
+	v473 := p0[37]
+	v474 := int64(v454) * int64(v473)
+	v475 := p0[38]
+	v476 := int64(v459) * int64(v475)
+	v477 := v474 + v476
+	v478 := p0[39]
+	v479 := int64(v464) * int64(v478)
+	v480 := v477 + v479
+	v481 := v480 + v17
+	v482 := p0[14]
+	v483 := int64(v455) * int64(v482)
+	v484 := p0[15]
+	v485 := int64(v460) * int64(v484)
+	v486 := v483 + v485
+	v487 := p0[16]
+	v488 := int64(v465) * int64(v487)
+	v489 := v486 + v488
+	v490 := v481 + v489
+	v491 := p0[17]
+	v492 := int64(v456) * int64(v491)
+	v493 := p0[18]
+	v494 := int64(v461) * int64(v493)
+	v495 := v492 + v494
+	v496 := p0[19]
+	v497 := int64(v466) * int64(v496)
+	v498 := v495 + v497
+	v499 := v490 + v498
+	fixed.Narrow[int32](v499 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v500 := int32(v499 >> 24)
+	v501 := p0[26]
+	v502 := int64(v500) * int64(v501)
+	fixed.Narrow[int32]((v502 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v503 := int32((v502 + 1<<23) >> 24)
+	v504 := p0[83]
+	fixed.Narrow[int32](int64(v504) - int64(v503)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v505 := v504 - v503
+	v506 := int32(-1073741823)
+	v507 := max(v505, v506)
+	v508 := int32(1073741823)
+	v509 := min(v507, v508)
+	v510 := p0[40]
+	v511 := int64(v454) * int64(v510)
+	v512 := p0[41]
+	v513 := int64(v459) * int64(v512)
+	v514 := v511 + v513
+	v515 := p0[42]
+	v516 := int64(v464) * int64(v515)
+	v517 := v514 + v516
+	v518 := v517 + v17
+	v519 := p0[20]
+	v520 := int64(v455) * int64(v519)
+	v521 := p0[21]
+	v522 := int64(v460) * int64(v521)
+	v523 := v520 + v522
+	v524 := p0[22]
+	v525 := int64(v465) * int64(v524)
+	v526 := v523 + v525
+	v527 := v518 + v526
+	v528 := p0[23]
+	v529 := int64(v456) * int64(v528)
+	v530 := p0[24]
+	v531 := int64(v461) * int64(v530)
+	v532 := v529 + v531
+	v533 := p0[25]
+	v534 := int64(v466) * int64(v533)
+	v535 := v532 + v534
+	v536 := v527 + v535
+	fixed.Narrow[int32](v536 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v537 := int32(v536 >> 24)
+	v538 := int64(v501) * int64(v537)
+	fixed.Narrow[int32]((v538 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v539 := int32((v538 + 1<<23) >> 24)
+	v540 := p0[84]
+	fixed.Narrow[int32](int64(v540) - int64(v539)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v541 := v540 - v539
+	v542 := max(v541, v506)
+	v543 := min(v542, v508)
+	fixed.Narrow[int32](max(int64(v509), -int64(v509))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v544 := max(v509, -v509)
+	fixed.Narrow[int32](max(int64(v543), -int64(v543))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v545 := max(v543, -v543)
+	v546 := max(v544, v545)
+	v547 := max(v472, v546)
+	laneWithin(v547, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v548 := int32(bits.Len32(uint32(v547)))
+	v549 := int32(30)
+	fixed.Narrow[int32](int64(v549) - int64(v548)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v550 := v549 - v548
+	laneWithin(v550, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v551 := v509 << uint32(v550)
+	laneWithin(v550, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v552 := v543 << uint32(v550)
+	laneWithin(v550, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v553 := v472 << uint32(v550)
+	v554 := int64(v551) * int64(v551)
+	v555 := int64(v552) * int64(v552)
+	v556 := v554 + v555
+	fixed.Narrow[int32](v556 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v557 := int32(v556 >> 32)
+	v558 := int64(v553) * int64(v553)
+	fixed.Narrow[int32](v558 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v559 := int32(v558 >> 32)
+	v560 := max(v557, v282)
+	v561 := int32(128602058)
+	v562 := int64(v560) * int64(v561)
 	fixed.Narrow[int32](v562 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v563 := int32(v562 >> 28)
-	v564 := int32(602567805)
-	fixed.Narrow[int32](int64(v563) + int64(v564)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v565 := v563 + v564
-	v566 := int64(v556) * int64(v565)
+	v564 := int32(459620556)
+	fixed.Narrow[int32](int64(v563) - int64(v564)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v565 := v563 - v564
+	v566 := int64(v560) * int64(v565)
 	fixed.Narrow[int32](v566 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v567 := int32(v566 >> 28)
-	v568 := int64(v565) * int64(v567)
-	fixed.Narrow[int32](v568 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v569 := int32(v568 >> 28)
-	v570 := int32(805306368)
-	fixed.Narrow[int32](int64(v570) - int64(v569)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v571 := v570 - v569
-	v572 := int64(v565) * int64(v571)
-	fixed.Narrow[int32](v572 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v573 := int32(v572 >> 29)
-	v574 := int64(v556) * int64(v573)
-	fixed.Narrow[int32](v574 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v575 := int32(v574 >> 28)
-	v576 := int64(v573) * int64(v575)
-	fixed.Narrow[int32](v576 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v577 := int32(v576 >> 28)
-	fixed.Narrow[int32](int64(v570) - int64(v577)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v578 := v570 - v577
-	v579 := int64(v573) * int64(v578)
-	fixed.Narrow[int32](v579 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v580 := int32(v579 >> 29)
-	v581 := int64(v549) * int64(v580)
-	fixed.Narrow[int32](v581 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v582 := int32(v581 >> 29)
-	v583 := v553 > v555
-	v584 := int32(536870912)
-	v585 := v584
-	if v583 {
-		v585 = v582
+	v568 := int32(602567805)
+	fixed.Narrow[int32](int64(v567) + int64(v568)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v569 := v567 + v568
+	v570 := int64(v560) * int64(v569)
+	fixed.Narrow[int32](v570 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v571 := int32(v570 >> 28)
+	v572 := int64(v569) * int64(v571)
+	fixed.Narrow[int32](v572 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v573 := int32(v572 >> 28)
+	v574 := int32(805306368)
+	fixed.Narrow[int32](int64(v574) - int64(v573)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v575 := v574 - v573
+	v576 := int64(v569) * int64(v575)
+	fixed.Narrow[int32](v576 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v577 := int32(v576 >> 29)
+	v578 := int64(v560) * int64(v577)
+	fixed.Narrow[int32](v578 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v579 := int32(v578 >> 28)
+	v580 := int64(v577) * int64(v579)
+	fixed.Narrow[int32](v580 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v581 := int32(v580 >> 28)
+	fixed.Narrow[int32](int64(v574) - int64(v581)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v582 := v574 - v581
+	v583 := int64(v577) * int64(v582)
+	fixed.Narrow[int32](v583 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v584 := int32(v583 >> 29)
+	v585 := int64(v553) * int64(v584)
+	fixed.Narrow[int32](v585 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v586 := int32(v585 >> 29)
+	v587 := v557 > v559
+	v588 := int32(536870912)
+	v589 := v588
+	if v587 {
+		v589 = v586
 	}
-	v586 := int64(v505) * int64(v585)
-	fixed.Narrow[int32]((v586 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v587 := int32((v586 + 1<<28) >> 29)
-	v588 := int64(v539) * int64(v585)
-	fixed.Narrow[int32]((v588 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v589 := int32((v588 + 1<<28) >> 29)
-	fixed.Narrow[int32](int64(v587) - int64(v500)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v590 := v587 - v500
-	p0[83] = v587
-	fixed.Narrow[int32](int64(v589) - int64(v536)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v591 := v589 - v536
-	p0[84] = v589
-	v592 := p0[30]
-	v593 := int64(v451) * int64(v592)
-	v594 := p0[31]
-	v595 := int64(v456) * int64(v594)
-	v596 := v593 + v595
-	v597 := p0[32]
-	v598 := int64(v461) * int64(v597)
-	v599 := v596 + v598
-	v600 := v599 + v17
-	v601 := p0[33]
-	v602 := int64(v452) * int64(v601)
-	v603 := p0[34]
-	v604 := int64(v457) * int64(v603)
-	v605 := v602 + v604
-	v606 := p0[35]
-	v607 := int64(v462) * int64(v606)
-	v608 := v605 + v607
-	v609 := v600 + v608
-	fixed.Narrow[int32](v609 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v610 := int32(v609 >> 24)
-	v611 := p0[36]
-	v612 := int64(v610) * int64(v611)
-	v613 := p0[28]
-	v614 := int64(v590) * int64(v613)
-	v615 := v612 + v614
-	v616 := p0[29]
-	v617 := int64(v591) * int64(v616)
-	v618 := v615 + v617
-	fixed.Narrow[int32]((v618 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v619 := int32((v618 + 1<<23) >> 24)
-	v620 := p0[85]
-	fixed.Narrow[int32](int64(v620) - int64(v619)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v621 := v620 - v619
-	fixed.Narrow[int32](int64(v158) - int64(v468)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v622 := v158 - v468
-	v623 := max(v621, v622)
-	v624 := min(v468, v623)
-	p0[85] = v624
-	fixed.Narrow[int32](int64(v624) - int64(v620)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v625 := v624 - v620
-	v626 := int64(v469) * int64(v590)
-	v627 := int64(v506) * int64(v591)
-	v628 := v626 + v627
-	fixed.Narrow[int32]((v628 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v629 := int32((v628 + 1<<23) >> 24)
-	v630 := int64(v362) * int64(v629)
-	v631 := v364 - v630
-	v632 := int64(v365) * int64(v629)
-	v633 := v367 + v632
-	v634 := int64(v471) * int64(v590)
-	v635 := int64(v508) * int64(v591)
-	v636 := v634 + v635
-	fixed.Narrow[int32]((v636 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v637 := int32((v636 + 1<<23) >> 24)
-	v638 := int64(v362) * int64(v637)
-	v639 := v371 - v638
-	v640 := int64(v365) * int64(v637)
-	v641 := v373 + v640
-	v642 := int64(v474) * int64(v590)
-	v643 := int64(v511) * int64(v591)
-	v644 := v642 + v643
-	fixed.Narrow[int32]((v644 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v645 := int32((v644 + 1<<23) >> 24)
-	v646 := int64(v362) * int64(v645)
-	v647 := v377 - v646
-	v648 := int64(v365) * int64(v645)
-	v649 := v379 + v648
-	v650 := int64(v478) * int64(v590)
-	v651 := int64(v515) * int64(v591)
-	v652 := v650 + v651
-	v653 := int64(v592) * int64(v625)
-	v654 := v652 + v653
-	fixed.Narrow[int32]((v654 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v655 := int32((v654 + 1<<23) >> 24)
-	v656 := int64(v362) * int64(v655)
-	v657 := v389 + v656
-	v658 := int64(v480) * int64(v590)
-	v659 := int64(v517) * int64(v591)
-	v660 := v658 + v659
-	v661 := int64(v594) * int64(v625)
-	v662 := v660 + v661
-	fixed.Narrow[int32]((v662 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v663 := int32((v662 + 1<<23) >> 24)
-	v664 := int64(v362) * int64(v663)
-	v665 := v399 + v664
-	v666 := int64(v483) * int64(v590)
-	v667 := int64(v520) * int64(v591)
-	v668 := v666 + v667
-	v669 := int64(v597) * int64(v625)
-	v670 := v668 + v669
-	fixed.Narrow[int32]((v670 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v671 := int32((v670 + 1<<23) >> 24)
-	v672 := int64(v362) * int64(v671)
-	v673 := v409 + v672
-	v674 := int64(v487) * int64(v590)
-	v675 := int64(v524) * int64(v591)
-	v676 := v674 + v675
-	v677 := int64(v601) * int64(v625)
-	v678 := v676 + v677
-	fixed.Narrow[int32]((v678 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v679 := int32((v678 + 1<<23) >> 24)
-	v680 := int64(v365) * int64(v679)
-	v681 := v419 + v680
-	v682 := int64(v489) * int64(v590)
-	v683 := int64(v526) * int64(v591)
-	v684 := v682 + v683
-	v685 := int64(v603) * int64(v625)
-	v686 := v684 + v685
-	fixed.Narrow[int32]((v686 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v687 := int32((v686 + 1<<23) >> 24)
-	v688 := int64(v365) * int64(v687)
-	v689 := v429 + v688
-	v690 := int64(v492) * int64(v590)
-	v691 := int64(v529) * int64(v591)
-	v692 := v690 + v691
-	v693 := int64(v606) * int64(v625)
-	v694 := v692 + v693
-	fixed.Narrow[int32]((v694 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v695 := int32((v694 + 1<<23) >> 24)
-	v696 := int64(v365) * int64(v695)
-	v697 := v439 + v696
-	p1.Parts[0] = v631
-	p1.Parts[1] = v639
-	p1.Parts[2] = v647
-	p1.Parts[3] = v657
-	p1.Parts[4] = v665
-	p1.Parts[5] = v673
-	p2.Parts[0] = v633
-	p2.Parts[1] = v641
-	p2.Parts[2] = v649
-	p2.Parts[3] = v681
-	p2.Parts[4] = v689
-	p2.Parts[5] = v697
+	v590 := int64(v509) * int64(v589)
+	fixed.Narrow[int32]((v590 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v591 := int32((v590 + 1<<28) >> 29)
+	v592 := int64(v543) * int64(v589)
+	fixed.Narrow[int32]((v592 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v593 := int32((v592 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v591) - int64(v504)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v594 := v591 - v504
+	p0[83] = v591
+	fixed.Narrow[int32](int64(v593) - int64(v540)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v595 := v593 - v540
+	p0[84] = v593
+	v596 := p0[30]
+	v597 := int64(v455) * int64(v596)
+	v598 := p0[31]
+	v599 := int64(v460) * int64(v598)
+	v600 := v597 + v599
+	v601 := p0[32]
+	v602 := int64(v465) * int64(v601)
+	v603 := v600 + v602
+	v604 := v603 + v17
+	v605 := p0[33]
+	v606 := int64(v456) * int64(v605)
+	v607 := p0[34]
+	v608 := int64(v461) * int64(v607)
+	v609 := v606 + v608
+	v610 := p0[35]
+	v611 := int64(v466) * int64(v610)
+	v612 := v609 + v611
+	v613 := v604 + v612
+	fixed.Narrow[int32](v613 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v614 := int32(v613 >> 24)
+	v615 := p0[36]
+	v616 := int64(v614) * int64(v615)
+	v617 := p0[28]
+	v618 := int64(v594) * int64(v617)
+	v619 := v616 + v618
+	v620 := p0[29]
+	v621 := int64(v595) * int64(v620)
+	v622 := v619 + v621
+	fixed.Narrow[int32]((v622 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v623 := int32((v622 + 1<<23) >> 24)
+	v624 := p0[85]
+	fixed.Narrow[int32](int64(v624) - int64(v623)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v625 := v624 - v623
+	fixed.Narrow[int32](int64(v158) - int64(v472)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v626 := v158 - v472
+	v627 := max(v625, v626)
+	v628 := min(v472, v627)
+	p0[85] = v628
+	fixed.Narrow[int32](int64(v628) - int64(v624)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v629 := v628 - v624
+	v630 := int64(v473) * int64(v594)
+	v631 := int64(v510) * int64(v595)
+	v632 := v630 + v631
+	fixed.Narrow[int32]((v632 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v633 := int32((v632 + 1<<23) >> 24)
+	v634 := int64(v366) * int64(v633)
+	v635 := v368 - v634
+	v636 := int64(v369) * int64(v633)
+	v637 := v371 + v636
+	v638 := int64(v475) * int64(v594)
+	v639 := int64(v512) * int64(v595)
+	v640 := v638 + v639
+	fixed.Narrow[int32]((v640 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v641 := int32((v640 + 1<<23) >> 24)
+	v642 := int64(v366) * int64(v641)
+	v643 := v375 - v642
+	v644 := int64(v369) * int64(v641)
+	v645 := v377 + v644
+	v646 := int64(v478) * int64(v594)
+	v647 := int64(v515) * int64(v595)
+	v648 := v646 + v647
+	fixed.Narrow[int32]((v648 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v649 := int32((v648 + 1<<23) >> 24)
+	v650 := int64(v366) * int64(v649)
+	v651 := v381 - v650
+	v652 := int64(v369) * int64(v649)
+	v653 := v383 + v652
+	v654 := int64(v482) * int64(v594)
+	v655 := int64(v519) * int64(v595)
+	v656 := v654 + v655
+	v657 := int64(v596) * int64(v629)
+	v658 := v656 + v657
+	fixed.Narrow[int32]((v658 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v659 := int32((v658 + 1<<23) >> 24)
+	v660 := int64(v366) * int64(v659)
+	v661 := v393 + v660
+	v662 := int64(v484) * int64(v594)
+	v663 := int64(v521) * int64(v595)
+	v664 := v662 + v663
+	v665 := int64(v598) * int64(v629)
+	v666 := v664 + v665
+	fixed.Narrow[int32]((v666 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v667 := int32((v666 + 1<<23) >> 24)
+	v668 := int64(v366) * int64(v667)
+	v669 := v403 + v668
+	v670 := int64(v487) * int64(v594)
+	v671 := int64(v524) * int64(v595)
+	v672 := v670 + v671
+	v673 := int64(v601) * int64(v629)
+	v674 := v672 + v673
+	fixed.Narrow[int32]((v674 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v675 := int32((v674 + 1<<23) >> 24)
+	v676 := int64(v366) * int64(v675)
+	v677 := v413 + v676
+	v678 := int64(v491) * int64(v594)
+	v679 := int64(v528) * int64(v595)
+	v680 := v678 + v679
+	v681 := int64(v605) * int64(v629)
+	v682 := v680 + v681
+	fixed.Narrow[int32]((v682 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v683 := int32((v682 + 1<<23) >> 24)
+	v684 := int64(v369) * int64(v683)
+	v685 := v423 + v684
+	v686 := int64(v493) * int64(v594)
+	v687 := int64(v530) * int64(v595)
+	v688 := v686 + v687
+	v689 := int64(v607) * int64(v629)
+	v690 := v688 + v689
+	fixed.Narrow[int32]((v690 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v691 := int32((v690 + 1<<23) >> 24)
+	v692 := int64(v369) * int64(v691)
+	v693 := v433 + v692
+	v694 := int64(v496) * int64(v594)
+	v695 := int64(v533) * int64(v595)
+	v696 := v694 + v695
+	v697 := int64(v610) * int64(v629)
+	v698 := v696 + v697
+	fixed.Narrow[int32]((v698 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v699 := int32((v698 + 1<<23) >> 24)
+	v700 := int64(v369) * int64(v699)
+	v701 := v443 + v700
+	p1.Parts[0] = v635
+	p1.Parts[1] = v643
+	p1.Parts[2] = v651
+	p1.Parts[3] = v661
+	p1.Parts[4] = v669
+	p1.Parts[5] = v677
+	p2.Parts[0] = v637
+	p2.Parts[1] = v645
+	p2.Parts[2] = v653
+	p2.Parts[3] = v685
+	p2.Parts[4] = v693
+	p2.Parts[5] = v701
 }
 
 func keep4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome, step *record.Step) {
