@@ -87,6 +87,9 @@ func (t *Tree) Remove(id uint32) {
 	}
 }
 
+// Empty reports whether the tree holds nothing.
+func (t *Tree) Empty() bool { return len(t.nodes) == 0 || t.nodes[0].leaves == 0 }
+
 // Has reports whether id is in the tree.
 func (t *Tree) Has(id uint32) bool { return id < uint32(len(t.leaves)) && t.leaves[id].present }
 

@@ -37,7 +37,7 @@ const (
 
 // Start begins a cast of the box with these half extents, centred on from, along motion.
 func (c *TreeCast) Start(t *Tree, from, motion, halfExtents geom.Vec3) {
-	if c.top = 0; len(t.nodes) == 0 || t.nodes[0].leaves == 0 {
+	if c.top = 0; t.Empty() {
 		return
 	}
 	c.nodes, c.stack[0], c.top, c.still = t.nodes, 0, 1, motion == geom.Vec3{}
@@ -120,20 +120,20 @@ func (c *TreeCast) nextStill() (id uint32, ok bool) {
 // open returns the nearest child of n that the box meets by a time, and the top of the stack with the others on it.
 // No branch depends on the boxes: a wrong guess at which are met, or in what order, costs more than all four tests.
 func (c *TreeCast) open(n *treeNode, top int, latest int64) (uint64, int) {
-	var in0, in1, in2, in3 int64
-	for i := range c.axes {
-		a := &c.axes[i]
-		gaps := &n.gaps[a.nearRow]
-		in0, in1 = max(in0, a.enter(gaps[0])), max(in1, a.enter(gaps[1]))
-		in2, in3 = max(in2, a.enter(gaps[2])), max(in3, a.enter(gaps[3]))
-	}
-	out0, out1, out2, out3 := latest, latest, latest, latest
-	for i := range c.axes {
-		a := &c.axes[i]
-		gaps := &n.gaps[a.farRow]
-		out0, out1 = min(out0, a.leave(gaps[0])), min(out1, a.leave(gaps[1]))
-		out2, out3 = min(out2, a.leave(gaps[2])), min(out3, a.leave(gaps[3]))
-	}
+	// Written out row by row, which compiles to far fewer instructions than a loop or an order by child.
+	x, y, z := &c.axes[0], &c.axes[1], &c.axes[2]
+	g := &n.gaps[x.nearRow]
+	in0, in1, in2, in3 := max(0, x.enter(g[0])), max(0, x.enter(g[1])), max(0, x.enter(g[2])), max(0, x.enter(g[3]))
+	g = &n.gaps[y.nearRow]
+	in0, in1, in2, in3 = max(in0, y.enter(g[0])), max(in1, y.enter(g[1])), max(in2, y.enter(g[2])), max(in3, y.enter(g[3]))
+	g = &n.gaps[z.nearRow]
+	in0, in1, in2, in3 = max(in0, z.enter(g[0])), max(in1, z.enter(g[1])), max(in2, z.enter(g[2])), max(in3, z.enter(g[3]))
+	g = &n.gaps[x.farRow]
+	out0, out1, out2, out3 := min(latest, x.leave(g[0])), min(latest, x.leave(g[1])), min(latest, x.leave(g[2])), min(latest, x.leave(g[3]))
+	g = &n.gaps[y.farRow]
+	out0, out1, out2, out3 = min(out0, y.leave(g[0])), min(out1, y.leave(g[1])), min(out2, y.leave(g[2])), min(out3, y.leave(g[3]))
+	g = &n.gaps[z.farRow]
+	out0, out1, out2, out3 = min(out0, z.leave(g[0])), min(out1, z.leave(g[1])), min(out2, z.leave(g[2])), min(out3, z.leave(g[3]))
 	e0, e1 := castEntry(in0, out0, n.children[0]), castEntry(in1, out1, n.children[1])
 	e2, e3 := castEntry(in2, out2, n.children[2]), castEntry(in3, out3, n.children[3])
 	// A sorting network, farthest first.

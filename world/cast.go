@@ -91,7 +91,7 @@ func (q *Query) caster(motion geom.Vec3) (caster, error) {
 func (w *World) alongCast(c *caster, limit fixed.Unit, visit func(shape uint32) fixed.Unit) {
 	cast := &c.walk
 	for tree := staticTree; tree < treeCount; tree++ {
-		if !c.filter.searches(tree) {
+		if w.trees[tree].Empty() || !c.filter.searches(tree) {
 			continue
 		}
 		cast.Start(&w.trees[tree], c.frame.Origin, c.motion, c.half)
@@ -124,7 +124,13 @@ func (w *World) firstHit(c *caster, limit fixed.Unit) (castHit, bool) {
 // castAt returns the caster's impact on one shape, up to a limit.
 func (w *World) castAt(c *caster, shape uint32, limit fixed.Unit) (collide.Impact, bool) {
 	target := &w.placed[shape]
-	hit, ok := collide.Sweep(&c.shape, &c.frame, c.motion, &target.geometry, &target.frame, limit)
+	var hit collide.Impact
+	var ok bool
+	if c.shape.Kind == geom.SphereKind {
+		hit, ok = collide.SweepSphere(c.frame.Origin, c.motion, c.shape.Radius, &target.geometry, &target.frame, limit)
+	} else {
+		hit, ok = collide.Sweep(&c.shape, &c.frame, c.motion, &target.geometry, &target.frame, limit)
+	}
 	switch {
 	case !ok || hit.Time == 0 && c.letGo && w.gap(&c.probe, shape).Distance <= -c.shape.Radius:
 		return hit, false
@@ -145,9 +151,9 @@ func (w *World) foundBy(c *caster, hit castHit) Found {
 		f.Point = c.centreAt(hit.Time).Sub(hit.Normal.Times(c.shape.Radius))
 		return f
 	}
-	var patch patch
-	w.touchingPatch(&patch, c, hit)
-	f.Point = target.frame.ToWorld(patch.middle).Add(patch.Normal.Times(target.geometry.Radius))
+	var p patch
+	w.touchingPatch(&p, c, hit)
+	f.Point = target.frame.ToWorld(p.middle).Add(p.Normal.Times(target.geometry.Radius))
 	return f
 }
 
