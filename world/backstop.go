@@ -1,8 +1,10 @@
 package world
 
 import (
+	"github.com/carom/carom/body"
 	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/geom"
+	"github.com/carom/carom/internal/solver"
 )
 
 // A body whose core has this many impacts in a tick is being squeezed, and is held where it is.
@@ -32,6 +34,7 @@ func (w *World) stopCore(hit *impact) {
 		approach += approach.Mul(max(w.shapes.Rows[hit.target].Material.Restitution, w.shapes.Rows[hit.sphere].Material.Restitution).Wide())
 		w.hits = append(w.hits, Hit{w.part(hit.target), w.part(hit.sphere), at, hit.normal, speed, hit.time})
 	}
+	swerves := [2]fixed.Q{w.actor(slots[1]).swerve(w.actor(slots[0]), at, hit.time, rate), w.actor(slots[0]).swerve(w.actor(slots[1]), at, hit.time, rate)}
 	for i, share := range shares(masses) {
 		if masses[i] == 0 {
 			continue
@@ -50,8 +53,7 @@ func (w *World) stopCore(hit *impact) {
 				pace.Angular = geom.WideVec3{}
 			}
 			pace.Linear = pace.Linear.Add(times(outward, part(closing, share)))
-			a.follow(pace, rate)
-			a.nudge(outward, hit.depth/4)
+			a.sidestep(pace, outward, hit.depth/4+swerves[i], rate)
 		}
 		w.retrack(a)
 	}
@@ -60,6 +62,42 @@ func (w *World) stopCore(hit *impact) {
 			w.resweep(w.actor(slot))
 		}
 	}
+}
+
+// carry has a held body move with a kinematic one that reaches it, or with another that is being carried, as in a lift.
+// If it is carried into something that cannot move, or back and forth, it is pinned.
+func (w *World) carry(hit *impact) {
+	outward := hit.normal
+	rider, leader := w.actor(w.shapes.Rows[hit.sphere].Body), w.actor(w.shapes.Rows[hit.target].Body)
+	var frame geom.Frame
+	w.frameAt(&frame, hit.sphere, rider, hit.time)
+	if !rider.movable() || leader.movable() && leader.rides < rider.rides {
+		rider, leader, outward = leader, rider, outward.Neg()
+	}
+	velocity := leader.surfaceVelocity(frame.Origin, hit.time, w.rate)
+	swerve := leader.swerve(rider, frame.Origin, hit.time, w.rate)
+	rider = w.divert(rider.body, hit.time)
+	if rider.rides++; rider.rides > maxCoreImpacts || leader.body == 0 || leader.flags.has(pinned) {
+		rider.flags |= pinned
+		rider.hold()
+	} else {
+		rider.sidestep(solver.Rates{Linear: velocity}, outward, hit.depth/4+swerve, w.rate)
+	}
+	w.retrack(rider)
+	w.resweep(rider)
+}
+
+// swerve returns how much further than the velocity of its surface a turning kinematic body may push another
+// in the rest of the tick. A body that it keeps catching up with is moved aside by that at once.
+func (a actor) swerve(other actor, at geom.Vec3, time fixed.Unit, rate int64) fixed.Q {
+	if a.b.Kind != body.Kinematic || a.turn == (geom.WideVec3{}) || other.impacts < 2 {
+		return 0
+	}
+	left := fixed.UnitOne - time
+	angle := min(part(roughLength(a.turn), left), fixed.WideOne)
+	surface := a.surfaceVelocity(at, time, rate)
+	speed := roughLength(surface.Sub(a.m.Rates.Linear))/2 + roughLength(surface.Sub(other.pace(rate).Linear))
+	return (part(speed, left).Mul(angle) / fixed.Wide(rate)).Q() >> (4 - min(other.impacts-2, 4))
 }
 
 // shares splits a change of relative velocity between two masses, where zero stands for an immovable one.
@@ -73,6 +111,14 @@ func shares(masses [2]fixed.Wide) [2]fixed.Unit {
 		first = fixed.Unit(fixed.MulDiv(int64(masses[1]/2), int64(fixed.UnitOne), int64(masses[0]/2+masses[1]/2)))
 	}
 	return [2]fixed.Unit{first, fixed.UnitOne - first}
+}
+
+// sidestep aims a restarted leg at a pace, with enough more to end a distance further out. Later legs keep that pace.
+func (a actor) sidestep(pace solver.Rates, outward geom.Dir, distance fixed.Q, rate int64) {
+	left := fixed.Wide(max(fixed.UnitOne-a.since, fixed.UnitOne/16)) << 2
+	pace.Linear = pace.Linear.Add(times(outward, ((distance+1).Wide() * fixed.Wide(rate)).Div(left)))
+	a.follow(pace, rate)
+	a.nudge(outward, 0)
 }
 
 // nudge moves the end of the leg outwards by a depth and a little more, so that rounding cannot repeat an impact.

@@ -82,21 +82,25 @@ func (s *passage) advance(start, limit fixed.Unit, motion geom.Vec3) (impact, bo
 	if now.Distance <= -s.radius {
 		return impact{}, false
 	}
-	floor := max(min(now.Distance, 0)-s.radius/8, -s.radius/4*3)
+	floor := max(min(now.Distance, 0)-s.radius/8, min(-s.radius/4*3, now.Distance-(now.Distance+s.radius)/8))
 	for range maxStrides {
 		if now.Distance <= floor || now.Distance <= collide.Touching && s.closing(&now) > 0 {
 			break
 		}
 		// The most that the gap can close along this normal, between start and the end of the tick.
-		most := s.other.arcAcross(now.Normal) - motion.Along(now.Normal)
+		most := s.other.arcAcross(now.Normal).Scale(fixed.UnitOne-s.other.share(start)) + 1 - motion.Along(now.Normal)
 		if s.swings() {
-			most += s.own.arcAcross(now.Normal)
+			most += s.own.arcAcross(now.Normal).Scale(fixed.UnitOne-s.own.share(start)) + 1
 		}
 		span := int64(fixed.UnitOne - start)
 		if now.time == limit || most <= 0 || int64(now.Distance)*span > int64(most)*int64(limit-now.time) {
 			return impact{}, false
 		}
-		next := s.at(now.time + fixed.Unit(min(int64(now.Distance-floor)*span/int64(most), int64(limit-now.time))))
+		stride := fixed.Unit(min(int64(now.Distance-floor)*span/int64(most), int64(limit-now.time)))
+		if stride < (limit-now.time)/4 {
+			stride = min(max(stride, s.curvedStride(&now, now.Distance-floor, motion)), limit-now.time)
+		}
+		next := s.at(now.time + stride)
 		if next.Distance < 0 && now.Distance > collide.Touching {
 			next = s.touching(now, next)
 		}
@@ -104,6 +108,23 @@ func (s *passage) advance(start, limit fixed.Unit, motion geom.Vec3) (impact, bo
 	}
 	// Out of strides, the pair is taken to touch here, which is safe.
 	return impact{time: now.time, normal: now.Normal, depth: max(-now.Distance, 0)}, true
+}
+
+// curvedStride returns a time in which the gap cannot close by an allowance, from how it is closing now and how sharply
+// the sphere's path can bend as the target sees it: by θ²·r + 2θ·|motion|. It suits a sphere that rides on a turning body.
+func (s *passage) curvedStride(now *sample, allowance fixed.Q, motion geom.Vec3) fixed.Unit {
+	if s.other.b.tumbles() && s.other.turn != (geom.WideVec3{}) || s.swings() {
+		return 0
+	}
+	left := fixed.UnitOne - now.time
+	angle, move := part(roughLength(s.other.turn), fixed.UnitOne-s.other.share(now.time)), roughSize(motion).Wide()
+	bend := angle.Mul(angle.Mul(roughLength(now.B.Wide().Sub(s.other.centreAt(now.time)))+s.radius.Wide()+move) + 2*move)
+	// Each of the two terms may use half of the allowance.
+	share := fixed.Wide(fixed.Root(uint64(min(allowance.Wide().Div(bend), fixed.WideOne-1)) << 32))
+	if closing := s.closing(now) + 2<<16; closing > 0 {
+		share = min(share, allowance.Wide().Div(2*closing))
+	}
+	return fixed.Unit(share * fixed.Wide(left) >> 32)
 }
 
 // withinReach returns a moment before which no turning can bring the pair together, unless that is past the limit.
@@ -145,23 +166,28 @@ func (s *passage) touching(apart, sunk sample) sample {
 	return apart
 }
 
-// closing returns the speed at which the paths bring the nearest points together, less a unit for rounding.
+// closing returns how far the paths would bring the nearest points together in the rest of the tick
+// if they went on as they are going, less a unit for rounding.
 func (s *passage) closing(now *sample) fixed.Wide {
-	rate := s.w.rate
-	return along(s.other.surfaceVelocity(now.A, now.time, rate).Sub(s.own.surfaceVelocity(now.B, now.time, rate)), now.Normal) - 1<<16
+	rest := func(a actor, at geom.Vec3) geom.WideVec3 {
+		swing := divided(scaled(a.swing(at, now.time, s.w.rate), fixed.UnitOne-now.time), s.w.rate)
+		return a.m.Centre.Sub(a.centreAt(now.time)).Add(swing)
+	}
+	return along(rest(s.other, now.A).Sub(rest(s.own, now.B)), now.Normal) - 1<<16
 }
 
-// surfaceVelocity returns how fast the leg moves the point of a body that is at a place in the world.
+// surfaceVelocity returns how fast the leg of a body that is not in flight moves the point that is at a place in the world.
 func (a actor) surfaceVelocity(at geom.Vec3, time fixed.Unit, rate int64) geom.WideVec3 {
-	pace := a.pace(rate)
-	if a.flying() && !a.flags.has(held) { // its leg is a chord
-		return halved(a.launch.Linear.Add(a.m.Rates.Linear))
-	}
+	return a.pace(rate).Linear.Add(a.swing(at, time, rate))
+}
+
+// swing is the part of surfaceVelocity that comes from turning.
+func (a actor) swing(at geom.Vec3, time fixed.Unit, rate int64) geom.WideVec3 {
 	if a.b.SpineReach == 0 || a.turn == (geom.WideVec3{}) {
-		return pace.Linear
+		return geom.WideVec3{}
 	}
 	axes := a.rotationAt(time).Basis()
-	return pace.Linear.Add(cross(axes.WideToWorld(pace.Angular), at.Wide().Sub(a.centreAt(time))))
+	return cross(axes.WideToWorld(a.pace(rate).Angular), at.Wide().Sub(a.centreAt(time)))
 }
 
 // arcAcross bounds how far the leg's turn moves any anchor along a direction. A turn about that direction moves none.

@@ -56,6 +56,9 @@ func (a actor) flying() bool { return a.m.Flags.has(isFlying) }
 // yields reports whether an impact can change the body's path.
 func (a actor) yields() bool { return a.b.Kind == body.Dynamic && !a.flags.has(held) }
 
+// movable reports whether the body yields, or can at least be carried.
+func (a actor) movable() bool { return a.b.Kind == body.Dynamic && !a.flags.has(pinned) }
+
 // aim sets the end of the leg, and returns the change in the turn's vector along the way.
 func (a actor) aim(moved *solver.Rates) (precession geom.WideVec3) {
 	m := a.m

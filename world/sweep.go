@@ -74,6 +74,8 @@ func (w *World) takeImpacts() {
 		own, other := w.actor(w.shapes.Rows[next.sphere].Body), w.actor(w.shapes.Rows[next.target].Body)
 		switch {
 		case own.impacts != next.sphereLeg || other.impacts != next.targetLeg:
+		case !own.yields() && !other.yields():
+			w.carry(&next)
 		case own.ricochetsOff(other):
 			w.ricochet(own, &next)
 		default:
@@ -215,7 +217,7 @@ func (w *World) queueSweep(sphere, target uint32, limit fixed.Unit) {
 	found, ok := s.firstImpact(limit)
 	switch {
 	case !ok:
-	case s.own.yields() || s.other.yields():
+	case s.own.movable() || s.other.movable():
 		found.sphere, found.target, found.sphereLeg, found.targetLeg = sphere, target, s.own.impacts, s.other.impacts
 		w.queue.push(found)
 	case s.other.b.Kind == body.Kinematic && !s.own.flags.has(spent):
