@@ -32,7 +32,7 @@ func TestDiffNamesADesyncWithoutTheGame(t *testing.T) {
 		"no track":         {func(a *arena) { a.Players[2].Health-- }, []replay.Option{replay.WithoutTrack()}, 4, FromKeyframes, "Players[2].Health"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			options, b := append(c.options, replay.KeyframeEvery(4)), newArena(t, 3)
+			options, b := append([]replay.Option{replay.KeyframeEvery(4)}, c.options...), newArena(t, 3)
 			good := open(t, record(t, newArena(t, 3), 20, nil, options...))
 			bad := open(t, record(t, b, 15, func(tick uint64) {
 				if tick == 3 {

@@ -104,14 +104,18 @@ func TestPredictionLeavesNoMarkOnAReplay(t *testing.T) {
 			require.NoError(t, errors.Join(a.Step(inputs), direct.Record(inputs)))
 		}
 		step := func(inputs [][]byte) { require.NoError(t, errors.Join(b.Step(inputs), r.Hold(b.World.Tick()))) }
+		guess := step
+		if rapid.Bool().Draw(t, "guesses are not held") {
+			guess = func(inputs [][]byte) { require.NoError(t, b.Step(inputs)) }
+		}
 		for confirmed := 0; confirmed < ticks; {
 			right := truth[confirmed:min(confirmed+rapid.IntRange(1, 4).Draw(t, "right"), ticks)]
 			for _, inputs := range right {
 				step(inputs)
 			}
 			b.Save(0)
-			for _, guess := range rapid.SliceOfN(input, 0, 4).Draw(t, "guesses") {
-				step(guess)
+			for _, inputs := range rapid.SliceOfN(input, 0, 4).Draw(t, "guesses") {
+				guess(inputs)
 			}
 			for _, inputs := range right {
 				require.NoError(t, r.Confirm(inputs))

@@ -69,16 +69,38 @@ func (c *cursor) reach(f *File, tick uint64) (err error) {
 }
 
 func compareInputs(a, b [][]byte) (differences []Difference) {
-	text := func(inputs [][]byte, player int) string {
-		if player >= len(inputs) {
-			return ""
-		}
-		return fmt.Sprintf("[% x]", inputs[player])
-	}
 	for player := range max(len(a), len(b)) {
-		if player >= min(len(a), len(b)) || !bytes.Equal(a[player], b[player]) {
-			differences = append(differences, Difference{fmt.Sprintf("player %d's input", player), text(a, player), text(b, player)})
+		var d Difference
+		switch {
+		case player >= len(b):
+			d.A = excerpt(a[player], 0)
+		case player >= len(a):
+			d.B = excerpt(b[player], 0)
+		case bytes.Equal(a[player], b[player]):
+			continue
+		default:
+			at := 0
+			for at < min(len(a[player]), len(b[player])) && a[player][at] == b[player][at] {
+				at++
+			}
+			d.A, d.B = excerpt(a[player], at), excerpt(b[player], at)
 		}
+		d.Name = fmt.Sprintf("player %d's input", player)
+		differences = append(differences, d)
 	}
 	return differences
+}
+
+// excerpt shows the part of an input around a byte: as text if it is that, and otherwise in hexadecimal.
+func excerpt(input []byte, at int) string {
+	const margin, shortestText = 64, 8
+	from, to := max(at-margin, 0), min(at+margin, len(input))
+	text := fmt.Sprintf("[% x]", input[from:to])
+	if len(input) >= shortestText && !bytes.ContainsFunc(input, func(r rune) bool { return r < ' ' || r > '~' }) {
+		text = fmt.Sprintf("%#q", input[from:to])
+	}
+	if to-from < len(input) {
+		text += fmt.Sprintf(" (bytes %d to %d of %d)", from, to, len(input))
+	}
+	return text
 }

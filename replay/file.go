@@ -162,7 +162,8 @@ func (s *Seeker) SeekTick(tick uint64) error {
 			s.err = s.decode(state, Keyframe)
 		}
 	}
-	for s.result.Tick < tick && s.Next() {
+	for s.err == nil && s.result.Tick < tick {
+		s.Next()
 	}
 	if s.Err() == nil && s.result.Tick < tick {
 		return fmt.Errorf("%w: it has shrunk since it was opened", ErrDamaged)

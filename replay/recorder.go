@@ -190,12 +190,12 @@ func (r *Recorder) writeTicks() {
 	if len(r.hashes) == 0 {
 		return
 	}
-	payload := append(r.hashes, r.inputs...)
-	r.chunks.write(ticksChunk, r.tick, payload)
+	r.payload = append(append(r.payload[:0], r.hashes...), r.inputs...)
+	r.chunks.write(ticksChunk, r.tick, r.payload)
 	if r.tracker != nil {
 		r.chunks.write(framesChunk, r.tick, r.frames)
 	}
-	r.hashes, r.inputs, r.frames = payload[:0], r.inputs[:0], r.frames[:0]
+	r.hashes, r.inputs, r.frames = r.hashes[:0], r.inputs[:0], r.frames[:0]
 }
 
 func (r *Recorder) writeKeyframe(state []byte) {

@@ -24,6 +24,7 @@ func TestDiffNamesTheTickBodyAndField(t *testing.T) {
 	assert.Contains(t, out, "tick 31 differs")
 	assert.Contains(t, out, `body 1 velocity.y of "crate": 0 against 0.000000001`)
 	assert.Contains(t, out, "the inputs first differ at tick 31")
+	assert.Contains(t, out, "[4000, 0.000001, 0]")
 }
 
 func TestDiffOfReplaysThatAgree(t *testing.T) {

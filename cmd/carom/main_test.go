@@ -50,6 +50,7 @@ func TestRunPrintsTheResultAsJSON(t *testing.T) {
 	out, _ := carom(t, success, "run", path, "--json", "--kernel", "portable", "--workers", "2")
 	assert.Regexp(t, `^\{"ticks":60,"seconds":[0-9.e-]+,"hash":"[0-9a-f]{16}","kernel":"portable","bodies":`, out)
 	_, bodies, _ := strings.Cut(out, `"bodies":`)
+	//nolint:testifylint // the exact text of the end of the line, which is not JSON alone
 	assert.Equal(t, `[{"name":"","position":[0,-9,0],"rotation":[0,0,0,1],"velocity":[0,0,0],"spin":[0,0,0],"asleep":true},`+
 		`{"name":"crate","position":[2,0,0],"rotation":[0,0,0,1],"velocity":[4,0,0],"spin":[0,0,0],"asleep":false}]}`+"\n", bodies)
 
