@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
 	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/geom"
@@ -65,6 +66,29 @@ func TestRayMeetsABallWherePythagorasSays(t *testing.T) {
 	assertNear(t, xyz{-0.8, 0.6, 0}, xyzOfDir(found.Normal), 1e-5, "normal")
 }
 
+func TestCastsOfEveryScaleStopAtTheSurface(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		d := drawQueryDice(rt)
+		sized := func(most float64) thing {
+			size := math.Exp(d.between(math.Log(0.002), math.Log(most)))
+			return d.solid(size/2, size)
+		}
+		for range 20 {
+			place, way := d.vector(7000), d.vector(1)
+			way = way.times(d.between(6000, 9000) / way.length())
+			r, q := newRig(t, weightless, sized(2500).movedBy(place).static()), sized(250).movedBy(place.minus(way)).asQuery()
+			found := r.mustCast(q, way)
+			require.Equal(rt, r.ids[0], found.Body)
+			q.Position = q.Position.Add(way.fixed().Scale(found.Fraction))
+			for _, touching := range []world.Query{q, {Position: found.Point}} {
+				nearest, ok, _ := r.Closest(touching, fixed.One)
+				require.True(rt, ok)
+				require.InDelta(rt, 0, nearest.Distance.Float64(), 12*rawUnit)
+			}
+		}
+	})
+}
+
 func TestTiedCastsGoToTheLowestID(t *testing.T) {
 	kinds := []thing{aCube(1), aCube(1).static(), aCube(1).kinematic()}
 	for range kinds {
@@ -74,7 +98,8 @@ func TestTiedCastsGoToTheLowestID(t *testing.T) {
 		assert.Equal(t, r.ids[0], r.mustCast(ray, xyz{0, -9, 0}).Body)
 		all, _ := r.CastAll(ray, geom.V(0, -9, 0), nil)
 		require.Len(t, all, 3)
-		assert.Equal(t, r.ids, []world.BodyID{all[0].Body, all[1].Body, all[2].Body})
+		order := []world.BodyID{all[0].Body, all[1].Body, all[2].Body}
+		assert.Equal(t, r.ids, order)
 	}
 }
 

@@ -9,9 +9,12 @@ import (
 // just under its rim. They are then taken to meet the face above it: to ignore the side would let them into the box.
 func (w *World) castAcrossSeams(c *caster, hit castHit) (geom.Dir, bool) {
 	box := &w.placed[hit.shape]
+	depth := max(margin(c.shape.InnerRadius()), 2*collide.Touching)
+	if c.shape.Kind == geom.SphereKind && !nearRim(box.geometry.Half, box.frame.ToLocal(c.centreAt(hit.Time)), 2*depth) {
+		return hit.Normal, true // a ray needs no manifold to show this
+	}
 	var p patch
 	w.touchingPatch(&p, c, hit)
-	depth := max(margin(c.shape.InnerRadius()), 2*collide.Touching)
 	if !nearRim(box.geometry.Half, p.middle, depth) {
 		return hit.Normal, true
 	}

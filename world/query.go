@@ -58,10 +58,10 @@ type Found struct {
 
 // searches reports whether a tree can hold anything that the filter sees.
 func (f *Filter) searches(tree int) bool {
-	switch {
-	case tree == sensorTree:
+	switch tree {
+	case sensorTree:
 		return f.Sensors
-	case tree == staticTree:
+	case staticTree:
 		return f.Skip&(SkipSolids|SkipStatic) == 0
 	}
 	return f.Skip&SkipSolids == 0 && ^f.Skip&(SkipDynamic|SkipKinematic) != 0

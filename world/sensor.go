@@ -84,11 +84,11 @@ func (w *World) eachStretch(shape uint32, visit func(bounds geom.Bounds, motion 
 	slot := w.shapes.Rows[shape].Body
 	reach, end := w.bodies.Rows[slot].Reach+2, w.whereabouts[slot].centre
 	var arc fixed.Q
-	for s := w.firstStretch(slot); s.actor.mover != nil; s = w.nextStretch(&s) {
+	for s := w.firstStretch(slot); s.mover != nil; s = w.nextStretch(&s) {
 		arc = min(arc+s.arc(), 2*reach)
 	}
 	bounds := intersection(w.placed[shape].bounds.Grow(arc), geom.Bounds{Min: end, Max: end}.Grow(reach))
-	for s := w.firstStretch(slot); s.actor.mover != nil; s = w.nextStretch(&s) {
+	for s := w.firstStretch(slot); s.mover != nil; s = w.nextStretch(&s) {
 		from, to := point(s.from), end
 		if !s.last {
 			to = point(s.centreAt(s.until))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/carom/carom/body"
 	"github.com/carom/carom/collide"
+	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/geom"
 	"github.com/carom/carom/world"
 )
@@ -44,6 +45,37 @@ func TestSensorSeesEachLegOfARicochet(t *testing.T) {
 	r := newRig(t, weightless, aWall(1, 2).sensing(), aWall(3.1, 4), aWall(-1, -0.1), aBullet(0.1).moving(600, 0, 0))
 	r.assertSensed(true, 0.09, 0.21, 0.39, 0.51, 0.69, 0.81, 0.99)
 	r.assertSensed(false, 0.11, 0.29, 0.41, 0.59, 0.71, 0.89)
+}
+
+func TestSensorPassesMatchSweepsFromBothEnds(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		d := drawQueryDice(rt)
+		for range 10 {
+			motion, drift := d.vector(1).plus(xyz{16, 0, 0}), d.vector(5)
+			sensor := d.solid(0.01, 1.5).kinematic().sensing().going(drift.times(60))
+			visitor := d.solid(0.01, 1.5).kinematic().movedBy(d.vector(1).minus(motion.times(0.5))).going(motion.plus(drift).times(60))
+			frame := func(s thing, by xyz) *geom.Frame {
+				return new(geom.Transform{Position: s.movedBy(by).Position, Rotation: s.Rotation}.Frame())
+			}
+			moving, target, at := &visitor.Shapes[0].Geometry, &sensor.Shapes[0].Geometry, frame(sensor, xyz{})
+			in, hit := collide.Sweep(moving, frame(visitor, xyz{}), motion.fixed(), target, at, fixed.UnitOne)
+			out, _ := collide.Sweep(moving, frame(visitor, motion), motion.fixed().Neg(), target, at, fixed.UnitOne)
+			events := newRig(t, weightless, sensor, visitor).run(1).SensorEvents()
+			gapAt := func(e world.Touch) float64 {
+				return collide.Closest(target, at, moving, frame(visitor, motion.times(e.Time.Float64()))).Distance.Float64()
+			}
+			if !hit && len(events) == 0 {
+				continue
+			}
+			require.Len(rt, events, 2)
+			require.InDelta(rt, 0, gapAt(events[0]), 8*rawUnit)
+			require.InDelta(rt, 0.0005, gapAt(events[1]), 8*rawUnit)
+			if hit {
+				require.Less(rt, events[0].Time.Float64(), in.Time.Float64()+1e-4)
+				require.Greater(rt, events[1].Time.Float64(), 1-out.Time.Float64())
+			}
+		}
+	})
 }
 
 func TestMovingSensorSeesEveryKindOfBody(t *testing.T) {
@@ -169,7 +201,7 @@ func TestSensorEventsAlternateAndMatchWhereShapesAre(t *testing.T) {
 			require.True(rt, slices.Equal(twin.SensorEvents(), r.run(1).SensorEvents()) && twin.Hash() == r.Hash(), "a restored world differs")
 			for _, e := range r.SensorEvents() {
 				key := [2]world.ShapeID{e.A.Shape, e.B.Shape}
-				require.True(rt, inside[key] != e.Began, "%v is repeated", e)
+				require.NotEqual(rt, inside[key], e.Began, "%v is repeated", e)
 				inside[key] = e.Began
 			}
 			r.eachSensorGap(func(key [2]world.ShapeID, gap float64) {

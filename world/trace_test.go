@@ -53,7 +53,8 @@ func TestTraceInARoomIsAFoldedStraightLine(t *testing.T) {
 			// Each bounce rounds the centre and the distance, by up to half a raw unit each.
 			require.True(t, assertNear(t, want, xyzOf(hit.Centre), float64(2+bounce)*rawUnit, "centre"))
 			d := hit.Direction
-			require.Equal(t, beam.Direction, geom.Dir{X: max(d.X, -d.X), Y: max(d.Y, -d.Y), Z: max(d.Z, -d.Z)})
+			unsigned := geom.Dir{X: max(d.X, -d.X), Y: max(d.Y, -d.Y), Z: max(d.Z, -d.Z)}
+			require.Equal(t, beam.Direction, unsigned)
 		}
 	}
 }
