@@ -116,7 +116,7 @@ func shares(masses [2]fixed.Wide) [2]fixed.Unit {
 // sidestep aims a restarted leg at a pace, with enough more to end a distance further out. Later legs keep that pace.
 func (a actor) sidestep(pace solver.Rates, outward geom.Dir, distance fixed.Q, rate int64) {
 	left := fixed.Wide(max(fixed.UnitOne-a.since, fixed.UnitOne/16)) << 2
-	pace.Linear = pace.Linear.Add(times(outward, ((distance+1).Wide() * fixed.Wide(rate)).Div(left)))
+	pace.Linear = pace.Linear.Add(times(outward, ((distance + 1).Wide() * fixed.Wide(rate)).Div(left)))
 	a.follow(pace, rate)
 	a.nudge(outward, 0)
 }
