@@ -30,9 +30,9 @@ func textbook(g geom.Shape) (float64, vector) {
 		return x * y * z, vector{(y*y + z*z) / 12, (x*x + z*z) / 12, (x*x + y*y) / 12}
 	}
 	// Each hemisphere has its centre of mass 3r/8 from its flat side, and 83r²/320 about that.
-	length := 2 * size[1]
+	length, arm := 2*size[1], size[1]+3*r/8
 	cylinder, ball := math.Pi*r*r*length, 4*math.Pi*r*r*r/3
-	across := cylinder*(3*r*r+length*length)/12 + ball*(83*r*r/320+math.Pow(length/2+3*r/8, 2))
+	across := cylinder*(3*r*r+length*length)/12 + ball*(83*r*r/320+arm*arm)
 	volume := cylinder + ball
 	return volume, vector{across / volume, (cylinder*r*r/2 + ball*2*r*r/5) / volume, across / volume}
 }

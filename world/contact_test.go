@@ -178,7 +178,8 @@ func nextApex(r *rig, radius float64) float64 {
 			require.Less(r.t, r.Tick()-start, uint64(1000), "it stopped bouncing")
 		}
 	}
-	return r.position(0)[1] - radius + math.Pow(r.velocity(0)[1], 2)/(2*fallRate)
+	fall := r.velocity(0)[1]
+	return r.position(0)[1] - radius + fall*fall/(2*fallRate)
 }
 
 func apexTolerance(bullet bool, height float64) float64 {
@@ -233,7 +234,8 @@ func aTower(height int) (things []thing) {
 func TestTowerStandsForAMinuteWithoutSleep(t *testing.T) {
 	r := newRig(t, sleepless, aTower(20)...).run(3600)
 	// Contacts are springs of 42 Hz on half a cube's mass, and carry from 1 to 20 cubes.
-	sag, top := 210*fallRate/(math.Pow(2*math.Pi*42, 2)/2), r.position(19)
+	const frequency = 2 * math.Pi * 42
+	sag, top := 210*fallRate/(frequency*frequency/2), r.position(19)
 	assert.InDelta(t, 19.5, top[1], sag, "height")
 	assert.Less(t, math.Hypot(top[0], top[2]), sag, "lean")
 	assert.True(t, r.AtRest())
