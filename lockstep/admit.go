@@ -16,6 +16,7 @@ type hello struct {
 	game     replay.Game
 	registry uint64
 	token    string
+	rollback int
 	players  []string
 }
 
@@ -23,7 +24,7 @@ func (h *hello) message() []byte {
 	b := appendCount([]byte{kindHello}, protocol)
 	b = appendField(appendField(appendField(b, h.game.Name), h.game.Version), h.game.Content)
 	b = order.AppendUint64(order.AppendUint32(b, h.game.Revision), h.registry)
-	b = appendCount(appendField(b, h.token), len(h.players))
+	b = appendCount(appendCount(appendField(b, h.token), h.rollback), len(h.players))
 	for _, name := range h.players {
 		b = appendField(b, name)
 	}
@@ -33,7 +34,7 @@ func (h *hello) message() []byte {
 func (h *hello) read(r *reader) {
 	text := func() string { return string(r.field(replay.MaxTextBytes)) }
 	h.game = replay.Game{Name: text(), Version: text(), Content: text(), Revision: uint32(r.word(4))}
-	h.registry, h.token = r.word(8), text()
+	h.registry, h.token, h.rollback = r.word(8), text(), r.count(MaxRollback)
 	for range r.count(MaxSeats) {
 		h.players = append(h.players, text())
 	}
@@ -135,7 +136,7 @@ func (s *Session) admit(p *peer, h *hello) {
 		s.seats[index] = seat{name: h.players[i], connected: true, owner: p, token: h.token}
 		b = appendCount(b, index)
 	}
-	p.admitted, p.awaited, p.name = true, "", "a spectator"
+	p.admitted, p.awaited, p.name, p.rollback = true, "", "a spectator", h.rollback
 	if len(h.players) > 0 {
 		p.name = h.players[0]
 	}

@@ -25,6 +25,7 @@ const (
 	MaxSettingsBytes = 1 << 20  // Match.Settings
 	MaxStateBytes    = 64 << 20 // one encoded state
 	MaxDelay         = 240      // ticks
+	MaxRollback      = 256      // ticks
 	MaxHistory       = 1024     // ticks
 )
 
@@ -57,10 +58,11 @@ type Config struct {
 	// Over reports whether the game has ended. It is called after each step, and must read only the game's state.
 	Over func() bool
 
-	// Delay is how many ticks pass between reading an input and using it. Zero follows the measured link,
-	// and None is no delay.
+	// Delay is how many ticks pass between reading an input and using it. Zero is the least that covers
+	// the measured links, less what the other players can predict. None is no delay.
 	Delay int
 	// Rollback is how many ticks may run on predicted inputs. Zero is strict lockstep. Peers need not agree.
+	// A host that does not play never predicts, but should match its guests so that their delay stays low.
 	Rollback int
 	// History is how many ticks' states are kept for rollback and desync reports. Play waits rather than
 	// get further ahead of the hash check. Zero means two seconds' worth, or four times Rollback if that is more.
@@ -103,12 +105,14 @@ func (m *Match) check() error {
 	)
 }
 
-func (c *Config) check() error {
+func (c *Config) check(online bool) error {
 	switch {
 	case c.Sim == nil:
 		return errors.New("Config.Sim is missing")
 	case c.Game.Name == "":
 		return errors.New("Config.Game has no name")
+	case c.SyncTest != 0 && online:
+		return errors.New("Config.SyncTest is for offline sessions")
 	case c.Timeout < 0:
 		return errors.New("Config.Timeout is negative")
 	case c.Registry.inSession:
@@ -119,8 +123,8 @@ func (c *Config) check() error {
 		within("the longest text of Config.Game", max(len(c.Game.Name), len(c.Game.Version), len(c.Game.Content)), 0, replay.MaxTextBytes),
 		within("the length of Config.Token", len(c.Token), 0, replay.MaxTextBytes),
 		within("Config.Delay", c.Delay, None, MaxDelay),
-		within("Config.Rollback", c.Rollback, 0, MaxHistory/4),
-		within("Config.SyncTest", c.SyncTest, 0, MaxHistory/4),
+		within("Config.Rollback", c.Rollback, 0, MaxRollback),
+		within("Config.SyncTest", c.SyncTest, 0, MaxRollback),
 		within("Config.History", cmp.Or(c.History, MaxHistory), max(8, 2*c.Rollback, c.SyncTest), MaxHistory),
 	)
 }

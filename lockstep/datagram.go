@@ -9,13 +9,15 @@ import (
 	"github.com/carom/carom/replay"
 )
 
-// A datagram is a serial number, flags, the sender's confirmed tick, sometimes a report, and then for each seat:
+// A datagram is a serial number, flags, the sender's confirmed tick, sometimes a report, a byte with a bit for
+// each seat that it lists, and then for each of those:
 //
 //	uvarint  zigzag(next − confirmed)<<1 | has entries   next acknowledges all before it
 //	uvarint  (next − first)<<1 | is cut                  if it has entries
 //	uvarint  their count                                 if they stop before next
 //	         the packed entries
 //
+// The confirmed tick acknowledges the entries up to it, so a seat with nothing to send is listed only with a report.
 // A report is a time stamp and its echo; then a guest's hash chain, or the host's verified tick, advice on
 // delay and clock.
 const (
@@ -74,6 +76,7 @@ func (s *Session) sendDatagram(p *peer) {
 		for seat := range s.seats {
 			if first, limit := s.owed(p, seat); p.loaded > 0 && limit > max(first, p.cursors[seat].sent) {
 				interval = s.clock.tickLength() / 2
+				break
 			}
 		}
 	}
@@ -89,8 +92,12 @@ func (s *Session) sendDatagram(p *peer) {
 		b = s.appendReport(b, p)
 	}
 	if p.loaded > 0 {
+		listed := len(b)
+		b = append(b, 0)
 		for seat := range s.seats {
+			before := len(b)
 			b = s.appendSeat(b, p, seat)
+			b[listed] |= byte(bit(len(b) > before)) << seat
 		}
 	}
 	s.scratch = b
@@ -122,14 +129,26 @@ func (s *Session) appendSeat(b []byte, p *peer, seat int) []byte {
 	if c.sweep > 0 {
 		first = max(first, c.sent)
 	}
-	seatsLeft := len(s.seats) - seat
-	room := MaxDatagramBytes - len(b) - seatsLeft*seatOverhead
-	packed, end := s.packer.pack(st, first, limit, room/seatsLeft, room)
-	if len(packed) > thriftyBytes && !p.losing && c.sentBefore > first && p.sentSerial%fullRepeatEvery != 0 {
-		first = c.sentBefore
-		packed, end = s.packer.pack(st, first, limit, room/seatsLeft, room)
+	if first >= limit && b[1]&flagReport == 0 {
+		c.sweep = 0
+		return b
 	}
-	c.sentBefore, c.sent = c.sent, end
+	room := MaxDatagramBytes - len(b) - seatOverhead*(len(s.seats)-seat)
+	share := room / (len(s.seats) - seat) // The host leaves as much for each seat after this one.
+	if !s.hosting {
+		share = room / max(len(s.local), 1)
+	}
+	packed, end := s.packed, first
+	thrifty := !p.losing && c.sentBefore > first && p.sentSerial%fullRepeatEvery != 0
+	if thrifty {
+		if packed, end = st.pack(packed[:0], first, limit, thriftyBytes, thriftyBytes); end < limit {
+			first = c.sentBefore
+		}
+	}
+	if !thrifty || end < limit {
+		packed, end = st.pack(packed[:0], first, limit, share, room)
+	}
+	s.packed, c.sentBefore, c.sent = packed, c.sent, end
 	c.sweep = (c.sweep + 1) % sweepDatagrams * int(bit(end < limit))
 
 	b = binary.AppendUvarint(b, zigzag(st.next-s.confirmed)<<1|uint64(bit(end > first)))
@@ -163,11 +182,18 @@ func (s *Session) readDatagram(p *peer, data []byte) error {
 	if flags&flagReport != 0 {
 		s.readReport(&r, p, flags, confirmed, newest)
 	}
-	if p.loaded == 0 {
+	if p.loaded == 0 || len(r.data) == 0 {
 		return r.err
 	}
-	for seat := 0; seat < len(s.seats) && (seat > 0 || len(r.data) > 0); seat++ {
-		s.readSeat(&r, p, seat, confirmed)
+	listed := r.word(1)
+	for seat := range s.seats {
+		acked := confirmed + 1
+		if listed>>seat&1 != 0 {
+			acked = s.readSeat(&r, p, seat, confirmed)
+		}
+		if c := &p.cursors[seat]; r.err == nil {
+			c.acked = max(c.acked, min(acked, s.streams[seat].next))
+		}
 	}
 	return r.finish()
 }
@@ -204,10 +230,10 @@ func (s *Session) readReport(r *reader, p *peer, flags uint8, confirmed int64, n
 	}
 }
 
-func (s *Session) readSeat(r *reader, p *peer, seat int, confirmed int64) {
-	st, c := &s.streams[seat], &p.cursors[seat]
+func (s *Session) readSeat(r *reader, p *peer, seat int, confirmed int64) (next int64) {
+	st := &s.streams[seat]
 	head := r.upTo(4 * backlog)
-	next := confirmed + unzigzag(uint64(head>>1))
+	next = confirmed + unzigzag(uint64(head>>1))
 	if head&1 != 0 {
 		span := r.upTo(2*backlog + 1)
 		first, end := next-span>>1, next
@@ -217,14 +243,12 @@ func (s *Session) readSeat(r *reader, p *peer, seat int, confirmed int64) {
 		if s.hosting && (s.seats[seat].owner != p || s.seats[seat].from == 0) {
 			r.fail(fmt.Errorf("it speaks for seat %d, which is not its own", seat))
 		}
-		s.packer.unpack(r, st, first, end, s.confirmed+reach, func(entry []byte) error { return s.acceptEntry(seat, entry) })
+		s.unpacker.unpack(r, st, first, end, s.confirmed+reach, func(entry []byte) error { return s.acceptEntry(seat, entry) })
 		if st.next < end {
 			p.noteLoss(s.now)
 		}
 	}
-	if r.err == nil {
-		c.acked = max(c.acked, min(next, st.next))
-	}
+	return next
 }
 
 // acceptEntry lets in only what is sound, since the host passes it on and every game will step with it.

@@ -8,22 +8,19 @@ import (
 )
 
 // Join enters the match at the other end of a connection, before or after it has started. The game's state is
-// replaced by the host's. If there is no error, the session's Close closes the connection.
+// replaced by the host's. The connection is closed with the session, or at once on an error.
 func Join(conn Conn, config Config) (*Session, error) {
-	switch {
-	case conn == nil:
+	if conn == nil {
 		return nil, errors.New("the connection is missing")
-	case config.SyncTest != 0:
-		return nil, errSyncTest
 	}
-	s, err := newSession(config)
+	s, err := newSession(config, true)
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, conn.Close())
 	}
 	s.registry.inSession = true
 	host := s.newPeer(conn, maxHostMessageBytes)
 	host.name = "the host"
-	host.post((&hello{config.Game, s.registry.digest(), config.Token, config.Players}).message())
+	host.post((&hello{config.Game, s.registry.digest(), config.Token, config.Rollback, config.Players}).message())
 	s.await(host, "answer")
 	return s, nil
 }

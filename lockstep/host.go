@@ -8,18 +8,17 @@ import (
 	"time"
 )
 
-var errSyncTest = errors.New("Config.SyncTest is for offline sessions")
-
 // Host opens a match for the guests that a listener accepts. The game's state when the match starts is
-// everyone's starting state. If there is no error, the session's Close closes the listener.
+// everyone's starting state. The listener is closed with the session, or at once on an error.
 func Host(listener Listener, match Match, config Config) (*Session, error) {
-	switch {
-	case listener == nil:
+	if listener == nil {
 		return nil, errors.New("the listener is missing")
-	case config.SyncTest != 0:
-		return nil, errSyncTest
 	}
-	return open(listener, match, config)
+	s, err := open(listener, match, config)
+	if err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	return s, nil
 }
 
 // Offline plays a match with no network. Seats beyond [Config.Players] stay vacant.
@@ -33,7 +32,7 @@ func Offline(match Match, config Config) (*Session, error) {
 }
 
 func open(listener Listener, match Match, config Config) (*Session, error) {
-	s, err := newSession(config)
+	s, err := newSession(config, listener != nil)
 	if err != nil {
 		return nil, err
 	}
@@ -218,22 +217,25 @@ func (s *Session) fill(seat int, last int64) {
 	}
 }
 
-// neededDelay returns the input delay with which a guest's inputs, or the host's for nil, reach every other
-// player in time: one way to the host, and one way on to the furthest.
+// neededDelay returns the input delay with which a guest's inputs, or the host's for nil, reach everyone else
+// before their predictions run out: one way to the host, and one way on.
 func (s *Session) neededDelay(from *peer) int64 {
-	var own, furthest time.Duration
-	var linked, lossy bool
+	tick := s.clock.tickLength()
+	var own, onward time.Duration = 0, -time.Hour
+	if from != nil {
+		own, onward = from.oneWay(), -time.Duration(s.config.Rollback)*tick
+	}
+	margin := tick // for the wait until an update
 	for _, p := range s.peers {
-		if p.closing || len(p.seats) == 0 {
+		if len(p.seats) == 0 {
 			continue
 		}
-		linked, lossy = true, lossy || p.losing || s.now < p.lossyUntil
-		if p == from {
-			own = p.oneWay()
-		} else {
-			furthest = max(furthest, p.oneWay())
+		if p.losing || s.now < p.lossyUntil {
+			margin = 3 * tick // and a couple of lost datagrams
+		}
+		if p != from {
+			onward = max(onward, p.oneWay()-time.Duration(p.rollback)*tick)
 		}
 	}
-	// A tick covers the wait for an update, and two more a couple of lost datagrams.
-	return min(s.clock.ticksIn(own+furthest)+bit(linked)+2*bit(lossy), MaxDelay)
+	return s.clock.ticksIn(max(own+onward+margin, 0))
 }

@@ -14,6 +14,7 @@ type peer struct {
 	admitted bool
 	seats    []int
 	roster   int64 // the last that it was sent
+	rollback int   // how many ticks it predicts
 	heardAt  time.Duration
 	credit   time.Duration // flood control: each packet spends some, and time restores it
 

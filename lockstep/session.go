@@ -46,7 +46,8 @@ type Session struct {
 	roster      int64 // counts changes to the seats
 	events      []Event
 	eventsShown int
-	packer      packer
+	unpacker    unpacker
+	packed      []byte
 	scratch     []byte
 }
 
@@ -63,9 +64,9 @@ type seat struct {
 	reserved bool // for the token's holder
 }
 
-func newSession(config Config) (*Session, error) {
+func newSession(config Config, online bool) (*Session, error) {
 	config.Registry = cmp.Or(config.Registry, &Registry{})
-	if err := config.check(); err != nil {
+	if err := config.check(online); err != nil {
 		return nil, err
 	}
 	config.Timeout = cmp.Or(config.Timeout, 10*time.Second)
@@ -121,7 +122,11 @@ func (s *Session) update(now time.Time) {
 	}
 	elapsed := max(now.Sub(s.origin)-s.now, 0)
 	s.now += elapsed
-	s.clock.run(elapsed, s.tick)
+	horizon := s.tick
+	if s.hosting && len(s.local) == 0 {
+		horizon += int64(s.config.Rollback) // It has no use for predictions, but keeps time for those who do.
+	}
+	s.clock.run(elapsed, horizon)
 	if s.hosting {
 		s.acceptGuests()
 	}
@@ -172,7 +177,7 @@ func (s *Session) play() {
 	if !s.hosting || s.listener != nil {
 		target = min(target, s.verified()+s.history)
 	}
-	before := s.confirmed
+	before := s.settled
 	if s.config.SyncTest > 0 {
 		s.advanceTesting(target)
 	} else {
@@ -200,12 +205,11 @@ func (s *Session) adjustDelay() {
 	if s.hosting {
 		s.advisedDelay = s.neededDelay(nil)
 	}
-	wanted := max(s.advisedDelay-int64(s.config.Rollback), 0)
 	switch {
 	case s.config.Delay != 0:
 		s.delay = int64(max(s.config.Delay, 0))
-	case wanted >= s.delay:
-		s.delay, s.delayChangedAt = wanted, s.now
+	case s.advisedDelay >= s.delay:
+		s.delay, s.delayChangedAt = s.advisedDelay, s.now
 	case s.now-s.delayChangedAt >= time.Second:
 		s.delay, s.delayChangedAt = s.delay-1, s.now
 	}

@@ -2,6 +2,7 @@ package lockstep
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 )
@@ -115,6 +116,18 @@ type Event struct {
 	Seat int    // the first seat concerned, or Spectator
 	Name string // of its player
 	Err  error
+}
+
+// String describes the event for a log.
+func (e Event) String() string {
+	text := fmt.Sprintf("tick %d: seat %d %q %s", e.Tick, e.Seat, e.Name, e.Kind)
+	if e.Seat == Spectator {
+		text = fmt.Sprintf("tick %d: %s", e.Tick, e.Kind)
+	}
+	if e.Err != nil {
+		text += ": " + e.Err.Error()
+	}
+	return text
 }
 
 // Events returns what happened in the last Update. It is valid until the next.

@@ -16,36 +16,46 @@ const (
 
 // stream is one seat's entries, one for each tick and without gaps. An entry never changes once it is here.
 type stream struct {
-	ring [][]byte
+	ring *[backlog]cell
 	next int64  // the first tick that has no entry
 	held []byte // the prediction for every tick from next on
 }
 
+// cell holds an entry and then, unless it was the predicted one, its packed form, which is sent many times.
+type cell struct {
+	bytes []byte
+	size  int // of the entry
+}
+
 func newStream() stream {
-	const usual = 8
-	ring, room := make([][]byte, backlog), make([]byte, backlog*usual)
+	const usual = 16
+	ring, room := new([backlog]cell), make([]byte, backlog*usual)
 	for i := range ring {
-		ring[i] = room[i*usual : i*usual : (i+1)*usual]
+		ring[i].bytes = room[i*usual : i*usual : (i+1)*usual]
 	}
 	return stream{ring: ring, next: 1}
 }
+
+func (s *stream) cell(tick int64) *cell { return &s.ring[tick&(backlog-1)] }
 
 func (s *stream) at(tick int64) []byte {
 	if tick >= s.next {
 		return s.held
 	}
-	return s.ring[tick%backlog]
+	c := s.cell(tick)
+	return c.bytes[:c.size:c.size]
 }
 
 // add appends an entry, and reports whether it was the predicted one.
 func (s *stream) add(entry []byte) (predicted bool) {
-	slot := &s.ring[s.next%backlog]
-	*slot = append((*slot)[:0], entry...)
+	c := s.cell(s.next)
+	c.bytes, c.size = append(c.bytes[:0], entry...), len(entry)
 	s.next++
-	if bytes.Equal(*slot, s.held) {
+	if bytes.Equal(entry, s.held) {
 		return true
 	}
-	s.held = appendHeld(s.held[:0], *slot)
+	c.bytes = appendChange(c.bytes, s.held, entry)
+	s.held = appendHeld(s.held[:0], entry)
 	return false
 }
 
@@ -59,33 +69,26 @@ const (
 	opWhole = 2
 )
 
-// packer holds the scratch space for packing and unpacking.
-type packer struct{ held, packed []byte }
-
-// pack returns the entries from first up to limit, or up to the returned end if they pass share bytes.
+// pack appends the entries from first up to limit, or up to the returned end if they pass share bytes.
 // The first entry may take up to room bytes.
-func (p *packer) pack(s *stream, first, limit int64, share, room int) (packed []byte, end int64) {
-	packed = p.packed[:0]
+func (s *stream) pack(dst []byte, first, limit int64, share, room int) (packed []byte, end int64) {
+	start := len(dst)
 	for end = first; end < limit; {
-		p.held = appendHeld(p.held[:0], s.at(end-1))
-		run := int64(0)
-		for end+run < limit && bytes.Equal(s.at(end+run), p.held) {
-			run++
-		}
-		before := len(packed)
-		if run > 0 {
-			packed = appendCount(packed, run<<2)
+		before, count := len(dst), int64(1)
+		if c := s.cell(end); len(c.bytes) > c.size {
+			dst = append(dst, c.bytes[c.size:]...)
 		} else {
-			packed = appendChange(packed, p.held, s.at(end))
+			for end+count < limit && len(s.cell(end+count).bytes) == s.cell(end+count).size {
+				count++
+			}
+			dst = appendCount(dst, count<<2)
 		}
-		if len(packed) > room || len(packed) > share && end > first {
-			packed = packed[:before]
-			break
+		if size := len(dst) - start; size > room || size > share && end > first {
+			return dst[:before], end
 		}
-		end += max(run, 1)
+		end += count
 	}
-	p.packed = packed
-	return packed, end
+	return dst, end
 }
 
 func appendChange(dst, held, entry []byte) []byte {
@@ -107,8 +110,11 @@ func appendChange(dst, held, entry []byte) []byte {
 
 var errPacking = errors.New("its inputs are wrongly packed")
 
+// unpacker holds the space in which patched entries are rebuilt.
+type unpacker struct{ patched []byte }
+
 // unpack reads the entries from first up to end. It hands add each one that s needs next, up to tick last.
-func (p *packer) unpack(r *reader, s *stream, first, end, last int64, add func(entry []byte) error) {
+func (u *unpacker) unpack(r *reader, s *stream, first, end, last int64, add func(entry []byte) error) {
 	for tick := first; tick < end && r.err == nil; {
 		op, count := r.uvarint(), int64(1)
 		wanted := tick == s.next
@@ -118,7 +124,7 @@ func (p *packer) unpack(r *reader, s *stream, first, end, last int64, add func(e
 			mask := op >> 1
 			changed := r.take(bits.OnesCount64(mask))
 			if wanted {
-				entry = p.patch(r, s.held, mask, changed)
+				entry = u.patch(r, s.held, mask, changed)
 			}
 		case op&opWhole != 0 && op>>2 <= maxEntryBytes:
 			entry = r.take(int(op >> 2))
@@ -136,15 +142,15 @@ func (p *packer) unpack(r *reader, s *stream, first, end, last int64, add func(e
 	}
 }
 
-func (p *packer) patch(r *reader, held []byte, mask uint64, changed []byte) []byte {
+func (u *unpacker) patch(r *reader, held []byte, mask uint64, changed []byte) []byte {
 	if bits.Len64(mask) >= len(held) {
 		r.fail(errPacking)
 		return nil
 	}
-	p.held = append(p.held[:0], held...)
+	u.patched = append(u.patched[:0], held...)
 	for _, b := range changed {
-		p.held[1+bits.TrailingZeros64(mask)] = b
+		u.patched[1+bits.TrailingZeros64(mask)] = b
 		mask &= mask - 1
 	}
-	return p.held
+	return u.patched
 }

@@ -89,7 +89,7 @@ func (t *timeline) advance(target int64) {
 		t.rewind(t.wrong - 1)
 	}
 	complete := t.complete()
-	t.confirm(min(t.tick, complete))
+	t.confirm(min(t.tick, complete), false)
 	for t.tick < target && !t.mark(t.tick).over && t.err == nil {
 		if t.tick >= t.settled {
 			t.registry.stepping = t.tick + 1
@@ -101,7 +101,7 @@ func (t *timeline) advance(target int64) {
 		}
 		t.tick++
 		t.keep()
-		t.confirm(min(t.tick, complete))
+		t.confirm(min(t.tick, complete), true)
 	}
 }
 
@@ -126,7 +126,7 @@ func (t *timeline) restore(tick int64) {
 
 // rewind gives up the ticks after this one.
 func (t *timeline) rewind(tick int64) {
-	if tick < t.tick {
+	if tick < t.tick || t.err != nil && t.history > 0 { // A step that failed may have done part of its work.
 		t.restore(tick)
 	}
 	t.tick, t.wrong = tick, never
@@ -135,12 +135,12 @@ func (t *timeline) rewind(tick int64) {
 	}
 }
 
-func (t *timeline) confirm(last int64) {
+func (t *timeline) confirm(last int64, justStepped bool) {
 	if last <= t.confirmed {
 		return
 	}
 	// The recorder must see the game just after each step, events and all, so predicted ticks are stepped again.
-	revisit := t.recorder != nil && t.confirmed+1 < t.tick
+	revisit := t.recorder != nil && !justStepped
 	if revisit {
 		t.restore(t.confirmed)
 		defer t.restore(t.tick)

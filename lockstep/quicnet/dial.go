@@ -24,7 +24,8 @@ func Dial(ctx context.Context, joinCode string, options Options) (lockstep.Conn,
 		return nil, err
 	}
 	local := &net.UDPAddr{}
-	if first := c.addresses[0].Addr(); first.IsLoopback() && len(c.addresses) == 1 {
+	first := c.addresses[0].Addr()
+	if first.IsLoopback() && !slices.ContainsFunc(c.addresses, func(a netip.AddrPort) bool { return a.Addr() != first }) {
 		local.IP = first.AsSlice()
 	}
 	d := &dialled{}
