@@ -2,6 +2,7 @@ package world_test
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"testing"
 
@@ -220,6 +221,17 @@ func TestKinematicPlatformWakesAndCarriesItsLoad(t *testing.T) {
 			assert.True(t, r.runToRest(120).body(0).Asleep)
 		}
 	}
+}
+
+func TestCrateRidesATurntableWithoutCreeping(t *testing.T) {
+	r := newRig(t, withGravity, aCube(0.5).rough(1).at(2, 0.5, 0).moving(0, 0, -2).spinning(0, 1, 0),
+		aBox(9, 1, 9).at(0, -1, 0).kinematic().rough(1).spinning(0, 1, 0)).run(600)
+	assertNear(t, xyz{2 * math.Cos(10), 0.5, -2 * math.Sin(10)}, r.position(0), 10*millimetre, "after ten radians")
+}
+
+func TestDampedBulletLosesSpeedByTimeAcrossRicochets(t *testing.T) {
+	r := newRig(t, weightless, aBullet(0.05).moving(300, 0, 0).damped(3, 0), aWall(-1.1, -1), aWall(1, 1.1)).run(60)
+	assert.InEpsilon(t, 300*math.Exp(-3), r.velocity(0).length(), perMille)
 }
 
 func TestThrownBodyDoesNotSleepAtItsApex(t *testing.T) {

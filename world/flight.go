@@ -60,6 +60,12 @@ func (w *World) fly(a actor) {
 	if a.since != 0 {
 		gain = scaledRates(gain, left)
 	}
+	if a.since != 0 && a.b.LinearDamping != 0 {
+		// A chord is flown at a steady speed, so a slowing bullet reached its impact late, and is owed that time.
+		lost := part(part(a.b.LinearDamping.Wide()/fixed.Wide(w.rate), a.b.LinearEase), a.since)
+		gain.Linear = gain.Linear.Div(max(fixed.WideOne-lost, fixed.Wide(left)<<2, 1))
+		left += fixed.Unit(part(lost/2, left) >> 2)
+	}
 	w.coast(a.b, a.m, &gain, &moved)
 	if a.since != 0 {
 		moved = scaledRates(moved, left)
@@ -86,7 +92,7 @@ func (a actor) flightRates(time fixed.Unit) solver.Rates {
 	share, pull := a.share(time), a.m.Rates.Linear.Sub(a.launch.Linear)
 	rates := a.launch.Add(scaledRates(solver.Rates{Linear: pull, Angular: a.m.Rates.Angular.Sub(a.launch.Angular)}, share))
 	missing := part(part(dot(pull, pull), share), fixed.UnitOne-share)
-	if missing == 0 {
+	if missing == 0 || a.b.LinearDamping != 0 { // damping takes speed in proportion to distance, as the blend does
 		return rates
 	}
 	// Making it up along the pull leaves the other parts exact, but takes a fall that is well under way.

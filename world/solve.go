@@ -1,6 +1,7 @@
 package world
 
 import (
+	"github.com/carom/carom/body"
 	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/geom"
 	"github.com/carom/carom/internal/solver"
@@ -62,6 +63,13 @@ func (w *World) addToSolver(slot uint32) uint32 {
 	if m.Held != m.Rotation {
 		lagging := m.Held.Basis()
 		held = &lagging
+	}
+	if b.Kind == body.Kinematic && at.turnAhead > 0 {
+		// Its surface then moves along the chord of the tick's arc, and what rides on it does not spiral outwards.
+		half := divided(m.Rates.Angular, 2*w.rate)
+		shorten(&half, maxTumbleStep)
+		midway := m.Rotation.Mul(geom.Turn(half)).Basis()
+		held = &midway
 	}
 	at.solver = w.solver.AddBody(&m.Centre, axes, held, &b.Radii, &b.InverseGyration, &m.Rates, &w.movers[at.mover].gain)
 	return at.solver
