@@ -41,8 +41,8 @@ func newChunkReader(r io.Reader) (*chunkReader, error) {
 	case err != nil:
 		return nil, cutBefore("header")
 	}
-	if version := order.Uint32(preamble[len(signature):]); version < 1 || version > formatVersion {
-		return nil, fmt.Errorf("%w: it has format version %d, and this program reads 1 to %d", ErrIncompatible, version, formatVersion)
+	if version := order.Uint32(preamble[len(signature):]); version != formatVersion {
+		return nil, fmt.Errorf("%w: it has format version %d, and this program reads only %d", ErrIncompatible, version, formatVersion)
 	}
 	c.decoder, err = newDecoder()
 	return c, err

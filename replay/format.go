@@ -10,7 +10,7 @@ import (
 // A file is the signature, the format version as a uint32, and chunks. A chunk is a frame and a zstd body.
 const (
 	signature     = "\x89carom\r\n"
-	formatVersion = 2 // version 1 lacks only kinds of chunk
+	formatVersion = 1
 	preambleBytes = len(signature) + 4
 )
 
