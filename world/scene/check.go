@@ -8,6 +8,7 @@ import (
 	"github.com/carom/carom/body"
 	"github.com/carom/carom/geom"
 	"github.com/carom/carom/world"
+	"github.com/carom/carom/world/scene/form"
 )
 
 var errTooManyShapes = fmt.Errorf("the scene has more than %d shapes", MaxShapes)
@@ -29,20 +30,20 @@ func (s *Scene) check() error {
 		return err
 	}
 	if s.Ticks > MaxTick {
-		return inside(".ticks", pastLastTick(s.Ticks))
+		return form.Inside(".ticks", pastLastTick(s.Ticks))
 	}
 	if len(s.Inputs) > MaxInputs {
-		return inside(".inputs", fmt.Errorf("has more than %d items", MaxInputs))
+		return form.Inside(".inputs", fmt.Errorf("has more than %d items", MaxInputs))
 	}
 	r := roster{named: map[string]*role{}}
 	for i := range s.Bodies {
 		if err := r.add(&s.Bodies[i]); err != nil {
-			return inside(fmt.Sprintf(".bodies[%d]", i), err)
+			return form.Inside(fmt.Sprintf(".bodies[%d]", i), err)
 		}
 	}
 	for _, i := range s.inputOrder() {
 		if err := r.apply(&s.Inputs[i]); err != nil {
-			return inside(fmt.Sprintf(".inputs[%d]", i), err)
+			return form.Inside(fmt.Sprintf(".inputs[%d]", i), err)
 		}
 	}
 	return nil
@@ -58,10 +59,10 @@ func (r *roster) add(b *Body) error {
 		return err
 	}
 	if _, err := b.Check(); err != nil {
-		return about(b.Name, err)
+		return form.About("body", b.Name, err)
 	}
 	if b.Asleep && (b.Velocity != geom.Vec3{} || b.Spin != geom.Vec3{}) {
-		return about(b.Name, inside(".asleep", errors.New("a body with velocity or spin cannot start asleep")))
+		return form.About("body", b.Name, form.Inside(".asleep", errors.New("a body with velocity or spin cannot start asleep")))
 	}
 	if b.Name != "" {
 		r.named[b.Name] = &role{kind: b.Kind}
@@ -72,35 +73,35 @@ func (r *roster) add(b *Body) error {
 func checkName(name string, taken bool) error {
 	switch {
 	case len(name) > MaxNameBytes || !utf8.ValidString(name):
-		return inside(".name", fmt.Errorf("%.40q is not UTF-8 of at most %d bytes", name, MaxNameBytes))
+		return form.Inside(".name", fmt.Errorf("%.40q is not UTF-8 of at most %d bytes", name, MaxNameBytes))
 	case taken:
-		return inside(".name", fmt.Errorf("duplicate name %q", name))
+		return form.Inside(".name", fmt.Errorf("duplicate name %q", name))
 	}
 	return nil
 }
 
 func (r *roster) apply(in *Input) error {
 	if in.Tick > MaxTick {
-		return inside(".tick", pastLastTick(in.Tick))
+		return form.Inside(".tick", pastLastTick(in.Tick))
 	}
 	if err := in.checkOneAction(); err != nil {
 		return err
 	}
 	switch {
 	case in.Spawn != nil:
-		return inside(".spawn", r.add(in.Spawn))
+		return form.Inside(".spawn", r.add(in.Spawn))
 	case in.Push != nil:
 		target, err := r.find(in.Push.Body, in.Tick)
 		if err == nil && target.kind != body.Dynamic {
 			err = fmt.Errorf("body %q is %v, and only dynamic bodies can be pushed", in.Push.Body, target.kind)
 		}
-		return inside(".push.body", err)
+		return form.Inside(".push.body", err)
 	default:
 		target, err := r.find(in.Remove, in.Tick)
 		if err == nil {
 			target.removed, target.removedAt = true, in.Tick
 		}
-		return inside(".remove", err)
+		return form.Inside(".remove", err)
 	}
 }
 

@@ -5,10 +5,8 @@ import (
 	"io"
 	"os"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/carom/carom/world"
+	"github.com/carom/carom/world/scene/form"
 )
 
 var errFileTooLarge = fmt.Errorf("the file is over the limit of %d MiB", MaxFileBytes>>20)
@@ -30,15 +28,8 @@ func Load(path string) (*Scene, error) {
 // Read reads a scene in UTF-8, or in UTF-16 with a byte-order mark, and checks all of it: bodies, names,
 // and that each input will find its body. An error names the body and the field.
 func Read(r io.Reader) (*Scene, error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), MaxFileBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(text) > MaxFileBytes {
-		return nil, errFileTooLarge
-	}
 	s := &Scene{Settings: world.Settings{Gravity: world.EarthGravity()}, Ticks: defaultTicks}
-	if err := parse(text, sceneCodec, s); err != nil {
+	if err := sceneCodec.Read(r, MaxFileBytes>>20, s); err != nil {
 		return nil, err
 	}
 	if err := s.check(); err != nil {
@@ -53,7 +44,7 @@ func (s *Scene) Write(w io.Writer) error {
 	if err := s.check(); err != nil {
 		return err
 	}
-	text := append(sceneCodec.write(nil, s), '\n')
+	text := append(sceneCodec.Append(nil, s), '\n')
 	if len(text) > MaxFileBytes {
 		return errFileTooLarge
 	}
@@ -61,7 +52,7 @@ func (s *Scene) Write(w io.Writer) error {
 	return err
 }
 
-var tickInputsCodec = list(inputCodec, MaxInputs, "")
+var tickInputsCodec = form.List(inputCodec, MaxInputs, "")
 
 // AppendInputs appends inputs to dst as a scene file lists them, for a replay or the network.
 // No inputs take no bytes. They must come from a scene that was read or built without error.
@@ -69,7 +60,7 @@ func AppendInputs(dst []byte, inputs []Input) []byte {
 	if len(inputs) == 0 {
 		return dst
 	}
-	return tickInputsCodec.write(dst, &inputs)
+	return tickInputsCodec.Append(dst, &inputs)
 }
 
 // ParseInputs undoes [AppendInputs].
@@ -78,7 +69,7 @@ func ParseInputs(data []byte) ([]Input, error) {
 		return nil, nil
 	}
 	var inputs []Input
-	if err := parse(data, tickInputsCodec, &inputs); err != nil {
+	if err := tickInputsCodec.Parse(data, &inputs); err != nil {
 		return nil, err
 	}
 	return inputs, nil

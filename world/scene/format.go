@@ -8,6 +8,7 @@ import (
 	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/geom"
 	"github.com/carom/carom/world"
+	"github.com/carom/carom/world/scene/form"
 )
 
 const (
@@ -16,81 +17,81 @@ const (
 	ownLine       = "\n  "
 )
 
-var sceneCodec = object(
-	keyIf("version", convert(bits64, checkVersion, func(int) uint64 { return formatVersion }), func(*Scene) *int { return new(int) }, nil),
-	key("tickRate", whole(world.MinTickRate, world.MaxTickRate), func(s *Scene) *int { return &s.Settings.TickRate }),
-	key("substeps", whole(1, world.MaxSubsteps), func(s *Scene) *int { return &s.Settings.Substeps }),
-	keyIf("gravity", vector, func(s *Scene) *geom.Vec3 { return &s.Settings.Gravity }, nil),
-	key("sleep", opposite, func(s *Scene) *bool { return &s.Settings.NoSleep }),
-	keyIf("ticks", whole[uint64](0, MaxTick), func(s *Scene) *uint64 { return &s.Ticks }, nil),
-	keyIf("bodies", list(bodyCodec, MaxShapes, ownLine), func(s *Scene) *[]Body { return &s.Bodies }, nil),
-	keyIf("joints", list(unsupported[int]("joints"), 1, ""), func(*Scene) *[]int { return new([]int) }, never),
-	keyIf("inputs", list(inputCodec, MaxInputs, ownLine), func(s *Scene) *[]Input { return &s.Inputs },
+var sceneCodec = form.Object(
+	form.KeyIf("version", form.Convert(bits64, checkVersion, func(int) uint64 { return formatVersion }), func(*Scene) *int { return new(int) }, nil),
+	form.Key("tickRate", form.Whole(world.MinTickRate, world.MaxTickRate), func(s *Scene) *int { return &s.Settings.TickRate }),
+	form.Key("substeps", form.Whole(1, world.MaxSubsteps), func(s *Scene) *int { return &s.Settings.Substeps }),
+	form.KeyIf("gravity", form.Vector, func(s *Scene) *geom.Vec3 { return &s.Settings.Gravity }, nil),
+	form.Key("sleep", opposite, func(s *Scene) *bool { return &s.Settings.NoSleep }),
+	form.KeyIf("ticks", form.Whole[uint64](0, MaxTick), func(s *Scene) *uint64 { return &s.Ticks }, nil),
+	form.KeyIf("bodies", form.List(bodyCodec, MaxShapes, ownLine), func(s *Scene) *[]Body { return &s.Bodies }, nil),
+	form.KeyIf("joints", form.List(unsupported[int]("joints"), 1, ""), func(*Scene) *[]int { return new([]int) }, never),
+	form.KeyIf("inputs", form.List(inputCodec, MaxInputs, ownLine), func(s *Scene) *[]Input { return &s.Inputs },
 		func(s *Scene) bool { return len(s.Inputs) > 0 }),
 )
 
-var bodyCodec = naming(object(
-	key("name", text, func(b *Body) *string { return &b.Name }),
-	key("type", convert(text, parseKind, body.Kind.String), func(b *Body) *body.Kind { return &b.Kind }),
-	key("position", vector, func(b *Body) *geom.Vec3 { return &b.Position }),
-	key("rotation", rotation, func(b *Body) *geom.Quat { return &b.Rotation }),
-	key("velocity", vector, func(b *Body) *geom.Vec3 { return &b.Velocity }),
-	key("spin", vector, func(b *Body) *geom.Vec3 { return &b.Spin }),
-	key("gravityScale", pointer(number), func(b *Body) **fixed.Q { return &b.GravityScale }),
-	key("linearDamping", number, func(b *Body) *fixed.Q { return &b.LinearDamping }),
-	key("angularDamping", number, func(b *Body) *fixed.Q { return &b.AngularDamping }),
-	key("bullet", boolean, func(b *Body) *bool { return &b.Bullet }),
-	key("until", untilCodec, func(b *Body) *body.Until { return &b.Until }),
-	key("asleep", boolean, func(b *Body) *bool { return &b.Asleep }),
-	key("userData", bits64, func(b *Body) *uint64 { return &b.UserData }),
-	keyIf("shapes", list(counting(shapeCodec), body.MaxShapes, ""), func(b *Body) *[]body.Shape { return &b.Shapes }, nil).required(),
+var bodyCodec = form.Named("body", form.Object(
+	form.Key("name", form.Text, func(b *Body) *string { return &b.Name }),
+	form.Key("type", form.Convert(form.Text, parseKind, body.Kind.String), func(b *Body) *body.Kind { return &b.Kind }),
+	form.Key("position", form.Vector, func(b *Body) *geom.Vec3 { return &b.Position }),
+	form.Key("rotation", rotation, func(b *Body) *geom.Quat { return &b.Rotation }),
+	form.Key("velocity", form.Vector, func(b *Body) *geom.Vec3 { return &b.Velocity }),
+	form.Key("spin", form.Vector, func(b *Body) *geom.Vec3 { return &b.Spin }),
+	form.Key("gravityScale", form.Pointer(form.Number), func(b *Body) **fixed.Q { return &b.GravityScale }),
+	form.Key("linearDamping", form.Number, func(b *Body) *fixed.Q { return &b.LinearDamping }),
+	form.Key("angularDamping", form.Number, func(b *Body) *fixed.Q { return &b.AngularDamping }),
+	form.Key("bullet", form.Boolean, func(b *Body) *bool { return &b.Bullet }),
+	form.Key("until", untilCodec, func(b *Body) *body.Until { return &b.Until }),
+	form.Key("asleep", form.Boolean, func(b *Body) *bool { return &b.Asleep }),
+	form.Key("userData", bits64, func(b *Body) *uint64 { return &b.UserData }),
+	form.KeyIf("shapes", form.List(form.Counted(shapeCodec, MaxShapes, errTooManyShapes), body.MaxShapes, ""), func(b *Body) *[]body.Shape { return &b.Shapes }, nil).Required(),
 ))
 
-var shapeCodec = object(
-	geometry("sphere", geom.SphereKind, convert(number,
+var shapeCodec = form.Object(
+	geometry("sphere", geom.SphereKind, form.Convert(form.Number,
 		func(radius fixed.Q) (geom.Shape, error) { return geom.Sphere(radius), nil },
 		func(g geom.Shape) fixed.Q { return g.Radius })),
-	geometry("box", geom.BoxKind, convert(vector,
+	geometry("box", geom.BoxKind, form.Convert(form.Vector,
 		func(half geom.Vec3) (geom.Shape, error) { return geom.Box(half.X, half.Y, half.Z), nil },
 		func(g geom.Shape) geom.Vec3 { return g.Half })),
-	geometry("capsule", geom.CapsuleKind, convert(capsuleCodec,
+	geometry("capsule", geom.CapsuleKind, form.Convert(capsuleCodec,
 		func(g geom.Shape) (geom.Shape, error) { return geom.Capsule(g.Radius, g.Half.Y), nil },
 		func(g geom.Shape) geom.Shape { return g })),
 	geometry("hull", 0, unsupported[geom.Shape]("hulls")),
 	geometry("mesh", 0, unsupported[geom.Shape]("meshes")),
-	key("position", vector, func(s *body.Shape) *geom.Vec3 { return &s.Position }),
-	key("rotation", rotation, func(s *body.Shape) *geom.Quat { return &s.Rotation }),
-	key("density", nonZero(wide, "must be above 0"), func(s *body.Shape) *fixed.Wide { return &s.Density }),
+	form.Key("position", form.Vector, func(s *body.Shape) *geom.Vec3 { return &s.Position }),
+	form.Key("rotation", rotation, func(s *body.Shape) *geom.Quat { return &s.Rotation }),
+	form.Key("density", form.NonZero(form.Wide, "must be above 0"), func(s *body.Shape) *fixed.Wide { return &s.Density }),
 	material("friction", func(m *body.Material) *fixed.Q { return &m.Friction }),
 	material("restitution", func(m *body.Material) *fixed.Q { return &m.Restitution }),
-	key("layers", nonZero(layers, "needs at least one layer"), func(s *body.Shape) *uint64 { return &s.Filter.Layers }),
-	key("ignores", layers, func(s *body.Shape) *uint64 { return &s.Filter.Ignores }),
-	key("group", bits64, func(s *body.Shape) *uint64 { return &s.Filter.Group }),
-	key("sensor", boolean, func(s *body.Shape) *bool { return &s.Sensor }),
-	key("userData", bits64, func(s *body.Shape) *uint64 { return &s.UserData }),
+	form.Key("layers", form.NonZero(layers, "needs at least one layer"), func(s *body.Shape) *uint64 { return &s.Filter.Layers }),
+	form.Key("ignores", layers, func(s *body.Shape) *uint64 { return &s.Filter.Ignores }),
+	form.Key("group", bits64, func(s *body.Shape) *uint64 { return &s.Filter.Group }),
+	form.Key("sensor", form.Boolean, func(s *body.Shape) *bool { return &s.Sensor }),
+	form.Key("userData", bits64, func(s *body.Shape) *uint64 { return &s.UserData }),
 )
 
-var untilCodec = object(
-	key("layers", layers, func(u *body.Until) *uint64 { return &u.Layers }),
-	key("hits", whole[uint32](1, math.MaxUint32), func(u *body.Until) *uint32 { return &u.Hits }),
-	key("remove", boolean, func(u *body.Until) *bool { return &u.Remove }),
+var untilCodec = form.Object(
+	form.Key("layers", layers, func(u *body.Until) *uint64 { return &u.Layers }),
+	form.Key("hits", form.Whole[uint32](1, math.MaxUint32), func(u *body.Until) *uint32 { return &u.Hits }),
+	form.Key("remove", form.Boolean, func(u *body.Until) *bool { return &u.Remove }),
 )
 
-var capsuleCodec = object(
-	key("radius", number, func(g *geom.Shape) *fixed.Q { return &g.Radius }).required(),
-	key("halfHeight", number, func(g *geom.Shape) *fixed.Q { return &g.Half.Y }).required(),
+var capsuleCodec = form.Object(
+	form.Key("radius", form.Number, func(g *geom.Shape) *fixed.Q { return &g.Radius }).Required(),
+	form.Key("halfHeight", form.Number, func(g *geom.Shape) *fixed.Q { return &g.Half.Y }).Required(),
 )
 
-var inputCodec = object(
-	key("tick", whole[uint64](0, MaxTick), func(in *Input) *uint64 { return &in.Tick }).required(),
-	key("spawn", pointer(bodyCodec), func(in *Input) **Body { return &in.Spawn }).choice(),
-	key("remove", nonZero(text, "needs a body's name"), func(in *Input) *string { return &in.Remove }).choice(),
-	key("push", pointer(pushCodec), func(in *Input) **Push { return &in.Push }).choice(),
+var inputCodec = form.Object(
+	form.Key("tick", form.Whole[uint64](0, MaxTick), func(in *Input) *uint64 { return &in.Tick }).Required(),
+	form.Key("spawn", form.Pointer(bodyCodec), func(in *Input) **Body { return &in.Spawn }).Choice(),
+	form.Key("remove", form.NonZero(form.Text, "needs a body's name"), func(in *Input) *string { return &in.Remove }).Choice(),
+	form.Key("push", form.Pointer(pushCodec), func(in *Input) **Push { return &in.Push }).Choice(),
 )
 
-var pushCodec = object(
-	key("body", text, func(p *Push) *string { return &p.Body }).required(),
-	key("impulse", wideVector, func(p *Push) *geom.WideVec3 { return &p.Impulse }).required(),
+var pushCodec = form.Object(
+	form.Key("body", form.Text, func(p *Push) *string { return &p.Body }).Required(),
+	form.Key("impulse", wideVector, func(p *Push) *geom.WideVec3 { return &p.Impulse }).Required(),
 )
 
 func never(*Scene) bool { return false }
@@ -111,14 +112,14 @@ func parseKind(name string) (body.Kind, error) {
 	return 0, fmt.Errorf("%.40q is not %v, %v or %v", name, body.Dynamic, body.Static, body.Kinematic)
 }
 
-func geometry(name string, kind geom.ShapeKind, c codec[geom.Shape]) field[body.Shape] {
-	return keyIf(name, c, func(s *body.Shape) *geom.Shape { return &s.Geometry },
-		func(s *body.Shape) bool { return s.Geometry.Kind == kind }).choice()
+func geometry(name string, kind geom.ShapeKind, c form.Codec[geom.Shape]) form.Field[body.Shape] {
+	return form.KeyIf(name, c, func(s *body.Shape) *geom.Shape { return &s.Geometry },
+		func(s *body.Shape) bool { return s.Geometry.Kind == kind }).Choice()
 }
 
 // material binds a key to a part of a shape's material. The other part keeps its default.
-func material(name string, part func(*body.Material) *fixed.Q) field[body.Shape] {
-	return keyIf(name, number, func(s *body.Shape) *fixed.Q {
+func material(name string, part func(*body.Material) *fixed.Q) form.Field[body.Shape] {
+	return form.KeyIf(name, form.Number, func(s *body.Shape) *fixed.Q {
 		if s.Material == nil { // only when reading
 			s.Material = new(body.DefaultMaterial())
 		}
@@ -126,29 +127,6 @@ func material(name string, part func(*body.Material) *fixed.Q) field[body.Shape]
 	}, func(s *body.Shape) bool { return s.Material != nil })
 }
 
-func unsupported[V any](what string) codec[V] {
-	return codec[V]{read: func(p *parser, _ *V) error {
-		return p.refuseNext(fmt.Errorf("%s are not supported by this version of carom", what))
-	}}
-}
-
-// naming adds the body's name to an error in it.
-func naming(c codec[Body]) codec[Body] {
-	return codec[Body]{write: c.write, read: func(p *parser, b *Body) error {
-		start := p.InputOffset()
-		if err := c.read(p, b); err != nil {
-			return about(p.nameAt(start), err)
-		}
-		return nil
-	}}
-}
-
-// counting stops a file at MaxShapes, before it has taken more memory.
-func counting(c codec[body.Shape]) codec[body.Shape] {
-	return codec[body.Shape]{write: c.write, read: func(p *parser, s *body.Shape) error {
-		if p.shapes++; p.shapes > MaxShapes {
-			return errTooManyShapes
-		}
-		return c.read(p, s)
-	}}
+func unsupported[V any](what string) form.Codec[V] {
+	return form.Refused[V](fmt.Errorf("%s are not supported by this version of carom", what))
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/carom/carom/world"
+	"github.com/carom/carom/world/scene/form"
 )
 
 // Stage is a world built from a scene, with the names of its bodies. Names are labels: they are saved and
@@ -42,7 +43,7 @@ func (s *Scene) Build() (*Stage, error) {
 	stage := newStage(w)
 	for i := range s.Bodies {
 		if err := stage.spawn(&s.Bodies[i]); err != nil {
-			return nil, inside(fmt.Sprintf(".bodies[%d]", i), err)
+			return nil, form.Inside(fmt.Sprintf(".bodies[%d]", i), err)
 		}
 	}
 	return stage, nil
@@ -57,7 +58,7 @@ func (s *Stage) spawn(b *Body) error {
 	}
 	id, err := s.World.Create(b.Def)
 	if err != nil {
-		return about(b.Name, err)
+		return form.About("body", b.Name, err)
 	}
 	s.add(Member{b.Name, id})
 	return nil
@@ -117,7 +118,7 @@ func (s *Stage) apply(in *Input) error {
 		return err
 	}
 	if in.Spawn != nil {
-		return inside(".spawn", s.spawn(in.Spawn))
+		return form.Inside(".spawn", s.spawn(in.Spawn))
 	}
 	name := in.Remove
 	if in.Push != nil {

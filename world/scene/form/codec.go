@@ -1,4 +1,7 @@
-package scene
+// Package form describes a JSON file that people edit, once, for both reading and writing. Numbers are exact, an
+// unknown key is an error, and every error gives its line, column and path. Scene files are made with it, and a
+// game's own levels can be.
+package form
 
 import (
 	"fmt"
@@ -9,9 +12,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// codec reads and writes one kind of JSON value. The format is described once, as codecs, for both directions.
+// Codec reads and writes one kind of JSON value. The format is described once, as codecs, for both directions.
 // No codec contains itself or skips a value, so a file cannot nest deeper than the format does.
-type codec[V any] struct {
+type Codec[V any] struct {
 	read  func(p *parser, v *V) error
 	write func(dst []byte, v *V) []byte
 }
@@ -24,48 +27,52 @@ const (
 	choice // an object has exactly one of its choices
 )
 
-// field is a key of the object that holds a T.
-type field[T any] struct {
-	key  string
-	need need
-	codec[T]
+// Field is a key of the object that holds a T.
+type Field[T any] struct {
+	key     string
+	need    need
+	codec   Codec[T]
 	written func(*T) bool // nil means always
 }
 
-// key binds a key to a part of T. It is written unless the part is zero.
-func key[T any, V comparable](name string, c codec[V], part func(*T) *V) field[T] {
-	return keyIf(name, c, part, func(t *T) bool {
+// Key binds a key to a part of T. It is written unless the part is zero.
+func Key[T any, V comparable](name string, c Codec[V], part func(*T) *V) Field[T] {
+	return KeyIf(name, c, part, func(t *T) bool {
 		var zero V
 		return *part(t) != zero
 	})
 }
 
-func keyIf[T, V any](name string, c codec[V], part func(*T) *V, written func(*T) bool) field[T] {
-	return field[T]{key: name, written: written, codec: codec[T]{
+// KeyIf is Key with its own test of whether to write the part. A nil test always writes it.
+func KeyIf[T, V any](name string, c Codec[V], part func(*T) *V, written func(*T) bool) Field[T] {
+	return Field[T]{key: name, written: written, codec: Codec[T]{
 		read:  func(p *parser, t *T) error { return c.read(p, part(t)) },
 		write: func(dst []byte, t *T) []byte { return c.write(dst, part(t)) },
 	}}
 }
 
-func (f field[T]) required() field[T] {
+// Required makes it an error to leave the key out.
+func (f Field[T]) Required() Field[T] {
 	f.need, f.written = required, nil
 	return f
 }
 
-func (f field[T]) choice() field[T] {
+// Choice makes the key one of several, of which an object has exactly one.
+func (f Field[T]) Choice() Field[T] {
 	f.need = choice
 	return f
 }
 
-func object[T any](fields ...field[T]) codec[T] {
-	return codec[T]{
+// Object is a JSON object with these keys, at most 64, written in this order.
+func Object[T any](fields ...Field[T]) Codec[T] {
+	return Codec[T]{
 		read: func(p *parser, t *T) error { return readObject(p, fields, t) },
 		write: func(dst []byte, t *T) []byte {
 			dst = append(dst, '{')
 			separator := ""
 			for _, f := range fields {
 				if f.written == nil || f.written(t) {
-					dst = f.write(append(dst, separator+`"`+f.key+`": `...), t)
+					dst = f.codec.write(append(dst, separator+`"`+f.key+`": `...), t)
 					separator = ", "
 				}
 			}
@@ -74,7 +81,7 @@ func object[T any](fields ...field[T]) codec[T] {
 	}
 }
 
-func readObject[T any](p *parser, fields []field[T], t *T) error {
+func readObject[T any](p *parser, fields []Field[T], t *T) error {
 	if _, err := p.expect('{'); err != nil {
 		return err
 	}
@@ -86,7 +93,7 @@ func readObject[T any](p *parser, fields []field[T], t *T) error {
 			return err
 		}
 		name := token.String()
-		i := slices.IndexFunc(fields, func(f field[T]) bool { return f.key == name })
+		i := slices.IndexFunc(fields, func(f Field[T]) bool { return f.key == name })
 		if i < 0 {
 			return fmt.Errorf("unknown key %.40q; the keys here are %s", name, keys(fields, optional, required, choice))
 		}
@@ -98,8 +105,8 @@ func readObject[T any](p *parser, fields []field[T], t *T) error {
 			chosen = f.key
 		}
 		seen |= 1 << i
-		if err := f.read(p, t); err != nil {
-			return inside("."+f.key, err)
+		if err := f.codec.read(p, t); err != nil {
+			return Inside("."+f.key, err)
 		}
 	}
 	if _, err := p.ReadToken(); err != nil {
@@ -115,7 +122,7 @@ func readObject[T any](p *parser, fields []field[T], t *T) error {
 	return nil
 }
 
-func keys[T any](fields []field[T], needs ...need) string {
+func keys[T any](fields []Field[T], needs ...need) string {
 	var names []string
 	for _, f := range fields {
 		if slices.Contains(needs, f.need) {
@@ -125,9 +132,9 @@ func keys[T any](fields []field[T], needs ...need) string {
 	return strings.Join(names, ", ")
 }
 
-// list holds at most limit items, and writes each after indent.
-func list[V any](item codec[V], limit int, indent string) codec[[]V] {
-	return codec[[]V]{
+// List holds at most limit items, and writes each after indent.
+func List[V any](item Codec[V], limit int, indent string) Codec[[]V] {
+	return Codec[[]V]{
 		read: func(p *parser, items *[]V) error {
 			if _, err := p.expect('['); err != nil {
 				return err
@@ -139,7 +146,7 @@ func list[V any](item codec[V], limit int, indent string) codec[[]V] {
 				var zero V
 				*items = append(*items, zero)
 				if err := item.read(p, &(*items)[i]); err != nil {
-					return inside("["+strconv.Itoa(i)+"]", err)
+					return Inside("["+strconv.Itoa(i)+"]", err)
 				}
 			}
 			_, err := p.ReadToken()
@@ -160,9 +167,9 @@ func list[V any](item codec[V], limit int, indent string) codec[[]V] {
 	}
 }
 
-// convert stores a V in the file as a Stored.
-func convert[V, Stored any](c codec[Stored], load func(Stored) (V, error), store func(V) Stored) codec[V] {
-	return codec[V]{
+// Convert stores a V in the file as a Stored.
+func Convert[V, Stored any](c Codec[Stored], load func(Stored) (V, error), store func(V) Stored) Codec[V] {
+	return Codec[V]{
 		read: func(p *parser, v *V) error {
 			var stored Stored
 			err := c.read(p, &stored)
@@ -178,9 +185,9 @@ func convert[V, Stored any](c codec[Stored], load func(Stored) (V, error), store
 	}
 }
 
-// pointer is for values that may be absent.
-func pointer[V any](c codec[V]) codec[*V] {
-	return codec[*V]{
+// Pointer is for values that may be absent.
+func Pointer[V any](c Codec[V]) Codec[*V] {
+	return Codec[*V]{
 		read: func(p *parser, v **V) error {
 			*v = new(V)
 			return c.read(p, *v)
@@ -190,8 +197,8 @@ func pointer[V any](c codec[V]) codec[*V] {
 }
 
 // scalar is a value of one token.
-func scalar[V any](kind jsontext.Kind, parse func(string) (V, error), format func(V) string) codec[V] {
-	return codec[V]{
+func scalar[V any](kind jsontext.Kind, parse func(string) (V, error), format func(V) string) Codec[V] {
+	return Codec[V]{
 		read: func(p *parser, v *V) error {
 			token, err := p.expect(kind)
 			if err == nil {
@@ -201,4 +208,30 @@ func scalar[V any](kind jsontext.Kind, parse func(string) (V, error), format fun
 		},
 		write: func(dst []byte, v *V) []byte { return append(dst, format(*v)...) },
 	}
+}
+
+// Refused is for a key that is known but cannot be read. It must never be written.
+func Refused[V any](reason error) Codec[V] {
+	return Codec[V]{read: func(p *parser, _ *V) error { return p.refuseNext(reason) }}
+}
+
+// Named adds [About] to an error in an object that has the key "name".
+func Named[V any](noun string, c Codec[V]) Codec[V] {
+	return Codec[V]{write: c.write, read: func(p *parser, v *V) error {
+		start := p.InputOffset()
+		if err := c.read(p, v); err != nil {
+			return About(noun, p.nameAt(start), err)
+		}
+		return nil
+	}}
+}
+
+// Counted stops a file that has more than limit counted values in all its lists, before it takes more memory.
+func Counted[V any](c Codec[V], limit int, reason error) Codec[V] {
+	return Codec[V]{write: c.write, read: func(p *parser, v *V) error {
+		if p.counted++; p.counted > limit {
+			return reason
+		}
+		return c.read(p, v)
+	}}
 }

@@ -1,4 +1,4 @@
-package scene
+package form
 
 import (
 	"bytes"
@@ -8,24 +8,41 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // parser is a stream of JSON tokens that can tell where an error lies.
 type parser struct {
 	*jsontext.Decoder
-	text   []byte
-	shapes int // read so far
+	text    []byte
+	counted int // see Counted
 }
 
-// parse reads text as exactly one value.
-func parse[V any](text []byte, c codec[V], v *V) error {
+// Read reads all of r as one value, in UTF-8, or in UTF-16 with a byte-order mark. It refuses over limit MiB.
+func (c Codec[V]) Read(r io.Reader, limit int, v *V) error {
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), int64(limit)<<20+1))
+	if err != nil {
+		return err
+	}
+	if len(text) > limit<<20 {
+		return fmt.Errorf("the file is over the limit of %d MiB", limit)
+	}
+	return c.Parse(text, v)
+}
+
+// Append appends the text of v.
+func (c Codec[V]) Append(dst []byte, v *V) []byte { return c.write(dst, v) }
+
+// Parse reads UTF-8 text as exactly one value. Keys that it lacks leave their parts of v as they are.
+func (c Codec[V]) Parse(text []byte, v *V) error {
 	p := &parser{Decoder: jsontext.NewDecoder(bytes.NewBuffer(text)), text: text}
 	err := c.read(p, v)
 	if err == nil {
 		if _, err = p.ReadToken(); errors.Is(err, io.EOF) {
 			return nil
 		} else if err == nil {
-			err = errors.New("more text follows the end of the scene")
+			err = errors.New("more text follows the end of the JSON")
 		}
 	}
 	offset := p.InputOffset()
@@ -69,7 +86,7 @@ func (p *parser) refuseNext(reason error) error {
 	return reason
 }
 
-// nameAt returns the name of the body whose text follows offset, wherever among its keys the name stands.
+// nameAt returns the name of the object whose text follows offset, wherever among its keys the name stands.
 func (p *parser) nameAt(offset int64) string {
 	d := jsontext.NewDecoder(bytes.NewBuffer(bytes.TrimLeft(p.text[offset:], ",: \t\r\n")))
 	for token, err := d.ReadToken(); err == nil && d.StackDepth() == 1; token, err = d.ReadToken() {

@@ -1,4 +1,4 @@
-package scene
+package form
 
 import (
 	"errors"
@@ -6,17 +6,17 @@ import (
 	"strings"
 )
 
-// placeError says where in a scene its cause lies.
+// placeError says where in a file its cause lies.
 type placeError struct {
-	path  string // as .bodies[3].shapes[0]
-	name  string // of the body, if it has one
-	cause error
+	path       string // as .bodies[3].shapes[0]
+	noun, name string // of the thing, if it has a name
+	cause      error
 }
 
 func (e *placeError) Error() string {
 	place := strings.TrimPrefix(e.path, ".")
 	if e.name != "" {
-		place += fmt.Sprintf(" (body %.*q)", MaxNameBytes, e.name)
+		place += fmt.Sprintf(" (%s %.256q)", e.noun, e.name)
 	}
 	if place == "" {
 		return e.cause.Error()
@@ -33,8 +33,8 @@ func placed(err error) *placeError {
 	return &placeError{cause: err}
 }
 
-// inside puts one more step before the path of an error, if there is one.
-func inside(step string, err error) error {
+// Inside puts one more step before the path of an error, if there is one.
+func Inside(step string, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -43,9 +43,9 @@ func inside(step string, err error) error {
 	return place
 }
 
-// about names the body that an error concerns.
-func about(name string, err error) error {
+// About names the thing, such as a body, that an error concerns.
+func About(noun, name string, err error) error {
 	place := placed(err)
-	place.name = name
+	place.noun, place.name = noun, name
 	return place
 }
