@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/carom/carom/replay"
 )
@@ -99,7 +100,7 @@ func (s *Session) findSeats(h *hello) ([]int, error) {
 			released = append(released, i)
 		}
 	}
-	free := append(unused, released...)
+	free := slices.Concat(unused, released)
 	switch {
 	case len(held) == len(h.players):
 		return held, nil

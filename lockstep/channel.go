@@ -5,8 +5,7 @@ import (
 	"time"
 )
 
-// channel carries messages of any size over a Conn's reliable packets. A packet's first byte is 1 if the
-// message goes on in the next, and otherwise 0.
+// channel carries messages of any size over a Conn's reliable packets.
 type channel struct {
 	conn Conn
 
@@ -17,6 +16,13 @@ type channel struct {
 	partial []byte
 	limit   int // on a message that arrives
 }
+
+// The first byte of a packet.
+const (
+	partLast = iota
+	partMore
+	partAbandoned // the parts before it are to be discarded
+)
 
 // A long message leaves at about 1 MiB a second, so that inputs keep their share of the link.
 const packetInterval = 16 * time.Millisecond
@@ -31,7 +37,7 @@ func (c *channel) flush(now time.Duration, scratch []byte) []byte {
 	for len(c.queue) > 0 && now >= c.pacedUntil {
 		message := c.queue[0]
 		n := min(len(message), MaxPacketBytes-1)
-		scratch = append(append(scratch[:0], byte(bit(n < len(message)))), message[:n]...)
+		scratch = append(append(scratch[:0], partMore*byte(bit(n < len(message)))), message[:n]...)
 		if !c.conn.Send(scratch) {
 			break
 		}
@@ -45,10 +51,10 @@ func (c *channel) flush(now time.Duration, scratch []byte) []byte {
 	return scratch
 }
 
-// interrupt discards everything unsent. A packet whose first byte is 2 has the peer discard a part that was sent.
+// interrupt discards everything unsent.
 func (c *channel) interrupt() {
 	if len(c.queue) > 0 {
-		c.conn.Send([]byte{2})
+		c.conn.Send([]byte{partAbandoned})
 	}
 	c.queue, c.queuedBytes, c.pacedUntil = nil, 0, 0
 }
@@ -58,13 +64,13 @@ func (c *channel) assemble(packet []byte) ([]byte, error) {
 	if len(c.partial)+len(packet)-1 > c.limit {
 		return nil, fmt.Errorf("it sent an oversized message, over %d bytes", c.limit)
 	}
-	message := append(c.partial, packet[1:]...)
-	c.partial = nil
-	switch packet[0] {
-	case 0:
-		return message, nil
-	case 1:
-		c.partial = message
+	c.partial = append(c.partial, packet[1:]...)
+	if packet[0] == partMore {
+		return nil, nil
 	}
-	return nil, nil
+	message := c.partial
+	if c.partial = nil; packet[0] != partLast {
+		return nil, nil
+	}
+	return message, nil
 }

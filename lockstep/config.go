@@ -29,7 +29,7 @@ const (
 	MaxHistory       = 1024     // ticks
 )
 
-// None, in a field whose zero asks for the default, means none at all.
+// None means none at all, in a field whose zero asks for the default.
 const None = -1
 
 // Match is what a host decides for everyone. Guests learn it in the lobby. The seed and the level are part of

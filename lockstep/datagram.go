@@ -85,8 +85,8 @@ func (s *Session) sendDatagram(p *peer) {
 	}
 	p.sentAt = s.now
 	p.sentSerial++
-	b := append(s.scratch[:0], p.sentSerial, p.epoch|flagLossy*byte(bit(s.now < p.lossyUntil)))
-	b = appendCount(b, s.confirmed)
+	flags := p.epoch | flagLossy*byte(bit(s.now < p.lossyUntil))
+	b := appendCount(append(s.scratch[:0], p.sentSerial, flags), s.confirmed)
 	if p.untilReport--; p.untilReport <= 0 || !s.clock.running {
 		p.untilReport = reportEvery
 		b = s.appendReport(b, p)

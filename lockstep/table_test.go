@@ -114,7 +114,7 @@ func (tb *table) step() {
 	if !next.frozen {
 		now := tb.network.Now()
 		next.Update(now.Add(next.offset + time.Duration(float64(now.UnixNano())*next.skew)))
-		next.events = append(next.events, next.Session.Events()...)
+		next.events = append(next.events, next.Events()...)
 	}
 }
 
