@@ -6,7 +6,7 @@ GENERATOR := internal/kernelgen
 # What the caromcheck and purego tags can change.
 ENGINE := ./fixed/... ./geom/... ./body/... ./collide/... ./internal/... ./world/... ./fuzz/...
 
-.PHONY: run test format vet lint generated unit checked purego soak bench
+.PHONY: run test format vet lint types generated unit checked purego soak bench
 
 # Simulates a scene, records it, and verifies the recording.
 run:
@@ -14,7 +14,7 @@ run:
 	build/carom run $(SCENE) --record build/run.replay
 	build/carom verify build/run.replay
 
-test: format vet lint generated unit checked purego
+test: format vet lint types generated unit checked purego
 
 format:
 	@files=$$("$$(go env GOROOT)/bin/gofmt" -l .) && test -z "$$files" || { echo "gofmt would change: $$files"; exit 1; }
@@ -28,7 +28,12 @@ lint:
 	build/golangci-lint run
 	cd $(GENERATOR) && ../../build/golangci-lint run
 
-SUMS := find . -type f -not -path './.git/*' -not -path './build/*' -exec cksum {} + | sort -k 3
+# Checks the pages' JavaScript against its JSDoc types.
+types:
+	@if command -v npm >/dev/null; then cd tools/web && npm ci --silent --no-audit --no-fund && npm run check; \
+	else echo "the JavaScript is not checked: install Node.js and npm"; test -z "$$CI"; fi
+
+SUMS := find . -type f -not -path '*/node_modules/*' -not -path './.git/*' -not -path './build/*' -exec cksum {} + | sort -k 3
 
 # Fails if go generate changes any file.
 generated:

@@ -22,7 +22,7 @@ import (
 )
 
 // layers are the top folders. A package imports only from its own and those before it.
-var layers = []string{"fixed", "geom", "body", "collide", "internal", "world", "loop", "replay", "game", "lockstep", "cmd", "examples", "fuzz"}
+var layers = []string{"fixed", "geom", "body", "collide", "internal", "world", "loop", "replay", "game", "lockstep", "view", "cmd", "examples", "fuzz"}
 
 // list returns the words that `go list` prints with a template, for each package.
 func list(t *testing.T, template string, args ...string) (rows [][]string) {
