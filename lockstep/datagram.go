@@ -28,7 +28,7 @@ const (
 
 	reportEvery   = 4
 	clockSteps    = 32 // to a tick, in a report
-	seatOverhead  = 10 // the most bytes before a seat's entries
+	seatOverhead  = 7  // the most bytes before a seat's entries
 	lobbyInterval = 50 * time.Millisecond
 
 	// Every unacknowledged entry is repeated, unless that takes more bytes than this on a link that loses nothing.
@@ -46,6 +46,13 @@ type sending struct {
 	untilReport int
 	losing      bool // it says that our datagrams go missing
 	cursors     [MaxSeats]cursor
+	crowdedOut  reservation // in the last datagram
+}
+
+// reservation keeps room for a long entry, which the seats before it could otherwise crowd out for ever.
+type reservation struct {
+	seat, bytes int
+	tick        int64
 }
 
 // cursor follows one seat's entries to a peer. Each tick in it is the first that has not been covered.
@@ -92,11 +99,11 @@ func (s *Session) sendDatagram(p *peer) {
 		b = s.appendReport(b, p)
 	}
 	if p.loaded > 0 {
-		listed := len(b)
-		b = append(b, 0)
+		listed, reserved := len(b), p.crowdedOut
+		b, p.crowdedOut = append(b, 0), reservation{tick: never}
 		for seat := range s.seats {
 			before := len(b)
-			b = s.appendSeat(b, p, seat)
+			b = s.appendSeat(b, p, seat, reserved)
 			b[listed] |= byte(bit(len(b) > before)) << seat
 		}
 	}
@@ -123,7 +130,7 @@ func (s *Session) appendReport(b []byte, p *peer) []byte {
 	return appendCount(b, (lead+1)*bit(s.clock.running))
 }
 
-func (s *Session) appendSeat(b []byte, p *peer, seat int) []byte {
+func (s *Session) appendSeat(b []byte, p *peer, seat int, reserved reservation) []byte {
 	st, c := &s.streams[seat], &p.cursors[seat]
 	first, limit := s.owed(p, seat)
 	if c.sweep > 0 {
@@ -134,6 +141,9 @@ func (s *Session) appendSeat(b []byte, p *peer, seat int) []byte {
 		return b
 	}
 	room := MaxDatagramBytes - len(b) - seatOverhead*(len(s.seats)-seat)
+	if seat < reserved.seat {
+		room -= reserved.bytes
+	}
 	share := room / (len(s.seats) - seat) // The host leaves as much for each seat after this one.
 	if !s.hosting {
 		share = room / max(len(s.local), 1)
@@ -149,7 +159,14 @@ func (s *Session) appendSeat(b []byte, p *peer, seat int) []byte {
 		packed, end = st.pack(packed[:0], first, limit, share, room)
 	}
 	s.packed, c.sentBefore, c.sent = packed, c.sent, end
-	c.sweep = (c.sweep + 1) % sweepDatagrams * int(bit(end < limit))
+	switch {
+	case end >= limit:
+		c.sweep = 0
+	case end > first:
+		c.sweep = (c.sweep + 1) % sweepDatagrams
+	case first < p.crowdedOut.tick:
+		p.crowdedOut = reservation{seat, max(len(st.cell(first).packed()), maxRunBytes), first}
+	}
 
 	b = binary.AppendUvarint(b, zigzag(st.next-s.confirmed)<<1|uint64(bit(end > first)))
 	if end <= first {

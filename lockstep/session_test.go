@@ -2,6 +2,7 @@ package lockstep_test
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"io"
 	"strings"
@@ -225,6 +226,22 @@ func TestASilentSpectatorHoldsNobodyUp(t *testing.T) {
 	watcher.frozen = false
 	tb.finish(guest, watcher)
 	assert.Equal(t, stalls, host.Status().Stalls)
+}
+
+// A spectator does not stall the match, so the other seats' repeats never drain to make room.
+func TestALongCommandIsNotCrowdedOutOfDatagrams(t *testing.T) {
+	tb := newTable(t, 1, 1500, false)
+	host := tb.host(lockstep.Match{}, names(strings.Split("abcdefgh", "")...), func(_ *node, c *lockstep.Config) {
+		c.Input = func(int) []byte { return binary.LittleEndian.AppendUint64(nil, tb.random.Uint64()) }
+	})
+	watcher := tb.join(netsim.Link{Lag: 200 * ms, Loss: 0.3}, names())
+	tb.until(func() bool { return watcher.Status().Tick > 0 })
+	for tick := uint64(300); tick < 1400; tick += 100 {
+		tb.reach(tick)
+		require.NoError(t, host.Command(6+int(tick/100%2), memo{strings.Repeat("x", 890)}))
+		assert.InDelta(t, tick, watcher.Status().Tick, 90)
+	}
+	tb.finish(watcher)
 }
 
 func TestAGuestThatKeepsDesyncingIsDropped(t *testing.T) {

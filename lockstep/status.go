@@ -114,7 +114,7 @@ type Event struct {
 	Kind EventKind
 	Tick uint64
 	Seat int    // the first seat concerned, or Spectator
-	Name string // of its player
+	Name string // of its latest player
 	Err  error
 }
 

@@ -27,6 +27,8 @@ type cell struct {
 	size  int // of the entry
 }
 
+func (c *cell) packed() []byte { return c.bytes[c.size:] }
+
 func newStream() stream {
 	const usual = 16
 	ring, room := new([backlog]cell), make([]byte, backlog*usual)
@@ -67,6 +69,8 @@ func (s *stream) add(entry []byte) (predicted bool) {
 const (
 	opPatch = 1
 	opWhole = 2
+
+	maxRunBytes = 2
 )
 
 // pack appends the entries from first up to limit, or up to the returned end if they pass share bytes.
@@ -75,10 +79,10 @@ func (s *stream) pack(dst []byte, first, limit int64, share, room int) (packed [
 	start := len(dst)
 	for end = first; end < limit; {
 		before, count := len(dst), int64(1)
-		if c := s.cell(end); len(c.bytes) > c.size {
-			dst = append(dst, c.bytes[c.size:]...)
+		if change := s.cell(end).packed(); len(change) > 0 {
+			dst = append(dst, change...)
 		} else {
-			for end+count < limit && len(s.cell(end+count).bytes) == s.cell(end+count).size {
+			for end+count < limit && len(s.cell(end+count).packed()) == 0 {
 				count++
 			}
 			dst = appendCount(dst, count<<2)
