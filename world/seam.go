@@ -34,7 +34,9 @@ func (w *World) exposed(shape uint32, frame *geom.Frame, visitor Filter, local g
 		if probe[i] = extent + probeDepth; n[i] < 0 {
 			probe[i] = -probe[i]
 		}
-		if max(inside[i]-probe[i], probe[i]-inside[i]) <= 3*probeDepth && w.covers(shape, visitor, geom.Vec3{X: probe[0], Y: probe[1], Z: probe[2]}) {
+		if max(inside[i]-probe[i], probe[i]-inside[i]) > 3*probeDepth {
+			n[i] = 0 // a side that the point is not on must not take over from a covered one
+		} else if w.covers(shape, visitor, geom.Vec3{X: probe[0], Y: probe[1], Z: probe[2]}) {
 			n[i], covered = 0, true
 		}
 	}
