@@ -31,13 +31,14 @@ func Quo(a, b int64) int64 {
 
 // MulShift returns a·b/2ⁿ through a 128-bit product, saturated, for 0 < n < 64.
 func MulShift(a, b int64, n uint) int64 {
-	hi, lo := bits.Mul64(magnitude(a), magnitude(b))
-	lo, carry := bits.Add64(lo, 1<<((n-1)&63), 0)
-	hi += carry
-	if hi>>(n&63) != 0 {
-		return saturated(math.MaxUint64, a^b)
+	hi, lo := bits.Mul64(uint64(a), uint64(b))
+	lo, carry := bits.Add64(lo, uint64(1<<((n-1)&63)+(a^b)>>63), 0)
+	top := int64(hi+carry) - a>>63&b - b>>63&a
+	product := top<<((64-n)&63) | int64(lo>>(n&63))
+	if product>>((64-n)&63) != top || product == math.MinInt64 {
+		return math.MaxInt64 ^ top>>63 - top>>63
 	}
-	return saturated(hi<<((64-n)&63)|lo>>(n&63), a^b)
+	return product
 }
 
 // MulDiv returns a·b/c through a 128-bit product, saturated. Dividing by zero saturates; 0/0 is 0.

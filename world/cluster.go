@@ -19,15 +19,17 @@ type cluster struct {
 	stalled bool // nothing was approaching: only rounding or a curve brought the paths together
 	jammed  bool // nothing can stop all approach, since a kinematic body is closing a gap
 
+	couplings [maxKnocks][maxKnocks]int64
 	partyRoom [maxParties]party
 	knockRoom [maxKnocks]knock
 }
 
 const (
-	maxKnocks  = 16
-	maxParties = maxKnocks + 2
-	shareBits  = 60
-	maxImpulse = fixed.WideOne << 18
+	maxKnocks    = 16
+	maxParties   = maxKnocks + 2
+	couplingBits = 38 // an impulse this large turns no body faster than maxChange
+	shareBits    = 60
+	maxImpulse   = fixed.WideOne << 18
 )
 
 type party struct {

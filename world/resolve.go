@@ -20,9 +20,6 @@ func (c *cluster) resolve() {
 	c.weigh()
 	c.classify()
 	scale := c.stopApproach()
-	for i := range c.parties {
-		c.parties[i].change = solver.Rates{}
-	}
 	if c.jammed {
 		return
 	}
@@ -98,22 +95,27 @@ func (c *cluster) classify() {
 // the factor that makes them the least change in their own direction, which keeps the energy exact; otherwise 1.
 func (c *cluster) stopApproach() fixed.Wide {
 	const maxRounds, settled = 64, 1 << 4
-	var compliances [maxKnocks]fixed.Wide
-	for i := range c.knocks {
-		compliances[i] = c.compliance(&c.knocks[i], c.knocks[i].normal, true)
-	}
 	if c.jammed = false; len(c.knocks) == 1 {
-		c.knocks[0].impulse = max(c.knocks[0].speed, 0).Div(compliances[0])
+		k := &c.knocks[0]
+		k.impulse = max(k.speed, 0).Div(c.compliance(k, k.normal, true))
 		return fixed.WideOne
+	}
+	c.couple()
+	var left [maxKnocks]fixed.Wide // of each knock's approach
+	for i := range c.knocks {
+		left[i] = c.knocks[i].speed
 	}
 	for range maxRounds {
 		var largest fixed.Wide
 		for i := range c.knocks {
-			k := &c.knocks[i]
-			step := max(min(c.approach(k).Div(compliances[i]), maxImpulse-k.impulse), -k.impulse)
+			k, before := &c.knocks[i], left[i]
+			step := fixed.Wide(fixed.MulDiv(int64(before), 1<<couplingBits, max(c.couplings[i][i], 1)))
+			step = max(min(step, maxImpulse-k.impulse), -k.impulse)
 			k.impulse += step
-			c.push(k, times(k.normal, step), true)
-			largest = max(largest, max(step, -step).Mul(compliances[i]))
+			for j := 0; step != 0 && j < len(c.knocks); j++ {
+				left[j] -= fixed.Wide(fixed.MulShift(int64(step), c.couplings[i][j], couplingBits))
+			}
+			largest = max(largest, before-left[i], left[i]-before)
 		}
 		if largest <= settled {
 			return fixed.WideOne
@@ -123,7 +125,7 @@ func (c *cluster) stopApproach() fixed.Wide {
 	for i := range c.knocks {
 		k := &c.knocks[i]
 		wanted += (k.impulse >> 6).Mul(k.speed)
-		given += (k.impulse >> 6).Mul(k.speed - c.approach(k))
+		given += (k.impulse >> 6).Mul(k.speed - left[i])
 	}
 	if wanted > 4*given && slices.ContainsFunc(c.parties, func(p party) bool { return p.b.Kind == body.Kinematic }) {
 		c.jammed = true
@@ -132,6 +134,18 @@ func (c *cluster) stopApproach() fixed.Wide {
 		return fixed.WideOne
 	}
 	return max(wanted, 0).Div(given)
+}
+
+// couple finds how much an impulse at each knock slows the approach at every other.
+func (c *cluster) couple() {
+	for i := range c.knocks {
+		k := &c.knocks[i]
+		c.push(k, times(k.normal, 1<<couplingBits), true)
+		for j := range c.knocks {
+			c.couplings[i][j] = int64(c.knocks[j].speed - c.approach(&c.knocks[j]))
+		}
+		c.parties[k.a].change, c.parties[k.b].change = solver.Rates{}, solver.Rates{}
+	}
 }
 
 // rub applies friction. Every knock works from the same velocities in a round, so that none comes first.
@@ -144,6 +158,9 @@ func (c *cluster) rub() {
 	for range rounds {
 		for i := range c.knocks {
 			k := &c.knocks[i]
+			if k.impulse == 0 {
+				continue
+			}
 			slip := c.slip(k)
 			slip = slip.Sub(times(k.normal, along(slip, k.normal)))
 			drag := k.drag
@@ -155,8 +172,14 @@ func (c *cluster) rub() {
 			}
 			steps[i], k.drag = drag.Sub(k.drag), drag
 		}
+		settled := true
 		for i := range c.knocks {
-			c.push(&c.knocks[i], steps[i], false)
+			k := &c.knocks[i]
+			c.push(k, steps[i], false)
+			settled = settled && longest(steps[i]) <= longest(k.drag)>>10
+		}
+		if settled {
+			return
 		}
 	}
 }
