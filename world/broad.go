@@ -110,9 +110,10 @@ func (w *World) findPairsOf(shape uint32) {
 func (s *state) kindOf(shape uint32) body.Kind { return s.bodies.Rows[s.shapes.Rows[shape].Body].Kind }
 
 // collides reports whether two solid shapes can push each other.
-func (s *state) collides(a, b uint32) bool {
-	sa, sb := &s.shapes.Rows[a], &s.shapes.Rows[b]
-	return sa.Body != sb.Body && sa.Filter.Meets(sb.Filter) && (s.kindOf(a) == body.Dynamic || s.kindOf(b) == body.Dynamic)
+func (w *World) collides(a, b uint32) bool {
+	sa, sb := &w.shapes.Rows[a], &w.shapes.Rows[b]
+	return sa.Body != sb.Body && sa.Filter.Meets(sb.Filter) && (w.kindOf(a) == body.Dynamic || w.kindOf(b) == body.Dynamic) &&
+		!w.keptApart(sa.Body, sb.Body)
 }
 
 func (w *World) addPair(a, b uint32, f flags) {

@@ -10,7 +10,7 @@ import (
 )
 
 // Teleport puts a body at a new pose, without sweeping it there. It keeps its velocity and spin.
-// It wakes the body, and what touched it or now touches it.
+// It wakes the body, and what touched it, now touches it or is joined to it. Joints then pull the bodies together.
 func (w *World) Teleport(id BodyID, position geom.Vec3, rotation geom.Quat) error {
 	slot, err := w.bodySlot(id)
 	if err != nil {
@@ -36,6 +36,7 @@ func (w *World) Teleport(id BodyID, position geom.Vec3, rotation geom.Quat) erro
 	m.Flags.put(wasPushed, false)
 	w.arrive(slot)
 	w.disturbNeighbours(slot)
+	w.refitJointsOf(slot)
 	return nil
 }
 

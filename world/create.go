@@ -125,7 +125,7 @@ func (w *World) arrive(slot uint32) {
 	w.findPairs()
 }
 
-// Remove takes a body out of the world, and wakes what it touched.
+// Remove takes a body and its joints out of the world, and wakes what it touched or was joined to.
 func (w *World) Remove(id BodyID) error {
 	slot, err := w.bodySlot(id)
 	if err == nil {
@@ -135,6 +135,7 @@ func (w *World) Remove(id BodyID) error {
 }
 
 func (w *World) remove(slot uint32) {
+	w.removeJointsOf(slot)
 	w.disturbNeighbours(slot)
 	for shape := range w.shapesOf(slot) {
 		w.removePairs(shape, func(*pair) bool { return true })

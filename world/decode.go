@@ -42,6 +42,9 @@ func decode(data []byte) (*World, error) {
 	if err := w.defineAll(bodies, shapes); err != nil {
 		return nil, err
 	}
+	if err := w.readJoints(d, saved); err != nil {
+		return nil, err
+	}
 	if saved.Revision == Revision {
 		return w, w.readCaches(d)
 	}
@@ -71,8 +74,8 @@ func open(data []byte) (*decoder, *savedWorld, error) {
 		return nil, nil, d.err
 	case xxh3.Hash(data[:end]) != binary.LittleEndian.Uint64(data[end:]):
 		return nil, nil, errors.New("it is damaged or cut short: the checksum is wrong")
-	case rows[1].Version != formatVersion:
-		return nil, nil, fmt.Errorf("its format version is %d, and this release reads only %d", rows[1].Version, formatVersion)
+	case rows[1].Version < 1 || rows[1].Version > formatVersion:
+		return nil, nil, fmt.Errorf("its format version is %d, and this release reads only 1 to %d", rows[1].Version, formatVersion)
 	case max(rows[1].Bodies, rows[1].Shapes) > MaxShapes:
 		return nil, nil, fmt.Errorf("it claims more than %d bodies or shapes", MaxShapes)
 	}

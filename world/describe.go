@@ -52,15 +52,18 @@ func (w *World) rowLabels() map[string]func(slot uint32) string {
 	}
 	shape := func(slot uint32) string { return fmt.Sprintf("body %d shape %d ", w.shapes.Rows[slot].Body, slot) }
 	return map[string]func(uint32) string{
-		"headers":   func(uint32) string { return "world " },
-		"bodies":    numbered("body %d "),
-		"motions":   numbered("body %d "),
-		"loads":     numbered("body %d load."),
-		"shapes":    shape,
-		"regions":   func(slot uint32) string { return "contact cache: " + shape(slot) + "region." },
-		"pairs":     func(slot uint32) string { return cache("pair", slot, w.pairs.Rows[slot]) },
-		"manifolds": func(slot uint32) string { return cache("manifold", slot, owners[slot]) },
-		"deferred":  numbered("contact cache: deferred event %d "),
+		"headers":    func(uint32) string { return "world " },
+		"bodies":     numbered("body %d "),
+		"motions":    numbered("body %d "),
+		"loads":      numbered("body %d load."),
+		"shapes":     shape,
+		"joints":     numbered("joint %d "),
+		"jointLinks": numbered("joint %d "),
+		"strains":    numbered("joint %d strain."),
+		"regions":    func(slot uint32) string { return "contact cache: " + shape(slot) + "region." },
+		"pairs":      func(slot uint32) string { return cache("pair", slot, w.pairs.Rows[slot]) },
+		"manifolds":  func(slot uint32) string { return cache("manifold", slot, owners[slot]) },
+		"deferred":   numbered("contact cache: deferred event %d "),
 	}
 }
 

@@ -18,6 +18,9 @@ func (w *World) Encode(to []byte) []byte {
 	})
 	to = appendRows(to, bodies, w.savedBody)
 	to = appendRows(to, shapes, w.savedShape)
+	joints := w.joints.Used() - 1
+	to = appendRows(binary.LittleEndian.AppendUint32(to, joints), joints, w.savedJoint)
+	to = appendTable(to, &w.strains)
 	to = appendTable(to, &w.motions)
 	to = appendTable(to, &w.loads)
 	to = appendTable(to, &w.regions)

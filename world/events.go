@@ -51,6 +51,7 @@ type events struct {
 	touches, sensing []Touch
 	notices          []Notice
 	moved            []BodyID
+	breaks           []Break
 	travels
 }
 
@@ -73,6 +74,7 @@ func (w *World) Moved() []BodyID { return w.moved }
 
 func (e *events) clear() {
 	e.forgetStep()
+	e.breaks = e.breaks[:0]
 	e.hits, e.touches, e.sensing, e.notices, e.moved = e.hits[:0], e.touches[:0], e.sensing[:0], e.notices[:0], e.moved[:0]
 }
 

@@ -25,6 +25,8 @@ type index struct {
 	activePairs bitset.Set // includes every solid pair that has an awake body
 	liveShapes  int
 	sensors     int
+
+	jointIndex
 }
 
 // Each shape is in one tree.
@@ -69,6 +71,7 @@ func (w *World) growIndex() {
 	w.whereabouts = journal.Extend(w.whereabouts, w.bodies.Len())
 	w.placed = journal.Extend(w.placed, w.shapes.Len())
 	w.links = journal.Extend(w.links, 2*w.pairs.Len())
+	w.growJointIndex()
 }
 
 // takeSlot returns the lowest free slot of a table. It may move the table's rows.
@@ -107,25 +110,27 @@ func (x *index) pairsOf(shape uint32) iter.Seq2[uint32, uint32] {
 func (w *World) indexPair(slot uint32) {
 	p := &w.pairs.Rows[slot]
 	if l := &w.links[2*slot]; l.shape != p.ShapeA || l.other != p.ShapeB {
-		w.relink(2*slot, p.ShapeA, p.ShapeB)
-		w.relink(2*slot+1, p.ShapeB, p.ShapeA)
+		first := func(shape uint32) *uint32 { return &w.placed[shape].firstLink }
+		relink(w.links, first, 2*slot, p.ShapeA, p.ShapeB)
+		relink(w.links, first, 2*slot+1, p.ShapeB, p.ShapeA)
 		w.freePairs.Put(slot, !p.live())
 	}
 	w.activePairs.Put(slot, p.live() && !p.Flags.has(isVisit))
 }
 
-func (x *index) relink(at, shape, other uint32) {
+// relink moves a link to the list of a shape, whose start firstOf finds.
+func relink(links []link, firstOf func(shape uint32) *uint32, at, shape, other uint32) {
 	// Link 0 belongs to no pair, and takes the writes that are meant for a missing neighbour.
-	if old := x.links[at]; old.shape != 0 {
-		x.links[old.next].previous, x.links[old.previous].next = old.previous, old.next
+	if old := links[at]; old.shape != 0 {
+		links[old.next].previous, links[old.previous].next = old.previous, old.next
 		if old.previous == 0 {
-			x.placed[old.shape].firstLink = old.next
+			*firstOf(old.shape) = old.next
 		}
 	}
-	x.links[at] = link{shape: shape, other: other}
+	links[at] = link{shape: shape, other: other}
 	if shape != 0 {
-		first := &x.placed[shape].firstLink
-		x.links[at].next, x.links[*first].previous = *first, at
+		first := firstOf(shape)
+		links[at].next, links[*first].previous = *first, at
 		*first = at
 	}
 }

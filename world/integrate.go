@@ -69,7 +69,9 @@ func (w *World) integrate() {
 		} else {
 			w.coast(b, m, &v.gain, &moved)
 		}
-		if precession := (actor{v, b, m}).aim(&moved); b.tumbles() {
+		if precession := (actor{v, b, m}).aim(&moved); pushed && w.solver.Follows(index) {
+			m.Rotation = w.solver.Rotation(index)
+		} else if b.tumbles() {
 			if pushed || v.gain.Angular != (geom.WideVec3{}) { // the final spin is not the one that it turned at
 				precession = b.precession(divided(m.Rates.Angular, w.rate))
 			}

@@ -4,6 +4,7 @@ import (
 	"github.com/carom/carom/body"
 	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/geom"
+	"github.com/carom/carom/internal/solver"
 )
 
 // pose returns the pose of the user's frame.
@@ -81,10 +82,7 @@ func shorten(v *geom.WideVec3, most fixed.Wide) bool {
 func longest(v geom.WideVec3) fixed.Wide { return max(v.X, -v.X, v.Y, -v.Y, v.Z, -v.Z) }
 
 // roughLength is never less than the length of v, nor 23% more.
-func roughLength(v geom.WideVec3) fixed.Wide {
-	x, y, z := max(v.X, -v.X), max(v.Y, -v.Y), max(v.Z, -v.Z)
-	return (x + y + z + max(x, y, z)) >> 1
-}
+func roughLength(v geom.WideVec3) fixed.Wide { return solver.RoughLength(v) }
 
 func roughSize(v geom.Vec3) fixed.Q {
 	return fixed.Q(roughLength(geom.WideVec3{X: fixed.Wide(v.X), Y: fixed.Wide(v.Y), Z: fixed.Wide(v.Z)})) + 1
@@ -92,7 +90,8 @@ func roughSize(v geom.Vec3) fixed.Q {
 
 // part returns x·u.
 func part(x fixed.Wide, u fixed.Unit) fixed.Wide {
-	return fixed.Wide(fixed.MulShift(int64(x), int64(u), 30))
+	low := x & (1<<30 - 1) * fixed.Wide(u)
+	return x>>30*fixed.Wide(u) + (low+1<<29+(x^fixed.Wide(u))>>63)>>30
 }
 
 func scaled(v geom.WideVec3, u fixed.Unit) geom.WideVec3 {
@@ -118,10 +117,7 @@ func multiplied(v geom.WideVec3, n int64) geom.WideVec3 {
 }
 
 // divided returns v/n, rounded alike for both signs.
-func divided(v geom.WideVec3, n int64) geom.WideVec3 {
-	each := func(x fixed.Wide) fixed.Wide { return (x + (fixed.Wide(n>>1) ^ x>>63 - x>>63)) / fixed.Wide(n) }
-	return geom.WideVec3{X: each(v.X), Y: each(v.Y), Z: each(v.Z)}
-}
+func divided(v geom.WideVec3, n int64) geom.WideVec3 { return solver.Divided(v, n) }
 
 // fractionOf returns a/b as a fraction of a whole, rounded down, for 0 ≤ a ≤ b.
 func fractionOf(a, b fixed.Q) fixed.Unit { return fixed.Unit(int64(a) << 30 / int64(max(b, 1))) }

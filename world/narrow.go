@@ -13,12 +13,16 @@ import (
 // Keeping it is the contact recycling of Erin Catto's Box3D.
 func tolerance(size fixed.Q) fixed.Q { return min(size/32, fixed.One/64) }
 
-// updateContacts lists the pairs that have manifolds and an awake body, and wakes every body that they reach.
+// updateContacts lists the pairs that have manifolds and an awake body, and the joints that have one,
+// and wakes every body that they reach.
 func (w *World) updateContacts() {
 	w.contacts, w.watched = w.contacts[:0], w.watched[:0]
 	w.listed = w.activePairs.AppendTo(w.listed[:0])
-	for len(w.listed) > 0 {
+	w.listJoints()
+	movers := len(w.movers)
+	for len(w.listed)+len(w.waking) > 0 {
 		w.updatePairs(w.listed)
+		w.wakeThroughJoints()
 		w.listed = w.listed[:0]
 		for _, slot := range w.waking {
 			for shape := range w.shapesOf(slot) {
@@ -34,6 +38,9 @@ func (w *World) updateContacts() {
 		}
 		slices.Sort(w.listed)
 		w.listed, w.waking = slices.Compact(w.listed), w.waking[:0]
+	}
+	if len(w.movers) > movers {
+		w.listJoints()
 	}
 }
 
@@ -157,10 +164,11 @@ func (w *World) expectedFrame(f *geom.Frame, shape uint32, time fixed.Unit) {
 		f.Origin = f.Origin.Add(at.ahead.Scale(time))
 		return
 	}
-	m := &w.motions.Rows[s.Body]
-	turn := scaled(m.Rates.Angular, fixed.Unit(int64(time)*int64(w.duration)>>30))
-	rotation, _ := w.bodies.Rows[s.Body].turned(m.Rotation, turn, tumbleSteps(turn))
-	s.frameAt(f, at.centre.Add(at.ahead.Scale(time)), rotation)
+	a := w.actor(s.Body)
+	if a.turn == (geom.WideVec3{}) { // until the solver has given it a path
+		a.turn = divided(a.m.Rates.Angular, w.rate)
+	}
+	s.frameAt(f, at.centre.Add(at.ahead.Scale(time)), a.rotationAt(time))
 }
 
 // keepManifold stores a contact for the solver. Each old impulse passes to the nearest new point, so no load is lost.

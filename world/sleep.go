@@ -32,6 +32,9 @@ func (w *World) wake(slot uint32) {
 
 func (w *World) indexAwake(slot uint32) {
 	w.awake.Put(slot, true)
+	for joint := range w.jointsOf(slot) {
+		w.activeJoints.Put(joint, true)
+	}
 	for shape := range w.shapesOf(slot) {
 		for pairSlot := range w.pairsOf(shape) {
 			w.activePairs.Put(pairSlot, !w.pairs.Rows[pairSlot].Flags.has(isVisit))
@@ -60,7 +63,7 @@ func (w *World) disturbNeighbours(slot uint32) {
 	}
 }
 
-// sleep puts to sleep each island, a set of bodies joined by contacts, whose bodies have all been still long enough.
+// sleep puts to sleep each island, a set of bodies joined by contacts and joints, whose bodies have all been still long enough.
 func (w *World) sleep() {
 	sleepy := false
 	for i := 1; i < len(w.movers); i++ {

@@ -20,6 +20,9 @@ type Snapshot struct {
 	loads     journal.Copy[solver.Rates]
 	shapes    journal.Copy[shapeRecord]
 	regions   journal.Copy[geom.Bounds]
+	joints    journal.Copy[jointRecord]
+	links     journal.Copy[record.Link]
+	strains   journal.Copy[record.Strain]
 	pairs     journal.Copy[pair]
 	manifolds journal.Copy[record.Manifold]
 	deferred  journal.Copy[deferredTouch]
@@ -28,6 +31,7 @@ type Snapshot struct {
 // Hash returns a digest of the whole state, in time that follows what changed since the last call.
 func (w *World) Hash() uint64 {
 	return w.headers.Hash() + w.bodies.Hash() + w.motions.Hash() + w.loads.Hash() + w.shapes.Hash() +
+		w.joints.Hash() + w.jointLinks.Hash() + w.strains.Hash() +
 		w.regions.Hash() + w.pairs.Hash() + w.manifolds.Hash() + w.deferred.Hash()
 }
 
@@ -40,6 +44,9 @@ func (w *World) Save(s *Snapshot) {
 	w.loads.Save(&s.loads)
 	w.shapes.Save(&s.shapes)
 	w.regions.Save(&s.regions)
+	w.joints.Save(&s.joints)
+	w.jointLinks.Save(&s.links)
+	w.strains.Save(&s.strains)
 	w.pairs.Save(&s.pairs)
 	w.manifolds.Save(&s.manifolds)
 	w.deferred.Save(&s.deferred)
@@ -65,8 +72,22 @@ func (w *World) Restore(s *Snapshot) error {
 	c.bodies = w.motions.Restore(&s.motions, c.bodies)
 	c.shapes = w.regions.Restore(&s.regions, c.shapes)
 	w.found = w.deferred.Restore(&s.deferred, w.loads.Restore(&s.loads, w.headers.Restore(&s.headers, w.found[:0])))
+	w.restoreJoints(s)
 	w.reindex(before)
 	return nil
+}
+
+func (w *World) restoreJoints(s *Snapshot) {
+	before := w.joints.Len()
+	w.found = w.strains.Restore(&s.strains, w.jointLinks.Restore(&s.links, w.found[:0]))
+	w.found = w.joints.Restore(&s.joints, w.found[:0])
+	w.growJointIndex()
+	for slot := before; slot < w.joints.Len(); slot++ {
+		w.freeJoints.Put(slot, true)
+	}
+	for _, slot := range w.found {
+		w.indexJoint(slot)
+	}
 }
 
 // changes lists the slots whose records were replaced.

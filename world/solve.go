@@ -38,7 +38,8 @@ func (w *World) solveContacts() {
 			Landing: p.Flags&(isPatch|isTouching) == isPatch && w.mayBounce(p),
 		})
 	}
-	w.solver.Solve(w.manifolds.Rows)
+	w.addJointsToSolver()
+	w.solver.Solve(w.manifolds.Rows, w.jointLinks.Rows, w.strains.Rows)
 	w.reviewContacts()
 	if len(w.rebounds) > 0 {
 		w.bounce()

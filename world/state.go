@@ -23,6 +23,11 @@ type state struct {
 	shapes  journal.Table[shapeRecord]
 	regions journal.Table[geom.Bounds] // where the shape may move without looking for new pairs
 
+	// By joint slot.
+	joints     journal.Table[jointRecord]
+	jointLinks journal.Table[record.Link]
+	strains    journal.Table[record.Strain]
+
 	pairs     journal.Table[pair]
 	manifolds journal.Table[record.Manifold]
 	deferred  journal.Table[deferredTouch] // from row 1, those that the next step will report
@@ -31,7 +36,9 @@ type state struct {
 func newState() state {
 	return state{
 		journal.New[header](0), journal.New[bodyRecord](1), journal.New[motion](2), journal.New[solver.Rates](3),
-		journal.New[shapeRecord](4), journal.New[geom.Bounds](5), journal.New[pair](6),
+		journal.New[shapeRecord](4), journal.New[geom.Bounds](5),
+		journal.New[jointRecord](16), journal.New[record.Link](17), journal.New[record.Strain](18),
+		journal.New[pair](6),
 		journal.New[record.Manifold](7), journal.New[deferredTouch](8),
 	}
 }
@@ -71,7 +78,7 @@ type bodyRecord struct {
 	// Frame places the principal frame, in which the body is simulated, within the user's.
 	Frame           geom.Transform
 	InverseGyration [3]int32
-	Coupling        [3]fixed.Unit // of Euler's equations: (I₂ − I₃)/I₁ and so on round
+	Coupling        solver.Tumbler
 
 	Generation uint32 // odd while the slot is in use
 	Kind       body.Kind

@@ -16,6 +16,7 @@ func (w *World) Step() {
 	w.integrate()
 	w.sweep()
 	w.settle()
+	w.reviewJoints()
 	w.findPairs()
 	w.senseVisits()
 	w.sleep()
@@ -48,6 +49,7 @@ type tick struct {
 	sortKeys  []sortKey
 	foreseen  [2]geom.Frame
 	changes   changes
+	draft     jointDraft
 	sweeper
 	sentry
 }

@@ -14,6 +14,8 @@ func main() {
 	p := lanes.NewPackage("solver")
 	describeContacts(p, 1)
 	describeContacts(p, 4)
+	describePivots(p)
+	describeBlocks(p)
 	if err := p.Write(*dir); err != nil {
 		log.Fatal(err)
 	}

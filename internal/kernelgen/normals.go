@@ -54,7 +54,9 @@ func (n *normals) set(p int, impulse lanes.Narrow) {
 // A patch's pairs are its diagonals, so a flat impact leaves the bodies neither turning nor parting.
 func (n *normals) solvePair(p, q int) {
 	most := constant(n.k, maxPairExcess, 16)
-	term := func(row int) lanes.Wide { return clamp(n.excess(row), most.Neg(), most).Mul(n.batch.Load(field("gain", row))) }
+	term := func(row int) lanes.Wide {
+		return clamp(n.excess(row), most.Neg(), most).Mul(n.batch.Load(field("gain", row)))
+	}
 	n.set(p, n.old(p).Sub(term(p).Sub(term(q)).Round(jacobianBits)))
 	n.set(q, n.wanted(q))
 	n.set(p, n.wanted(p))

@@ -20,13 +20,13 @@ type patch struct {
 }
 
 func (c *contact) prepare() {
-	p := &patch{contact: c, manifold: own[record.Manifold](c, "manifolds"), frames: pair[record.Frame](c, "frames")}
+	p := &patch{contact: c, manifold: own[record.Manifold](&c.constraint, "manifolds"), frames: pair[record.Frame](&c.constraint, "frames")}
 	p.manifold.Prefetch()
 	for side, name := range sides {
 		p.shares[side] = p.manifold.Load("Share" + name)
 		c.batch.Store("share"+name, p.shares[side])
 	}
-	b := loadBodies(c.k, pair[record.Velocity](c, "velocities"), p.shares)
+	b := loadBodies(c.k, pair[record.Velocity](&c.constraint, "velocities"), p.shares)
 	p.step = c.step()
 	p.orient()
 	gaps := p.gaps()

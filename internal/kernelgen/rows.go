@@ -45,11 +45,16 @@ func motionOf(part func(side, index int) lanes.Narrow) (m motion) {
 
 // speed returns the row's u, plus offset, rounded.
 func (r row) speed(k *lanes.Kernel, m motion, offset lanes.Wide) lanes.Narrow {
+	return r.wideSpeed(k, m, offset).Floor(jacobianBits)
+}
+
+// wideSpeed is speed before its last jacobianBits are dropped.
+func (r row) wideSpeed(k *lanes.Kernel, m motion, offset lanes.Wide) lanes.Wide {
 	sum := k.ConstWide(1 << (jacobianBits - 1))
 	if r.direction != nil {
 		sum = sum.Add(r.direction.dot(m.linear))
 	}
-	return sum.Add(offset).Add(r.angular[0].dot(m.angular[0])).Add(r.angular[1].dot(m.angular[1])).Floor(jacobianBits)
+	return sum.Add(offset).Add(r.angular[0].dot(m.angular[0])).Add(r.angular[1].dot(m.angular[1]))
 }
 
 // coupling returns K for two rows whose directions are the same or at right angles.
@@ -96,6 +101,14 @@ func (b *bodies) motion() motion {
 	return motionOf(func(side, i int) lanes.Narrow { return b.parts[side][i].Floor(record.VelocityBits - 16) })
 }
 
+// shove applies an impulse to B's centre, and its opposite to A's.
+func (b *bodies) shove(impulse vector) {
+	for axis, change := range impulse {
+		b.parts[0][axis] = b.parts[0][axis].Sub(change.Mul(b.shares[0]))
+		b.parts[1][axis] = b.parts[1][axis].Add(change.Mul(b.shares[1]))
+	}
+}
+
 // push applies an impulse along each row.
 func (b *bodies) push(rows []row, impulses []lanes.Narrow) {
 	var directions []*vector
@@ -107,15 +120,13 @@ func (b *bodies) push(rows []row, impulses []lanes.Narrow) {
 			directions, along[r.direction] = append(directions, r.direction), impulses[i]
 		}
 	}
-	for axis := range 3 {
+	b.shove(eachAxis(func(axis int) lanes.Narrow {
 		linear := b.k.ConstWide(0)
 		for _, d := range directions {
 			linear = linear.Add(d[axis].Mul(along[d]))
 		}
-		change := linear.Round(jacobianBits)
-		b.parts[0][axis] = b.parts[0][axis].Sub(change.Mul(b.shares[0]))
-		b.parts[1][axis] = b.parts[1][axis].Add(change.Mul(b.shares[1]))
-	}
+		return linear.Round(jacobianBits)
+	}))
 	for side, share := range b.shares {
 		for axis := range 3 {
 			angular := b.k.ConstWide(0)

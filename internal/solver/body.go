@@ -52,13 +52,14 @@ func (s *Solver) AddBody(centre *geom.WideVec3, axes, held *geom.Basis, radii *g
 	s.frames = append(s.frames, record.Frame{Centre: *centre, Axes: *axes, HeldAxes: *held, InverseGyration: *inverse})
 	b := &s.bodies[i]
 	fast := scale(&b.start, rates, radii) | scale(&b.gain, gain, radii)
-	s.islands.nodes = append(s.islands.nodes, node{parent: uint32(i), coarse: fast >= int64(maxFineSpeed)<<toVelocity})
+	s.islands.nodes = append(s.islands.nodes, node{parent: uint32(i), needs: coarseIf(fast >= int64(maxFineSpeed)<<toVelocity)})
 	return uint32(i)
 }
 
 func (s *Solver) addWorld() {
 	axes := geom.Unrotated().Basis()
 	s.AddBody(&geom.WideVec3{}, &axes, &axes, &geom.WideVec3{}, &[3]int32{}, &Rates{}, &Rates{})
+	s.Follow(0, geom.Unrotated(), Tumbler{}, false)
 }
 
 func grown[T any](s []T) []T {

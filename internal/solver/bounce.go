@@ -71,7 +71,7 @@ func (s *Solver) AddRebound(c Contact, m *record.Manifold, rebound record.Reboun
 	}
 	c.Manifold = uint32(len(b.manifolds))
 	list := &b.coarse
-	if !s.islands.nodes[c.B].coarse {
+	if s.islands.nodes[c.B].needs&needsCoarse == 0 {
 		list = &b.fine
 		for p := range rebound.Speed {
 			rebound.Speed[p] = min(rebound.Speed[p], maxGapSpeed>>record.FineBits) << record.FineBits

@@ -16,6 +16,18 @@ const (
 	maxGapSpeed         = 12000 * fixed.One // in either format, above any speed of approach and safe to add to one
 )
 
+// A joint closes a share of its gap in each substep, so more substeps make it stiffer. Its soft pass withholds a share
+// of a rigid joint's impulse: with n passes in a substep, a long chain would shake itself apart if that were below jointClosing/2n.
+const (
+	jointClosing     = fixed.WideOne * 28 / 100
+	jointFirmness    = fixed.UnitOne - fixed.UnitOne/1000*80
+	strainedFirmness = fixed.UnitOne - fixed.UnitOne/1000*9
+	strainedPasses   = 16                 // soft ones, in an island that has a Strained joint
+	maxJointPush     = 48 * fixed.WideOne // in the fine format, and as many raw units in the coarse
+
+	durationBits = 34
+)
+
 // MeetDistance is how near surfaces must come to have met.
 const MeetDistance = fixed.One / 10000
 
@@ -34,6 +46,7 @@ func (s *Solver) Configure(tickRate, substeps int32) {
 	}
 	s.substeps, s.substepRate = int64(substeps), int64(tickRate*substeps)
 	s.travelShift = uint(bits.Len32(uint32(substeps - 1)))
+	s.duration, s.jointRate = fixed.Quo(1<<durationBits, s.substepRate), jointClosing*fixed.Wide(s.substepRate)
 	s.coarse, s.fine = s.newStep(0), s.newStep(record.FineBits)
 }
 
@@ -58,14 +71,22 @@ func (s *Solver) newStep(extraBits uint) record.Step {
 		FreeGap:       fixed.Max,
 		WeightRate:    int32(fixed.Quo(1<<30, int64(touch))),
 		ExtraBits:     int32(extraBits),
+		JointRate:     int32(s.jointRate >> (20 - extraBits)),
+		MaxJointGap:   int32((maxJointPush << (record.FineBits - extraBits)).Div(s.jointRate) >> 12),
+		JointFirmness: jointFirmness,
 	}
 }
 
-func (s *Solver) stepFor(coarse bool) *record.Step {
-	if coarse {
-		return &s.coarse
+// stepFor returns a group's constants, and the number of soft passes over its joints.
+func (s *Solver) stepFor(g *group) (*record.Step, int) {
+	if s.current = s.fine; g.needs&needsCoarse != 0 {
+		s.current = s.coarse
 	}
-	return &s.fine
+	if g.needs&needsPasses == 0 {
+		return &s.current, 1
+	}
+	s.current.JointFirmness = strainedFirmness
+	return &s.current, strainedPasses
 }
 
 // closing returns the constants for a tick's last pass. It leaves alone the surfaces that have not met: to slow

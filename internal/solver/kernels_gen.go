@@ -18,6 +18,11 @@ type contactBatch4 struct {
 	words [8][94]int32 // each back end has its own order
 }
 
+// holds the rows of plain ball joints.
+type pivotBatch struct {
+	words [8][52]int32 // each back end has its own order
+}
+
 // builds the rows of each manifold and applies its last impulses.
 func prepare1(kind backend.Kind, batches []contactBatch1, lanes []record.Lanes, manifolds []record.Manifold, frames []record.Frame, velocities []record.Velocity, step *record.Step) {
 	if len(batches) < len(lanes) {
@@ -305,5 +310,170 @@ func keep4(kind backend.Kind, batches []contactBatch4, lanes []record.Lanes, man
 	for from := 0; from < len(lanes); from += 780 {
 		to := min(from+780, len(lanes))
 		keep4Chunk(kind, batches[from:to], lanes[from:to], manifolds, outcomes, step)
+	}
+}
+
+// builds the rows of each link and applies its last impulse.
+func preparePivots(kind backend.Kind, batches []pivotBatch, lanes []record.Lanes, links []record.Link, strains []record.Strain, frames []record.Frame, velocities []record.Velocity, poses []record.Pose, step *record.Step) {
+	if len(batches) < len(lanes) {
+		panic("solver: preparePivots: batches is shorter than lanes")
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].Manifold {
+			_ = &links[index]
+		}
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].BodyA {
+			_ = &frames[index]
+		}
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].BodyB {
+			_ = &frames[index]
+		}
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].BodyA {
+			_ = &velocities[index]
+		}
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].BodyB {
+			_ = &velocities[index]
+		}
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].BodyA {
+			_ = &poses[index]
+		}
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].BodyB {
+			_ = &poses[index]
+		}
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].Manifold {
+			_ = &strains[index]
+		}
+	}
+	for from := 0; from < len(lanes); from += 111 {
+		to := min(from+111, len(lanes))
+		preparePivotsChunk(kind, batches[from:to], lanes[from:to], links, strains, frames, velocities, poses, step)
+	}
+}
+
+// closes the gaps softly.
+func solvePivots(kind backend.Kind, batches []pivotBatch, lanes []record.Lanes, velocities []record.Velocity, step *record.Step) {
+	if len(batches) < len(lanes) {
+		panic("solver: solvePivots: batches is shorter than lanes")
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].BodyA {
+			_ = &velocities[index]
+		}
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].BodyB {
+			_ = &velocities[index]
+		}
+	}
+	for from := 0; from < len(lanes); from += 265 {
+		to := min(from+265, len(lanes))
+		solvePivotsChunk(kind, batches[from:to], lanes[from:to], velocities, step)
+	}
+}
+
+// turns the rows to the bodies' new poses, then solves rigidly.
+func relaxPivots(kind backend.Kind, batches []pivotBatch, lanes []record.Lanes, velocities []record.Velocity, poses []record.Pose, step *record.Step) {
+	if len(batches) < len(lanes) {
+		panic("solver: relaxPivots: batches is shorter than lanes")
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].BodyA {
+			_ = &velocities[index]
+		}
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].BodyB {
+			_ = &velocities[index]
+		}
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].BodyA {
+			_ = &poses[index]
+		}
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].BodyB {
+			_ = &poses[index]
+		}
+	}
+	for from := 0; from < len(lanes); from += 84 {
+		to := min(from+84, len(lanes))
+		relaxPivotsChunk(kind, batches[from:to], lanes[from:to], velocities, poses, step)
+	}
+}
+
+// writes the impulses back to the strains.
+func keepPivots(kind backend.Kind, batches []pivotBatch, lanes []record.Lanes, strains []record.Strain, step *record.Step) {
+	if len(batches) < len(lanes) {
+		panic("solver: keepPivots: batches is shorter than lanes")
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].Manifold {
+			_ = &strains[index]
+		}
+	}
+	for from := 0; from < len(lanes); from += 2184 {
+		to := min(from+2184, len(lanes))
+		keepPivotsChunk(kind, batches[from:to], lanes[from:to], strains, step)
+	}
+}
+
+// solves each block's rows in turn, for their Push goals.
+func solveBlocks(kind backend.Kind, lanes []record.Lanes, blocks []record.Block, velocities []record.Velocity) {
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].Manifold {
+			_ = &blocks[index]
+		}
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].BodyA {
+			_ = &velocities[index]
+		}
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].BodyB {
+			_ = &velocities[index]
+		}
+	}
+	for from := 0; from < len(lanes); from += 156 {
+		to := min(from+156, len(lanes))
+		solveBlocksChunk(kind, lanes[from:to], blocks, velocities)
+	}
+}
+
+// solves each block's rows in turn, for their Relax goals.
+func relaxBlocks(kind backend.Kind, lanes []record.Lanes, blocks []record.Block, velocities []record.Velocity) {
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].Manifold {
+			_ = &blocks[index]
+		}
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].BodyA {
+			_ = &velocities[index]
+		}
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].BodyB {
+			_ = &velocities[index]
+		}
+	}
+	for from := 0; from < len(lanes); from += 156 {
+		to := min(from+156, len(lanes))
+		relaxBlocksChunk(kind, lanes[from:to], blocks, velocities)
 	}
 }

@@ -232,6 +232,138 @@ func keep4AVX2(batches []contactBatch4, lanes []record.Lanes, manifolds []record
 //go:noescape
 func keep4AVX512(batches []contactBatch4, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome, step *record.Step)
 
+// preparePivotsChunk is never inlined: its stack check is where the collector can stop the goroutine.
+//
+//go:noinline
+func preparePivotsChunk(kind backend.Kind, batches []pivotBatch, lanes []record.Lanes, links []record.Link, strains []record.Strain, frames []record.Frame, velocities []record.Velocity, poses []record.Pose, step *record.Step) {
+	switch kind {
+	case backend.Portable:
+		preparePivotsPortable(batches, lanes, links, strains, frames, velocities, poses, step)
+	case backend.AVX2:
+		preparePivotsAVX2(batches, lanes, links, strains, frames, velocities, poses, step)
+	case backend.AVX512:
+		preparePivotsAVX512(batches, lanes, links, strains, frames, velocities, poses, step)
+	default:
+		panic("solver: this build has no kernels for " + kind.String())
+	}
+}
+
+//go:noescape
+func preparePivotsAVX2(batches []pivotBatch, lanes []record.Lanes, links []record.Link, strains []record.Strain, frames []record.Frame, velocities []record.Velocity, poses []record.Pose, step *record.Step)
+
+//go:noescape
+func preparePivotsAVX512(batches []pivotBatch, lanes []record.Lanes, links []record.Link, strains []record.Strain, frames []record.Frame, velocities []record.Velocity, poses []record.Pose, step *record.Step)
+
+// solvePivotsChunk is never inlined: its stack check is where the collector can stop the goroutine.
+//
+//go:noinline
+func solvePivotsChunk(kind backend.Kind, batches []pivotBatch, lanes []record.Lanes, velocities []record.Velocity, step *record.Step) {
+	switch kind {
+	case backend.Portable:
+		solvePivotsPortable(batches, lanes, velocities, step)
+	case backend.AVX2:
+		solvePivotsAVX2(batches, lanes, velocities, step)
+	case backend.AVX512:
+		solvePivotsAVX512(batches, lanes, velocities, step)
+	default:
+		panic("solver: this build has no kernels for " + kind.String())
+	}
+}
+
+//go:noescape
+func solvePivotsAVX2(batches []pivotBatch, lanes []record.Lanes, velocities []record.Velocity, step *record.Step)
+
+//go:noescape
+func solvePivotsAVX512(batches []pivotBatch, lanes []record.Lanes, velocities []record.Velocity, step *record.Step)
+
+// relaxPivotsChunk is never inlined: its stack check is where the collector can stop the goroutine.
+//
+//go:noinline
+func relaxPivotsChunk(kind backend.Kind, batches []pivotBatch, lanes []record.Lanes, velocities []record.Velocity, poses []record.Pose, step *record.Step) {
+	switch kind {
+	case backend.Portable:
+		relaxPivotsPortable(batches, lanes, velocities, poses, step)
+	case backend.AVX2:
+		relaxPivotsAVX2(batches, lanes, velocities, poses, step)
+	case backend.AVX512:
+		relaxPivotsAVX512(batches, lanes, velocities, poses, step)
+	default:
+		panic("solver: this build has no kernels for " + kind.String())
+	}
+}
+
+//go:noescape
+func relaxPivotsAVX2(batches []pivotBatch, lanes []record.Lanes, velocities []record.Velocity, poses []record.Pose, step *record.Step)
+
+//go:noescape
+func relaxPivotsAVX512(batches []pivotBatch, lanes []record.Lanes, velocities []record.Velocity, poses []record.Pose, step *record.Step)
+
+// keepPivotsChunk is never inlined: its stack check is where the collector can stop the goroutine.
+//
+//go:noinline
+func keepPivotsChunk(kind backend.Kind, batches []pivotBatch, lanes []record.Lanes, strains []record.Strain, step *record.Step) {
+	switch kind {
+	case backend.Portable:
+		keepPivotsPortable(batches, lanes, strains, step)
+	case backend.AVX2:
+		keepPivotsAVX2(batches, lanes, strains, step)
+	case backend.AVX512:
+		keepPivotsAVX512(batches, lanes, strains, step)
+	default:
+		panic("solver: this build has no kernels for " + kind.String())
+	}
+}
+
+//go:noescape
+func keepPivotsAVX2(batches []pivotBatch, lanes []record.Lanes, strains []record.Strain, step *record.Step)
+
+//go:noescape
+func keepPivotsAVX512(batches []pivotBatch, lanes []record.Lanes, strains []record.Strain, step *record.Step)
+
+// solveBlocksChunk is never inlined: its stack check is where the collector can stop the goroutine.
+//
+//go:noinline
+func solveBlocksChunk(kind backend.Kind, lanes []record.Lanes, blocks []record.Block, velocities []record.Velocity) {
+	switch kind {
+	case backend.Portable:
+		solveBlocksPortable(lanes, blocks, velocities)
+	case backend.AVX2:
+		solveBlocksAVX2(lanes, blocks, velocities)
+	case backend.AVX512:
+		solveBlocksAVX512(lanes, blocks, velocities)
+	default:
+		panic("solver: this build has no kernels for " + kind.String())
+	}
+}
+
+//go:noescape
+func solveBlocksAVX2(lanes []record.Lanes, blocks []record.Block, velocities []record.Velocity)
+
+//go:noescape
+func solveBlocksAVX512(lanes []record.Lanes, blocks []record.Block, velocities []record.Velocity)
+
+// relaxBlocksChunk is never inlined: its stack check is where the collector can stop the goroutine.
+//
+//go:noinline
+func relaxBlocksChunk(kind backend.Kind, lanes []record.Lanes, blocks []record.Block, velocities []record.Velocity) {
+	switch kind {
+	case backend.Portable:
+		relaxBlocksPortable(lanes, blocks, velocities)
+	case backend.AVX2:
+		relaxBlocksAVX2(lanes, blocks, velocities)
+	case backend.AVX512:
+		relaxBlocksAVX512(lanes, blocks, velocities)
+	default:
+		panic("solver: this build has no kernels for " + kind.String())
+	}
+}
+
+//go:noescape
+func relaxBlocksAVX2(lanes []record.Lanes, blocks []record.Block, velocities []record.Velocity)
+
+//go:noescape
+func relaxBlocksAVX512(lanes []record.Lanes, blocks []record.Block, velocities []record.Velocity)
+
 // An error here means that a record has changed: run go generate.
 var (
 	_ [100]byte = [unsafe.Sizeof(record.Lanes{})]byte{}
@@ -278,7 +410,8 @@ var (
 	_ [96]byte  = [unsafe.Offsetof(record.Frame{}.InverseGyration)]byte{}
 	_ [64]byte  = [unsafe.Sizeof(record.Velocity{})]byte{}
 	_ [0]byte   = [unsafe.Offsetof(record.Velocity{}.Parts)]byte{}
-	_ [44]byte  = [unsafe.Sizeof(record.Step{})]byte{}
+	_ [48]byte  = [unsafe.Offsetof(record.Velocity{}.Swing)]byte{}
+	_ [56]byte  = [unsafe.Sizeof(record.Step{})]byte{}
 	_ [0]byte   = [unsafe.Offsetof(record.Step{}.GapPerMetre)]byte{}
 	_ [4]byte   = [unsafe.Offsetof(record.Step{}.MaxSeparation)]byte{}
 	_ [8]byte   = [unsafe.Offsetof(record.Step{}.MinGap)]byte{}
@@ -290,6 +423,9 @@ var (
 	_ [32]byte  = [unsafe.Offsetof(record.Step{}.ExtraBits)]byte{}
 	_ [36]byte  = [unsafe.Offsetof(record.Step{}.FreeGap)]byte{}
 	_ [40]byte  = [unsafe.Offsetof(record.Step{}.WeightRate)]byte{}
+	_ [44]byte  = [unsafe.Offsetof(record.Step{}.JointRate)]byte{}
+	_ [48]byte  = [unsafe.Offsetof(record.Step{}.MaxJointGap)]byte{}
+	_ [52]byte  = [unsafe.Offsetof(record.Step{}.JointFirmness)]byte{}
 	_ [32]byte  = [unsafe.Sizeof(record.Travel{})]byte{}
 	_ [0]byte   = [unsafe.Offsetof(record.Travel{}.Parts)]byte{}
 	_ [16]byte  = [unsafe.Sizeof(record.Rebound{})]byte{}
@@ -298,4 +434,57 @@ var (
 	_ [0]byte   = [unsafe.Offsetof(record.Outcome{}.Nearest)]byte{}
 	_ [4]byte   = [unsafe.Offsetof(record.Outcome{}.Gap)]byte{}
 	_ [8]byte   = [unsafe.Offsetof(record.Outcome{}.Load)]byte{}
+	_ [152]byte = [unsafe.Sizeof(record.Link{})]byte{}
+	_ [0]byte   = [unsafe.Offsetof(record.Link{}.Anchors)]byte{}
+	_ [24]byte  = [unsafe.Offsetof(record.Link{}.Shares)]byte{}
+	_ [32]byte  = [unsafe.Offsetof(record.Link{}.Rotations)]byte{}
+	_ [16]byte  = [unsafe.Sizeof(geom.Quat{})]byte{}
+	_ [0]byte   = [unsafe.Offsetof(geom.Quat{}.X)]byte{}
+	_ [4]byte   = [unsafe.Offsetof(geom.Quat{}.Y)]byte{}
+	_ [8]byte   = [unsafe.Offsetof(geom.Quat{}.Z)]byte{}
+	_ [12]byte  = [unsafe.Offsetof(geom.Quat{}.W)]byte{}
+	_ [64]byte  = [unsafe.Offsetof(record.Link{}.Mass)]byte{}
+	_ [72]byte  = [unsafe.Offsetof(record.Link{}.Settings)]byte{}
+	_ [80]byte  = [unsafe.Sizeof(record.Settings{})]byte{}
+	_ [0]byte   = [unsafe.Offsetof(record.Settings{}.MotorForce)]byte{}
+	_ [8]byte   = [unsafe.Offsetof(record.Settings{}.SteeringTorque)]byte{}
+	_ [16]byte  = [unsafe.Offsetof(record.Settings{}.BreakForce)]byte{}
+	_ [24]byte  = [unsafe.Offsetof(record.Settings{}.BreakTorque)]byte{}
+	_ [32]byte  = [unsafe.Offsetof(record.Settings{}.Kind)]byte{}
+	_ [36]byte  = [unsafe.Offsetof(record.Settings{}.Limited)]byte{}
+	_ [40]byte  = [unsafe.Offsetof(record.Settings{}.Lower)]byte{}
+	_ [44]byte  = [unsafe.Offsetof(record.Settings{}.Upper)]byte{}
+	_ [48]byte  = [unsafe.Offsetof(record.Settings{}.Cone)]byte{}
+	_ [52]byte  = [unsafe.Offsetof(record.Settings{}.Length)]byte{}
+	_ [56]byte  = [unsafe.Offsetof(record.Settings{}.MotorSpeed)]byte{}
+	_ [60]byte  = [unsafe.Offsetof(record.Settings{}.SteeringAngle)]byte{}
+	_ [64]byte  = [unsafe.Offsetof(record.Settings{}.Hertz)]byte{}
+	_ [68]byte  = [unsafe.Offsetof(record.Settings{}.DampingRatio)]byte{}
+	_ [72]byte  = [unsafe.Offsetof(record.Settings{}.Target)]byte{}
+	_ [128]byte = [unsafe.Sizeof(record.Strain{})]byte{}
+	_ [0]byte   = [unsafe.Offsetof(record.Strain{}.Linear)]byte{}
+	_ [24]byte  = [unsafe.Offsetof(record.Strain{}.Load)]byte{}
+	_ [28]byte  = [unsafe.Offsetof(record.Strain{}.Flags)]byte{}
+	_ [32]byte  = [unsafe.Offsetof(record.Strain{}.Angular)]byte{}
+	_ [56]byte  = [unsafe.Offsetof(record.Strain{}.Angle)]byte{}
+	_ [64]byte  = [unsafe.Offsetof(record.Strain{}.Drives)]byte{}
+	_ [64]byte  = [unsafe.Sizeof(record.Pose{})]byte{}
+	_ [0]byte   = [unsafe.Offsetof(record.Pose{}.Centre)]byte{}
+	_ [24]byte  = [unsafe.Offsetof(record.Pose{}.Axes)]byte{}
+	_ [244]byte = [unsafe.Sizeof(record.Block{})]byte{}
+	_ [0]byte   = [unsafe.Offsetof(record.Block{}.Shares)]byte{}
+	_ [8]byte   = [unsafe.Offsetof(record.Block{}.Shifts)]byte{}
+	_ [16]byte  = [unsafe.Offsetof(record.Block{}.Rows)]byte{}
+	_ [76]byte  = [unsafe.Sizeof(record.Row{})]byte{}
+	_ [0]byte   = [unsafe.Offsetof(record.Row{}.Direction)]byte{}
+	_ [12]byte  = [unsafe.Offsetof(record.Row{}.Angular)]byte{}
+	_ [36]byte  = [unsafe.Offsetof(record.Row{}.Impulse)]byte{}
+	_ [40]byte  = [unsafe.Offsetof(record.Row{}.Most)]byte{}
+	_ [44]byte  = [unsafe.Offsetof(record.Row{}.Push)]byte{}
+	_ [16]byte  = [unsafe.Sizeof(record.Goal{})]byte{}
+	_ [0]byte   = [unsafe.Offsetof(record.Goal{}.Low)]byte{}
+	_ [4]byte   = [unsafe.Offsetof(record.Goal{}.High)]byte{}
+	_ [8]byte   = [unsafe.Offsetof(record.Goal{}.Firmness)]byte{}
+	_ [12]byte  = [unsafe.Offsetof(record.Goal{}.Preload)]byte{}
+	_ [60]byte  = [unsafe.Offsetof(record.Row{}.Relax)]byte{}
 )

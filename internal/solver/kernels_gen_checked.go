@@ -802,38 +802,38 @@ func prepare1Lane(p0 *record.Manifold, p1 *[40]int32, p2 *record.Velocity, p3 *r
 	v606 := v604 + v605
 	v607 := int64(v466) * int64(v529)
 	v608 := v606 + v607
-	fixed.Narrow[int32]((v608 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	fixed.Narrow[int32]((v608 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).prepare
 	v609 := int32((v608 + 1<<23) >> 24)
-	v610 := int64(v0) * int64(v609)
-	v611 := p2.Parts[0]
-	v612 := v611 - v610
-	v613 := int64(v1) * int64(v609)
-	v614 := p3.Parts[0]
-	v615 := v614 + v613
-	v616 := int64(v301) * int64(v396)
-	v617 := int64(v400) * int64(v464)
+	v610 := int64(v301) * int64(v396)
+	v611 := int64(v400) * int64(v464)
+	v612 := v610 + v611
+	v613 := int64(v468) * int64(v529)
+	v614 := v612 + v613
+	fixed.Narrow[int32]((v614 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).prepare
+	v615 := int32((v614 + 1<<23) >> 24)
+	v616 := int64(v303) * int64(v396)
+	v617 := int64(v402) * int64(v464)
 	v618 := v616 + v617
-	v619 := int64(v468) * int64(v529)
+	v619 := int64(v470) * int64(v529)
 	v620 := v618 + v619
-	fixed.Narrow[int32]((v620 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	fixed.Narrow[int32]((v620 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).prepare
 	v621 := int32((v620 + 1<<23) >> 24)
-	v622 := int64(v0) * int64(v621)
-	v623 := p2.Parts[1]
+	v622 := int64(v0) * int64(v609)
+	v623 := p2.Parts[0]
 	v624 := v623 - v622
-	v625 := int64(v1) * int64(v621)
-	v626 := p3.Parts[1]
+	v625 := int64(v1) * int64(v609)
+	v626 := p3.Parts[0]
 	v627 := v626 + v625
-	v628 := int64(v303) * int64(v396)
-	v629 := int64(v402) * int64(v464)
-	v630 := v628 + v629
-	v631 := int64(v470) * int64(v529)
-	v632 := v630 + v631
-	fixed.Narrow[int32]((v632 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v633 := int32((v632 + 1<<23) >> 24)
-	v634 := int64(v0) * int64(v633)
+	v628 := int64(v0) * int64(v615)
+	v629 := p2.Parts[1]
+	v630 := v629 - v628
+	v631 := int64(v1) * int64(v615)
+	v632 := p3.Parts[1]
+	v633 := v632 + v631
+	v634 := int64(v0) * int64(v621)
 	v635 := p2.Parts[2]
 	v636 := v635 - v634
-	v637 := int64(v1) * int64(v633)
+	v637 := int64(v1) * int64(v621)
 	v638 := p3.Parts[2]
 	v639 := v638 + v637
 	v640 := int64(v311) * int64(v396)
@@ -896,14 +896,14 @@ func prepare1Lane(p0 *record.Manifold, p1 *[40]int32, p2 *record.Velocity, p3 *r
 	v691 := int64(v1) * int64(v690)
 	v692 := p3.Parts[5]
 	v693 := v692 + v691
-	p2.Parts[0] = v612
-	p2.Parts[1] = v624
+	p2.Parts[0] = v624
+	p2.Parts[1] = v630
 	p2.Parts[2] = v636
 	p2.Parts[3] = v648
 	p2.Parts[4] = v657
 	p2.Parts[5] = v666
-	p3.Parts[0] = v615
-	p3.Parts[1] = v627
+	p3.Parts[0] = v627
+	p3.Parts[1] = v633
 	p3.Parts[2] = v639
 	p3.Parts[3] = v675
 	p3.Parts[4] = v684
@@ -1026,66 +1026,66 @@ func solve1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v78 := v77 - v68
 	p0[38] = v77
 	v79 := int64(v34) * int64(v78)
-	fixed.Narrow[int32]((v79 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
+	fixed.Narrow[int32]((v79 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solve
 	v80 := int32((v79 + 1<<23) >> 24)
-	v81 := p0[21]
-	v82 := int64(v81) * int64(v80)
-	v83 := v2 - v82
-	v84 := p0[22]
-	v85 := int64(v84) * int64(v80)
-	v86 := v0 + v85
-	v87 := int64(v36) * int64(v78)
-	fixed.Narrow[int32]((v87 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
-	v88 := int32((v87 + 1<<23) >> 24)
-	v89 := int64(v81) * int64(v88)
-	v90 := v11 - v89
-	v91 := int64(v84) * int64(v88)
-	v92 := v9 + v91
-	v93 := int64(v39) * int64(v78)
-	fixed.Narrow[int32]((v93 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
-	v94 := int32((v93 + 1<<23) >> 24)
-	v95 := int64(v81) * int64(v94)
+	v81 := int64(v36) * int64(v78)
+	fixed.Narrow[int32]((v81 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solve
+	v82 := int32((v81 + 1<<23) >> 24)
+	v83 := int64(v39) * int64(v78)
+	fixed.Narrow[int32]((v83 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solve
+	v84 := int32((v83 + 1<<23) >> 24)
+	v85 := p0[21]
+	v86 := int64(v85) * int64(v80)
+	v87 := v2 - v86
+	v88 := p0[22]
+	v89 := int64(v88) * int64(v80)
+	v90 := v0 + v89
+	v91 := int64(v85) * int64(v82)
+	v92 := v11 - v91
+	v93 := int64(v88) * int64(v82)
+	v94 := v9 + v93
+	v95 := int64(v85) * int64(v84)
 	v96 := v20 - v95
-	v97 := int64(v84) * int64(v94)
+	v97 := int64(v88) * int64(v84)
 	v98 := v18 + v97
 	v99 := int64(v45) * int64(v78)
 	fixed.Narrow[int32]((v99 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v100 := int32((v99 + 1<<23) >> 24)
-	v101 := int64(v81) * int64(v100)
+	v101 := int64(v85) * int64(v100)
 	v102 := v5 + v101
 	v103 := int64(v47) * int64(v78)
 	fixed.Narrow[int32]((v103 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v104 := int32((v103 + 1<<23) >> 24)
-	v105 := int64(v81) * int64(v104)
+	v105 := int64(v85) * int64(v104)
 	v106 := v14 + v105
 	v107 := int64(v50) * int64(v78)
 	fixed.Narrow[int32]((v107 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v108 := int32((v107 + 1<<23) >> 24)
-	v109 := int64(v81) * int64(v108)
+	v109 := int64(v85) * int64(v108)
 	v110 := v23 + v109
 	v111 := int64(v54) * int64(v78)
 	fixed.Narrow[int32]((v111 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v112 := int32((v111 + 1<<23) >> 24)
-	v113 := int64(v84) * int64(v112)
+	v113 := int64(v88) * int64(v112)
 	v114 := v7 + v113
 	v115 := int64(v56) * int64(v78)
 	fixed.Narrow[int32]((v115 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v116 := int32((v115 + 1<<23) >> 24)
-	v117 := int64(v84) * int64(v116)
+	v117 := int64(v88) * int64(v116)
 	v118 := v16 + v117
 	v119 := int64(v59) * int64(v78)
 	fixed.Narrow[int32]((v119 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v120 := int32((v119 + 1<<23) >> 24)
-	v121 := int64(v84) * int64(v120)
+	v121 := int64(v88) * int64(v120)
 	v122 := v25 + v121
-	p1.Parts[0] = v83
-	p1.Parts[1] = v90
+	p1.Parts[0] = v87
+	p1.Parts[1] = v92
 	p1.Parts[2] = v96
 	p1.Parts[3] = v102
 	p1.Parts[4] = v106
 	p1.Parts[5] = v110
-	p2.Parts[0] = v86
-	p2.Parts[1] = v92
+	p2.Parts[0] = v90
+	p2.Parts[1] = v94
 	p2.Parts[2] = v98
 	p2.Parts[3] = v114
 	p2.Parts[4] = v118
@@ -1245,57 +1245,57 @@ func relax1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v113 := v112 - v108
 	p0[38] = v112
 	v114 := int64(v9) * int64(v113)
-	fixed.Narrow[int32]((v114 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32]((v114 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v115 := int32((v114 + 1<<23) >> 24)
-	v116 := p0[21]
-	v117 := int64(v116) * int64(v115)
-	v118 := v52 - v117
-	v119 := p0[22]
-	v120 := int64(v119) * int64(v115)
-	v121 := v50 + v120
-	v122 := int64(v11) * int64(v113)
-	fixed.Narrow[int32]((v122 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v123 := int32((v122 + 1<<23) >> 24)
-	v124 := int64(v116) * int64(v123)
-	v125 := v61 - v124
-	v126 := int64(v119) * int64(v123)
-	v127 := v59 + v126
-	v128 := int64(v14) * int64(v113)
-	fixed.Narrow[int32]((v128 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v129 := int32((v128 + 1<<23) >> 24)
-	v130 := int64(v116) * int64(v129)
+	v116 := int64(v11) * int64(v113)
+	fixed.Narrow[int32]((v116 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v117 := int32((v116 + 1<<23) >> 24)
+	v118 := int64(v14) * int64(v113)
+	fixed.Narrow[int32]((v118 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v119 := int32((v118 + 1<<23) >> 24)
+	v120 := p0[21]
+	v121 := int64(v120) * int64(v115)
+	v122 := v52 - v121
+	v123 := p0[22]
+	v124 := int64(v123) * int64(v115)
+	v125 := v50 + v124
+	v126 := int64(v120) * int64(v117)
+	v127 := v61 - v126
+	v128 := int64(v123) * int64(v117)
+	v129 := v59 + v128
+	v130 := int64(v120) * int64(v119)
 	v131 := v70 - v130
-	v132 := int64(v119) * int64(v129)
+	v132 := int64(v123) * int64(v119)
 	v133 := v68 + v132
 	v134 := int64(v20) * int64(v113)
 	fixed.Narrow[int32]((v134 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v135 := int32((v134 + 1<<23) >> 24)
-	v136 := int64(v116) * int64(v135)
+	v136 := int64(v120) * int64(v135)
 	v137 := v55 + v136
 	v138 := int64(v23) * int64(v113)
 	fixed.Narrow[int32]((v138 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v139 := int32((v138 + 1<<23) >> 24)
-	v140 := int64(v116) * int64(v139)
+	v140 := int64(v120) * int64(v139)
 	v141 := v64 + v140
 	v142 := int64(v27) * int64(v113)
 	fixed.Narrow[int32]((v142 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v143 := int32((v142 + 1<<23) >> 24)
-	v144 := int64(v116) * int64(v143)
+	v144 := int64(v120) * int64(v143)
 	v145 := v73 + v144
 	v146 := int64(v32) * int64(v113)
 	fixed.Narrow[int32]((v146 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v147 := int32((v146 + 1<<23) >> 24)
-	v148 := int64(v119) * int64(v147)
+	v148 := int64(v123) * int64(v147)
 	v149 := v57 + v148
 	v150 := int64(v35) * int64(v113)
 	fixed.Narrow[int32]((v150 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v151 := int32((v150 + 1<<23) >> 24)
-	v152 := int64(v119) * int64(v151)
+	v152 := int64(v123) * int64(v151)
 	v153 := v66 + v152
 	v154 := int64(v39) * int64(v113)
 	fixed.Narrow[int32]((v154 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v155 := int32((v154 + 1<<23) >> 24)
-	v156 := int64(v119) * int64(v155)
+	v156 := int64(v123) * int64(v155)
 	v157 := v75 + v156
 	v158 := max(v108, v112)
 	v159 := v158 > v79
@@ -1306,20 +1306,20 @@ func relax1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v161 := p0[34]
 	v162 := min(v160, v161)
 	p0[34] = v162
-	fixed.Narrow[int32](v121 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v163 := int32(v121 >> 30)
-	fixed.Narrow[int32](v118 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v164 := int32(v118 >> 30)
+	fixed.Narrow[int32](v125 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v163 := int32(v125 >> 30)
+	fixed.Narrow[int32](v122 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v164 := int32(v122 >> 30)
 	fixed.Narrow[int32](int64(v163) - int64(v164)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v165 := v163 - v164
 	fixed.Narrow[int32](v137 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v166 := int32(v137 >> 30)
 	fixed.Narrow[int32](v149 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v167 := int32(v149 >> 30)
+	fixed.Narrow[int32](v129 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v168 := int32(v129 >> 30)
 	fixed.Narrow[int32](v127 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v168 := int32(v127 >> 30)
-	fixed.Narrow[int32](v125 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v169 := int32(v125 >> 30)
+	v169 := int32(v127 >> 30)
 	fixed.Narrow[int32](int64(v168) - int64(v169)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v170 := v168 - v169
 	fixed.Narrow[int32](v141 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
@@ -1507,80 +1507,80 @@ func relax1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v308 := int64(v184) * int64(v306)
 	v309 := int64(v221) * int64(v307)
 	v310 := v308 + v309
-	fixed.Narrow[int32]((v310 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32]((v310 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v311 := int32((v310 + 1<<23) >> 24)
-	v312 := int64(v116) * int64(v311)
-	v313 := v118 - v312
-	v314 := int64(v119) * int64(v311)
-	v315 := v121 + v314
-	v316 := int64(v186) * int64(v306)
-	v317 := int64(v223) * int64(v307)
+	v312 := int64(v186) * int64(v306)
+	v313 := int64(v223) * int64(v307)
+	v314 := v312 + v313
+	fixed.Narrow[int32]((v314 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v315 := int32((v314 + 1<<23) >> 24)
+	v316 := int64(v189) * int64(v306)
+	v317 := int64(v226) * int64(v307)
 	v318 := v316 + v317
-	fixed.Narrow[int32]((v318 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32]((v318 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v319 := int32((v318 + 1<<23) >> 24)
-	v320 := int64(v116) * int64(v319)
-	v321 := v125 - v320
-	v322 := int64(v119) * int64(v319)
-	v323 := v127 + v322
-	v324 := int64(v189) * int64(v306)
-	v325 := int64(v226) * int64(v307)
-	v326 := v324 + v325
-	fixed.Narrow[int32]((v326 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v327 := int32((v326 + 1<<23) >> 24)
-	v328 := int64(v116) * int64(v327)
+	v320 := int64(v120) * int64(v311)
+	v321 := v122 - v320
+	v322 := int64(v123) * int64(v311)
+	v323 := v125 + v322
+	v324 := int64(v120) * int64(v315)
+	v325 := v127 - v324
+	v326 := int64(v123) * int64(v315)
+	v327 := v129 + v326
+	v328 := int64(v120) * int64(v319)
 	v329 := v131 - v328
-	v330 := int64(v119) * int64(v327)
+	v330 := int64(v123) * int64(v319)
 	v331 := v133 + v330
 	v332 := int64(v193) * int64(v306)
 	v333 := int64(v230) * int64(v307)
 	v334 := v332 + v333
 	fixed.Narrow[int32]((v334 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v335 := int32((v334 + 1<<23) >> 24)
-	v336 := int64(v116) * int64(v335)
+	v336 := int64(v120) * int64(v335)
 	v337 := v137 + v336
 	v338 := int64(v195) * int64(v306)
 	v339 := int64(v232) * int64(v307)
 	v340 := v338 + v339
 	fixed.Narrow[int32]((v340 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v341 := int32((v340 + 1<<23) >> 24)
-	v342 := int64(v116) * int64(v341)
+	v342 := int64(v120) * int64(v341)
 	v343 := v141 + v342
 	v344 := int64(v198) * int64(v306)
 	v345 := int64(v235) * int64(v307)
 	v346 := v344 + v345
 	fixed.Narrow[int32]((v346 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v347 := int32((v346 + 1<<23) >> 24)
-	v348 := int64(v116) * int64(v347)
+	v348 := int64(v120) * int64(v347)
 	v349 := v145 + v348
 	v350 := int64(v202) * int64(v306)
 	v351 := int64(v239) * int64(v307)
 	v352 := v350 + v351
 	fixed.Narrow[int32]((v352 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v353 := int32((v352 + 1<<23) >> 24)
-	v354 := int64(v119) * int64(v353)
+	v354 := int64(v123) * int64(v353)
 	v355 := v149 + v354
 	v356 := int64(v204) * int64(v306)
 	v357 := int64(v241) * int64(v307)
 	v358 := v356 + v357
 	fixed.Narrow[int32]((v358 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v359 := int32((v358 + 1<<23) >> 24)
-	v360 := int64(v119) * int64(v359)
+	v360 := int64(v123) * int64(v359)
 	v361 := v153 + v360
 	v362 := int64(v207) * int64(v306)
 	v363 := int64(v244) * int64(v307)
 	v364 := v362 + v363
 	fixed.Narrow[int32]((v364 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v365 := int32((v364 + 1<<23) >> 24)
-	v366 := int64(v119) * int64(v365)
+	v366 := int64(v123) * int64(v365)
 	v367 := v157 + v366
-	p1.Parts[0] = v313
-	p1.Parts[1] = v321
+	p1.Parts[0] = v321
+	p1.Parts[1] = v325
 	p1.Parts[2] = v329
 	p1.Parts[3] = v337
 	p1.Parts[4] = v343
 	p1.Parts[5] = v349
-	p2.Parts[0] = v315
-	p2.Parts[1] = v323
+	p2.Parts[0] = v323
+	p2.Parts[1] = v327
 	p2.Parts[2] = v331
 	p2.Parts[3] = v355
 	p2.Parts[4] = v361
@@ -1757,57 +1757,57 @@ func bounce1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v122 := v121 - v117
 	p0[38] = v121
 	v123 := int64(v9) * int64(v122)
-	fixed.Narrow[int32]((v123 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32]((v123 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v124 := int32((v123 + 1<<23) >> 24)
-	v125 := p0[21]
-	v126 := int64(v125) * int64(v124)
-	v127 := v52 - v126
-	v128 := p0[22]
-	v129 := int64(v128) * int64(v124)
-	v130 := v50 + v129
-	v131 := int64(v11) * int64(v122)
-	fixed.Narrow[int32]((v131 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v132 := int32((v131 + 1<<23) >> 24)
-	v133 := int64(v125) * int64(v132)
-	v134 := v61 - v133
-	v135 := int64(v128) * int64(v132)
-	v136 := v59 + v135
-	v137 := int64(v14) * int64(v122)
-	fixed.Narrow[int32]((v137 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v138 := int32((v137 + 1<<23) >> 24)
-	v139 := int64(v125) * int64(v138)
+	v125 := int64(v11) * int64(v122)
+	fixed.Narrow[int32]((v125 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v126 := int32((v125 + 1<<23) >> 24)
+	v127 := int64(v14) * int64(v122)
+	fixed.Narrow[int32]((v127 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v128 := int32((v127 + 1<<23) >> 24)
+	v129 := p0[21]
+	v130 := int64(v129) * int64(v124)
+	v131 := v52 - v130
+	v132 := p0[22]
+	v133 := int64(v132) * int64(v124)
+	v134 := v50 + v133
+	v135 := int64(v129) * int64(v126)
+	v136 := v61 - v135
+	v137 := int64(v132) * int64(v126)
+	v138 := v59 + v137
+	v139 := int64(v129) * int64(v128)
 	v140 := v70 - v139
-	v141 := int64(v128) * int64(v138)
+	v141 := int64(v132) * int64(v128)
 	v142 := v68 + v141
 	v143 := int64(v20) * int64(v122)
 	fixed.Narrow[int32]((v143 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v144 := int32((v143 + 1<<23) >> 24)
-	v145 := int64(v125) * int64(v144)
+	v145 := int64(v129) * int64(v144)
 	v146 := v55 + v145
 	v147 := int64(v23) * int64(v122)
 	fixed.Narrow[int32]((v147 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v148 := int32((v147 + 1<<23) >> 24)
-	v149 := int64(v125) * int64(v148)
+	v149 := int64(v129) * int64(v148)
 	v150 := v64 + v149
 	v151 := int64(v27) * int64(v122)
 	fixed.Narrow[int32]((v151 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v152 := int32((v151 + 1<<23) >> 24)
-	v153 := int64(v125) * int64(v152)
+	v153 := int64(v129) * int64(v152)
 	v154 := v73 + v153
 	v155 := int64(v32) * int64(v122)
 	fixed.Narrow[int32]((v155 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v156 := int32((v155 + 1<<23) >> 24)
-	v157 := int64(v128) * int64(v156)
+	v157 := int64(v132) * int64(v156)
 	v158 := v57 + v157
 	v159 := int64(v35) * int64(v122)
 	fixed.Narrow[int32]((v159 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v160 := int32((v159 + 1<<23) >> 24)
-	v161 := int64(v128) * int64(v160)
+	v161 := int64(v132) * int64(v160)
 	v162 := v66 + v161
 	v163 := int64(v39) * int64(v122)
 	fixed.Narrow[int32]((v163 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v164 := int32((v163 + 1<<23) >> 24)
-	v165 := int64(v128) * int64(v164)
+	v165 := int64(v132) * int64(v164)
 	v166 := v75 + v165
 	v167 := max(v117, v121)
 	v168 := v167 > v82
@@ -1818,20 +1818,20 @@ func bounce1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v170 := p0[34]
 	v171 := min(v169, v170)
 	p0[34] = v171
-	fixed.Narrow[int32](v130 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v172 := int32(v130 >> 30)
-	fixed.Narrow[int32](v127 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v173 := int32(v127 >> 30)
+	fixed.Narrow[int32](v134 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v172 := int32(v134 >> 30)
+	fixed.Narrow[int32](v131 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v173 := int32(v131 >> 30)
 	fixed.Narrow[int32](int64(v172) - int64(v173)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v174 := v172 - v173
 	fixed.Narrow[int32](v146 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v175 := int32(v146 >> 30)
 	fixed.Narrow[int32](v158 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v176 := int32(v158 >> 30)
+	fixed.Narrow[int32](v138 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v177 := int32(v138 >> 30)
 	fixed.Narrow[int32](v136 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v177 := int32(v136 >> 30)
-	fixed.Narrow[int32](v134 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v178 := int32(v134 >> 30)
+	v178 := int32(v136 >> 30)
 	fixed.Narrow[int32](int64(v177) - int64(v178)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v179 := v177 - v178
 	fixed.Narrow[int32](v150 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
@@ -2019,80 +2019,80 @@ func bounce1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v317 := int64(v193) * int64(v315)
 	v318 := int64(v230) * int64(v316)
 	v319 := v317 + v318
-	fixed.Narrow[int32]((v319 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32]((v319 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v320 := int32((v319 + 1<<23) >> 24)
-	v321 := int64(v125) * int64(v320)
-	v322 := v127 - v321
-	v323 := int64(v128) * int64(v320)
-	v324 := v130 + v323
-	v325 := int64(v195) * int64(v315)
-	v326 := int64(v232) * int64(v316)
+	v321 := int64(v195) * int64(v315)
+	v322 := int64(v232) * int64(v316)
+	v323 := v321 + v322
+	fixed.Narrow[int32]((v323 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v324 := int32((v323 + 1<<23) >> 24)
+	v325 := int64(v198) * int64(v315)
+	v326 := int64(v235) * int64(v316)
 	v327 := v325 + v326
-	fixed.Narrow[int32]((v327 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32]((v327 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v328 := int32((v327 + 1<<23) >> 24)
-	v329 := int64(v125) * int64(v328)
-	v330 := v134 - v329
-	v331 := int64(v128) * int64(v328)
-	v332 := v136 + v331
-	v333 := int64(v198) * int64(v315)
-	v334 := int64(v235) * int64(v316)
-	v335 := v333 + v334
-	fixed.Narrow[int32]((v335 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v336 := int32((v335 + 1<<23) >> 24)
-	v337 := int64(v125) * int64(v336)
+	v329 := int64(v129) * int64(v320)
+	v330 := v131 - v329
+	v331 := int64(v132) * int64(v320)
+	v332 := v134 + v331
+	v333 := int64(v129) * int64(v324)
+	v334 := v136 - v333
+	v335 := int64(v132) * int64(v324)
+	v336 := v138 + v335
+	v337 := int64(v129) * int64(v328)
 	v338 := v140 - v337
-	v339 := int64(v128) * int64(v336)
+	v339 := int64(v132) * int64(v328)
 	v340 := v142 + v339
 	v341 := int64(v202) * int64(v315)
 	v342 := int64(v239) * int64(v316)
 	v343 := v341 + v342
 	fixed.Narrow[int32]((v343 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v344 := int32((v343 + 1<<23) >> 24)
-	v345 := int64(v125) * int64(v344)
+	v345 := int64(v129) * int64(v344)
 	v346 := v146 + v345
 	v347 := int64(v204) * int64(v315)
 	v348 := int64(v241) * int64(v316)
 	v349 := v347 + v348
 	fixed.Narrow[int32]((v349 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v350 := int32((v349 + 1<<23) >> 24)
-	v351 := int64(v125) * int64(v350)
+	v351 := int64(v129) * int64(v350)
 	v352 := v150 + v351
 	v353 := int64(v207) * int64(v315)
 	v354 := int64(v244) * int64(v316)
 	v355 := v353 + v354
 	fixed.Narrow[int32]((v355 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v356 := int32((v355 + 1<<23) >> 24)
-	v357 := int64(v125) * int64(v356)
+	v357 := int64(v129) * int64(v356)
 	v358 := v154 + v357
 	v359 := int64(v211) * int64(v315)
 	v360 := int64(v248) * int64(v316)
 	v361 := v359 + v360
 	fixed.Narrow[int32]((v361 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v362 := int32((v361 + 1<<23) >> 24)
-	v363 := int64(v128) * int64(v362)
+	v363 := int64(v132) * int64(v362)
 	v364 := v158 + v363
 	v365 := int64(v213) * int64(v315)
 	v366 := int64(v250) * int64(v316)
 	v367 := v365 + v366
 	fixed.Narrow[int32]((v367 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v368 := int32((v367 + 1<<23) >> 24)
-	v369 := int64(v128) * int64(v368)
+	v369 := int64(v132) * int64(v368)
 	v370 := v162 + v369
 	v371 := int64(v216) * int64(v315)
 	v372 := int64(v253) * int64(v316)
 	v373 := v371 + v372
 	fixed.Narrow[int32]((v373 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v374 := int32((v373 + 1<<23) >> 24)
-	v375 := int64(v128) * int64(v374)
+	v375 := int64(v132) * int64(v374)
 	v376 := v166 + v375
-	p1.Parts[0] = v322
-	p1.Parts[1] = v330
+	p1.Parts[0] = v330
+	p1.Parts[1] = v334
 	p1.Parts[2] = v338
 	p1.Parts[3] = v346
 	p1.Parts[4] = v352
 	p1.Parts[5] = v358
-	p2.Parts[0] = v324
-	p2.Parts[1] = v332
+	p2.Parts[0] = v332
+	p2.Parts[1] = v336
 	p2.Parts[2] = v340
 	p2.Parts[3] = v364
 	p2.Parts[4] = v370
@@ -4239,38 +4239,38 @@ func prepare4Lane(p0 *record.Manifold, p1 *[94]int32, p2 *record.Velocity, p3 *r
 	v1508 := v1506 + v1507
 	v1509 := int64(v1241) * int64(v1304)
 	v1510 := v1508 + v1509
-	fixed.Narrow[int32]((v1510 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	fixed.Narrow[int32]((v1510 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).prepare
 	v1511 := int32((v1510 + 1<<23) >> 24)
-	v1512 := int64(v0) * int64(v1511)
-	v1513 := p2.Parts[0]
-	v1514 := v1513 - v1512
-	v1515 := int64(v1) * int64(v1511)
-	v1516 := p3.Parts[0]
-	v1517 := v1516 + v1515
-	v1518 := int64(v394) * int64(v1505)
-	v1519 := int64(v1175) * int64(v1239)
+	v1512 := int64(v394) * int64(v1505)
+	v1513 := int64(v1175) * int64(v1239)
+	v1514 := v1512 + v1513
+	v1515 := int64(v1243) * int64(v1304)
+	v1516 := v1514 + v1515
+	fixed.Narrow[int32]((v1516 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).prepare
+	v1517 := int32((v1516 + 1<<23) >> 24)
+	v1518 := int64(v396) * int64(v1505)
+	v1519 := int64(v1177) * int64(v1239)
 	v1520 := v1518 + v1519
-	v1521 := int64(v1243) * int64(v1304)
+	v1521 := int64(v1245) * int64(v1304)
 	v1522 := v1520 + v1521
-	fixed.Narrow[int32]((v1522 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
+	fixed.Narrow[int32]((v1522 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).prepare
 	v1523 := int32((v1522 + 1<<23) >> 24)
-	v1524 := int64(v0) * int64(v1523)
-	v1525 := p2.Parts[1]
+	v1524 := int64(v0) * int64(v1511)
+	v1525 := p2.Parts[0]
 	v1526 := v1525 - v1524
-	v1527 := int64(v1) * int64(v1523)
-	v1528 := p3.Parts[1]
+	v1527 := int64(v1) * int64(v1511)
+	v1528 := p3.Parts[0]
 	v1529 := v1528 + v1527
-	v1530 := int64(v396) * int64(v1505)
-	v1531 := int64(v1177) * int64(v1239)
-	v1532 := v1530 + v1531
-	v1533 := int64(v1245) * int64(v1304)
-	v1534 := v1532 + v1533
-	fixed.Narrow[int32]((v1534 + 1<<23) >> 24) // (*bodies).push < (*contact).prepare
-	v1535 := int32((v1534 + 1<<23) >> 24)
-	v1536 := int64(v0) * int64(v1535)
+	v1530 := int64(v0) * int64(v1517)
+	v1531 := p2.Parts[1]
+	v1532 := v1531 - v1530
+	v1533 := int64(v1) * int64(v1517)
+	v1534 := p3.Parts[1]
+	v1535 := v1534 + v1533
+	v1536 := int64(v0) * int64(v1523)
 	v1537 := p2.Parts[2]
 	v1538 := v1537 - v1536
-	v1539 := int64(v1) * int64(v1535)
+	v1539 := int64(v1) * int64(v1523)
 	v1540 := p3.Parts[2]
 	v1541 := v1540 + v1539
 	v1542 := int64(v404) * int64(v489)
@@ -4381,14 +4381,14 @@ func prepare4Lane(p0 *record.Manifold, p1 *[94]int32, p2 *record.Velocity, p3 *r
 	v1641 := int64(v1) * int64(v1640)
 	v1642 := p3.Parts[5]
 	v1643 := v1642 + v1641
-	p2.Parts[0] = v1514
-	p2.Parts[1] = v1526
+	p2.Parts[0] = v1526
+	p2.Parts[1] = v1532
 	p2.Parts[2] = v1538
 	p2.Parts[3] = v1558
 	p2.Parts[4] = v1575
 	p2.Parts[5] = v1592
-	p3.Parts[0] = v1517
-	p3.Parts[1] = v1529
+	p3.Parts[0] = v1529
+	p3.Parts[1] = v1535
 	p3.Parts[2] = v1541
 	p3.Parts[3] = v1609
 	p3.Parts[4] = v1626
@@ -4679,27 +4679,27 @@ func solve4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	fixed.Narrow[int32](int64(v204) + int64(v206)) // (*bodies).push < (*normals).apply < (*contact).solve
 	v207 := v204 + v206
 	v208 := int64(v34) * int64(v207)
-	fixed.Narrow[int32]((v208 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
+	fixed.Narrow[int32]((v208 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solve
 	v209 := int32((v208 + 1<<23) >> 24)
-	v210 := p0[43]
-	v211 := int64(v210) * int64(v209)
-	v212 := v2 - v211
-	v213 := p0[44]
-	v214 := int64(v213) * int64(v209)
-	v215 := v0 + v214
-	v216 := int64(v36) * int64(v207)
-	fixed.Narrow[int32]((v216 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
-	v217 := int32((v216 + 1<<23) >> 24)
-	v218 := int64(v210) * int64(v217)
-	v219 := v11 - v218
-	v220 := int64(v213) * int64(v217)
-	v221 := v9 + v220
-	v222 := int64(v39) * int64(v207)
-	fixed.Narrow[int32]((v222 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
-	v223 := int32((v222 + 1<<23) >> 24)
-	v224 := int64(v210) * int64(v223)
+	v210 := int64(v36) * int64(v207)
+	fixed.Narrow[int32]((v210 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solve
+	v211 := int32((v210 + 1<<23) >> 24)
+	v212 := int64(v39) * int64(v207)
+	fixed.Narrow[int32]((v212 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solve
+	v213 := int32((v212 + 1<<23) >> 24)
+	v214 := p0[43]
+	v215 := int64(v214) * int64(v209)
+	v216 := v2 - v215
+	v217 := p0[44]
+	v218 := int64(v217) * int64(v209)
+	v219 := v0 + v218
+	v220 := int64(v214) * int64(v211)
+	v221 := v11 - v220
+	v222 := int64(v217) * int64(v211)
+	v223 := v9 + v222
+	v224 := int64(v214) * int64(v213)
 	v225 := v20 - v224
-	v226 := int64(v213) * int64(v223)
+	v226 := int64(v217) * int64(v213)
 	v227 := v18 + v226
 	v228 := int64(v45) * int64(v159)
 	v229 := int64(v72) * int64(v171)
@@ -4710,7 +4710,7 @@ func solve4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v234 := v232 + v233
 	fixed.Narrow[int32]((v234 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v235 := int32((v234 + 1<<23) >> 24)
-	v236 := int64(v210) * int64(v235)
+	v236 := int64(v214) * int64(v235)
 	v237 := v5 + v236
 	v238 := int64(v47) * int64(v159)
 	v239 := int64(v74) * int64(v171)
@@ -4721,7 +4721,7 @@ func solve4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v244 := v242 + v243
 	fixed.Narrow[int32]((v244 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v245 := int32((v244 + 1<<23) >> 24)
-	v246 := int64(v210) * int64(v245)
+	v246 := int64(v214) * int64(v245)
 	v247 := v14 + v246
 	v248 := int64(v50) * int64(v159)
 	v249 := int64(v77) * int64(v171)
@@ -4732,7 +4732,7 @@ func solve4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v254 := v252 + v253
 	fixed.Narrow[int32]((v254 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v255 := int32((v254 + 1<<23) >> 24)
-	v256 := int64(v210) * int64(v255)
+	v256 := int64(v214) * int64(v255)
 	v257 := v23 + v256
 	v258 := int64(v54) * int64(v159)
 	v259 := int64(v81) * int64(v171)
@@ -4743,7 +4743,7 @@ func solve4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v264 := v262 + v263
 	fixed.Narrow[int32]((v264 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v265 := int32((v264 + 1<<23) >> 24)
-	v266 := int64(v213) * int64(v265)
+	v266 := int64(v217) * int64(v265)
 	v267 := v7 + v266
 	v268 := int64(v56) * int64(v159)
 	v269 := int64(v83) * int64(v171)
@@ -4754,7 +4754,7 @@ func solve4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v274 := v272 + v273
 	fixed.Narrow[int32]((v274 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v275 := int32((v274 + 1<<23) >> 24)
-	v276 := int64(v213) * int64(v275)
+	v276 := int64(v217) * int64(v275)
 	v277 := v16 + v276
 	v278 := int64(v59) * int64(v159)
 	v279 := int64(v86) * int64(v171)
@@ -4765,16 +4765,16 @@ func solve4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v284 := v282 + v283
 	fixed.Narrow[int32]((v284 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solve
 	v285 := int32((v284 + 1<<23) >> 24)
-	v286 := int64(v213) * int64(v285)
+	v286 := int64(v217) * int64(v285)
 	v287 := v25 + v286
-	p1.Parts[0] = v212
-	p1.Parts[1] = v219
+	p1.Parts[0] = v216
+	p1.Parts[1] = v221
 	p1.Parts[2] = v225
 	p1.Parts[3] = v237
 	p1.Parts[4] = v247
 	p1.Parts[5] = v257
-	p2.Parts[0] = v215
-	p2.Parts[1] = v221
+	p2.Parts[0] = v219
+	p2.Parts[1] = v223
 	p2.Parts[2] = v227
 	p2.Parts[3] = v267
 	p2.Parts[4] = v277
@@ -5203,27 +5203,27 @@ func relax4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	fixed.Narrow[int32](int64(v316) + int64(v329)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v330 := v316 + v329
 	v331 := int64(v9) * int64(v330)
-	fixed.Narrow[int32]((v331 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32]((v331 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v332 := int32((v331 + 1<<23) >> 24)
-	v333 := p0[43]
-	v334 := int64(v333) * int64(v332)
-	v335 := v128 - v334
-	v336 := p0[44]
-	v337 := int64(v336) * int64(v332)
-	v338 := v126 + v337
-	v339 := int64(v11) * int64(v330)
-	fixed.Narrow[int32]((v339 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v340 := int32((v339 + 1<<23) >> 24)
-	v341 := int64(v333) * int64(v340)
-	v342 := v137 - v341
-	v343 := int64(v336) * int64(v340)
-	v344 := v135 + v343
-	v345 := int64(v14) * int64(v330)
-	fixed.Narrow[int32]((v345 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
-	v346 := int32((v345 + 1<<23) >> 24)
-	v347 := int64(v333) * int64(v346)
+	v333 := int64(v11) * int64(v330)
+	fixed.Narrow[int32]((v333 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v334 := int32((v333 + 1<<23) >> 24)
+	v335 := int64(v14) * int64(v330)
+	fixed.Narrow[int32]((v335 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
+	v336 := int32((v335 + 1<<23) >> 24)
+	v337 := p0[43]
+	v338 := int64(v337) * int64(v332)
+	v339 := v128 - v338
+	v340 := p0[44]
+	v341 := int64(v340) * int64(v332)
+	v342 := v126 + v341
+	v343 := int64(v337) * int64(v334)
+	v344 := v137 - v343
+	v345 := int64(v340) * int64(v334)
+	v346 := v135 + v345
+	v347 := int64(v337) * int64(v336)
 	v348 := v146 - v347
-	v349 := int64(v336) * int64(v346)
+	v349 := int64(v340) * int64(v336)
 	v350 := v144 + v349
 	v351 := int64(v20) * int64(v280)
 	v352 := int64(v50) * int64(v272)
@@ -5234,7 +5234,7 @@ func relax4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v357 := v355 + v356
 	fixed.Narrow[int32]((v357 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v358 := int32((v357 + 1<<23) >> 24)
-	v359 := int64(v333) * int64(v358)
+	v359 := int64(v337) * int64(v358)
 	v360 := v131 + v359
 	v361 := int64(v23) * int64(v280)
 	v362 := int64(v52) * int64(v272)
@@ -5245,7 +5245,7 @@ func relax4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v367 := v365 + v366
 	fixed.Narrow[int32]((v367 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v368 := int32((v367 + 1<<23) >> 24)
-	v369 := int64(v333) * int64(v368)
+	v369 := int64(v337) * int64(v368)
 	v370 := v140 + v369
 	v371 := int64(v27) * int64(v280)
 	v372 := int64(v55) * int64(v272)
@@ -5256,7 +5256,7 @@ func relax4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v377 := v375 + v376
 	fixed.Narrow[int32]((v377 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v378 := int32((v377 + 1<<23) >> 24)
-	v379 := int64(v333) * int64(v378)
+	v379 := int64(v337) * int64(v378)
 	v380 := v149 + v379
 	v381 := int64(v32) * int64(v280)
 	v382 := int64(v59) * int64(v272)
@@ -5267,7 +5267,7 @@ func relax4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v387 := v385 + v386
 	fixed.Narrow[int32]((v387 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v388 := int32((v387 + 1<<23) >> 24)
-	v389 := int64(v336) * int64(v388)
+	v389 := int64(v340) * int64(v388)
 	v390 := v133 + v389
 	v391 := int64(v35) * int64(v280)
 	v392 := int64(v61) * int64(v272)
@@ -5278,7 +5278,7 @@ func relax4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v397 := v395 + v396
 	fixed.Narrow[int32]((v397 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v398 := int32((v397 + 1<<23) >> 24)
-	v399 := int64(v336) * int64(v398)
+	v399 := int64(v340) * int64(v398)
 	v400 := v142 + v399
 	v401 := int64(v39) * int64(v280)
 	v402 := int64(v64) * int64(v272)
@@ -5289,7 +5289,7 @@ func relax4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v407 := v405 + v406
 	fixed.Narrow[int32]((v407 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).relax
 	v408 := int32((v407 + 1<<23) >> 24)
-	v409 := int64(v336) * int64(v408)
+	v409 := int64(v340) * int64(v408)
 	v410 := v151 + v409
 	v411 := max(v125, v327)
 	v412 := v411 > v155
@@ -5303,20 +5303,20 @@ func relax4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v417 := p0[82]
 	v418 := min(v416, v417)
 	p0[82] = v418
-	fixed.Narrow[int32](v338 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v419 := int32(v338 >> 30)
-	fixed.Narrow[int32](v335 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v420 := int32(v335 >> 30)
+	fixed.Narrow[int32](v342 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v419 := int32(v342 >> 30)
+	fixed.Narrow[int32](v339 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v420 := int32(v339 >> 30)
 	fixed.Narrow[int32](int64(v419) - int64(v420)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v421 := v419 - v420
 	fixed.Narrow[int32](v360 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v422 := int32(v360 >> 30)
 	fixed.Narrow[int32](v390 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v423 := int32(v390 >> 30)
+	fixed.Narrow[int32](v346 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v424 := int32(v346 >> 30)
 	fixed.Narrow[int32](v344 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v424 := int32(v344 >> 30)
-	fixed.Narrow[int32](v342 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v425 := int32(v342 >> 30)
+	v425 := int32(v344 >> 30)
 	fixed.Narrow[int32](int64(v424) - int64(v425)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v426 := v424 - v425
 	fixed.Narrow[int32](v370 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
@@ -5543,29 +5543,29 @@ func relax4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v597 := int64(v440) * int64(v561)
 	v598 := int64(v477) * int64(v562)
 	v599 := v597 + v598
-	fixed.Narrow[int32]((v599 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32]((v599 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v600 := int32((v599 + 1<<23) >> 24)
-	v601 := int64(v333) * int64(v600)
-	v602 := v335 - v601
-	v603 := int64(v336) * int64(v600)
-	v604 := v338 + v603
-	v605 := int64(v442) * int64(v561)
-	v606 := int64(v479) * int64(v562)
+	v601 := int64(v442) * int64(v561)
+	v602 := int64(v479) * int64(v562)
+	v603 := v601 + v602
+	fixed.Narrow[int32]((v603 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	v604 := int32((v603 + 1<<23) >> 24)
+	v605 := int64(v445) * int64(v561)
+	v606 := int64(v482) * int64(v562)
 	v607 := v605 + v606
-	fixed.Narrow[int32]((v607 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
+	fixed.Narrow[int32]((v607 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v608 := int32((v607 + 1<<23) >> 24)
-	v609 := int64(v333) * int64(v608)
-	v610 := v342 - v609
-	v611 := int64(v336) * int64(v608)
-	v612 := v344 + v611
-	v613 := int64(v445) * int64(v561)
-	v614 := int64(v482) * int64(v562)
-	v615 := v613 + v614
-	fixed.Narrow[int32]((v615 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
-	v616 := int32((v615 + 1<<23) >> 24)
-	v617 := int64(v333) * int64(v616)
+	v609 := int64(v337) * int64(v600)
+	v610 := v339 - v609
+	v611 := int64(v340) * int64(v600)
+	v612 := v342 + v611
+	v613 := int64(v337) * int64(v604)
+	v614 := v344 - v613
+	v615 := int64(v340) * int64(v604)
+	v616 := v346 + v615
+	v617 := int64(v337) * int64(v608)
 	v618 := v348 - v617
-	v619 := int64(v336) * int64(v616)
+	v619 := int64(v340) * int64(v608)
 	v620 := v350 + v619
 	v621 := int64(v449) * int64(v561)
 	v622 := int64(v486) * int64(v562)
@@ -5574,7 +5574,7 @@ func relax4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v625 := v623 + v624
 	fixed.Narrow[int32]((v625 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v626 := int32((v625 + 1<<23) >> 24)
-	v627 := int64(v333) * int64(v626)
+	v627 := int64(v337) * int64(v626)
 	v628 := v360 + v627
 	v629 := int64(v451) * int64(v561)
 	v630 := int64(v488) * int64(v562)
@@ -5583,7 +5583,7 @@ func relax4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v633 := v631 + v632
 	fixed.Narrow[int32]((v633 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v634 := int32((v633 + 1<<23) >> 24)
-	v635 := int64(v333) * int64(v634)
+	v635 := int64(v337) * int64(v634)
 	v636 := v370 + v635
 	v637 := int64(v454) * int64(v561)
 	v638 := int64(v491) * int64(v562)
@@ -5592,7 +5592,7 @@ func relax4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v641 := v639 + v640
 	fixed.Narrow[int32]((v641 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v642 := int32((v641 + 1<<23) >> 24)
-	v643 := int64(v333) * int64(v642)
+	v643 := int64(v337) * int64(v642)
 	v644 := v380 + v643
 	v645 := int64(v458) * int64(v561)
 	v646 := int64(v495) * int64(v562)
@@ -5601,7 +5601,7 @@ func relax4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v649 := v647 + v648
 	fixed.Narrow[int32]((v649 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v650 := int32((v649 + 1<<23) >> 24)
-	v651 := int64(v336) * int64(v650)
+	v651 := int64(v340) * int64(v650)
 	v652 := v390 + v651
 	v653 := int64(v460) * int64(v561)
 	v654 := int64(v497) * int64(v562)
@@ -5610,7 +5610,7 @@ func relax4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v657 := v655 + v656
 	fixed.Narrow[int32]((v657 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v658 := int32((v657 + 1<<23) >> 24)
-	v659 := int64(v336) * int64(v658)
+	v659 := int64(v340) * int64(v658)
 	v660 := v400 + v659
 	v661 := int64(v463) * int64(v561)
 	v662 := int64(v500) * int64(v562)
@@ -5619,16 +5619,16 @@ func relax4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *rec
 	v665 := v663 + v664
 	fixed.Narrow[int32]((v665 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).relax
 	v666 := int32((v665 + 1<<23) >> 24)
-	v667 := int64(v336) * int64(v666)
+	v667 := int64(v340) * int64(v666)
 	v668 := v410 + v667
-	p1.Parts[0] = v602
-	p1.Parts[1] = v610
+	p1.Parts[0] = v610
+	p1.Parts[1] = v614
 	p1.Parts[2] = v618
 	p1.Parts[3] = v628
 	p1.Parts[4] = v636
 	p1.Parts[5] = v644
-	p2.Parts[0] = v604
-	p2.Parts[1] = v612
+	p2.Parts[0] = v612
+	p2.Parts[1] = v616
 	p2.Parts[2] = v620
 	p2.Parts[3] = v652
 	p2.Parts[4] = v660
@@ -6122,27 +6122,27 @@ func bounce4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	fixed.Narrow[int32](int64(v349) + int64(v362)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v363 := v349 + v362
 	v364 := int64(v9) * int64(v363)
-	fixed.Narrow[int32]((v364 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32]((v364 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v365 := int32((v364 + 1<<23) >> 24)
-	v366 := p0[43]
-	v367 := int64(v366) * int64(v365)
-	v368 := v128 - v367
-	v369 := p0[44]
-	v370 := int64(v369) * int64(v365)
-	v371 := v126 + v370
-	v372 := int64(v11) * int64(v363)
-	fixed.Narrow[int32]((v372 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v373 := int32((v372 + 1<<23) >> 24)
-	v374 := int64(v366) * int64(v373)
-	v375 := v137 - v374
-	v376 := int64(v369) * int64(v373)
-	v377 := v135 + v376
-	v378 := int64(v14) * int64(v363)
-	fixed.Narrow[int32]((v378 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v379 := int32((v378 + 1<<23) >> 24)
-	v380 := int64(v366) * int64(v379)
+	v366 := int64(v11) * int64(v363)
+	fixed.Narrow[int32]((v366 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v367 := int32((v366 + 1<<23) >> 24)
+	v368 := int64(v14) * int64(v363)
+	fixed.Narrow[int32]((v368 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v369 := int32((v368 + 1<<23) >> 24)
+	v370 := p0[43]
+	v371 := int64(v370) * int64(v365)
+	v372 := v128 - v371
+	v373 := p0[44]
+	v374 := int64(v373) * int64(v365)
+	v375 := v126 + v374
+	v376 := int64(v370) * int64(v367)
+	v377 := v137 - v376
+	v378 := int64(v373) * int64(v367)
+	v379 := v135 + v378
+	v380 := int64(v370) * int64(v369)
 	v381 := v146 - v380
-	v382 := int64(v369) * int64(v379)
+	v382 := int64(v373) * int64(v369)
 	v383 := v144 + v382
 	v384 := int64(v20) * int64(v313)
 	v385 := int64(v50) * int64(v305)
@@ -6153,7 +6153,7 @@ func bounce4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v390 := v388 + v389
 	fixed.Narrow[int32]((v390 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v391 := int32((v390 + 1<<23) >> 24)
-	v392 := int64(v366) * int64(v391)
+	v392 := int64(v370) * int64(v391)
 	v393 := v131 + v392
 	v394 := int64(v23) * int64(v313)
 	v395 := int64(v52) * int64(v305)
@@ -6164,7 +6164,7 @@ func bounce4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v400 := v398 + v399
 	fixed.Narrow[int32]((v400 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v401 := int32((v400 + 1<<23) >> 24)
-	v402 := int64(v366) * int64(v401)
+	v402 := int64(v370) * int64(v401)
 	v403 := v140 + v402
 	v404 := int64(v27) * int64(v313)
 	v405 := int64(v55) * int64(v305)
@@ -6175,7 +6175,7 @@ func bounce4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v410 := v408 + v409
 	fixed.Narrow[int32]((v410 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v411 := int32((v410 + 1<<23) >> 24)
-	v412 := int64(v366) * int64(v411)
+	v412 := int64(v370) * int64(v411)
 	v413 := v149 + v412
 	v414 := int64(v32) * int64(v313)
 	v415 := int64(v59) * int64(v305)
@@ -6186,7 +6186,7 @@ func bounce4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v420 := v418 + v419
 	fixed.Narrow[int32]((v420 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v421 := int32((v420 + 1<<23) >> 24)
-	v422 := int64(v369) * int64(v421)
+	v422 := int64(v373) * int64(v421)
 	v423 := v133 + v422
 	v424 := int64(v35) * int64(v313)
 	v425 := int64(v61) * int64(v305)
@@ -6197,7 +6197,7 @@ func bounce4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v430 := v428 + v429
 	fixed.Narrow[int32]((v430 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v431 := int32((v430 + 1<<23) >> 24)
-	v432 := int64(v369) * int64(v431)
+	v432 := int64(v373) * int64(v431)
 	v433 := v142 + v432
 	v434 := int64(v39) * int64(v313)
 	v435 := int64(v64) * int64(v305)
@@ -6208,7 +6208,7 @@ func bounce4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v440 := v438 + v439
 	fixed.Narrow[int32]((v440 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v441 := int32((v440 + 1<<23) >> 24)
-	v442 := int64(v369) * int64(v441)
+	v442 := int64(v373) * int64(v441)
 	v443 := v151 + v442
 	v444 := max(v125, v360)
 	v445 := v444 > v158
@@ -6222,20 +6222,20 @@ func bounce4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v450 := p0[82]
 	v451 := min(v449, v450)
 	p0[82] = v451
-	fixed.Narrow[int32](v371 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v452 := int32(v371 >> 30)
-	fixed.Narrow[int32](v368 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v453 := int32(v368 >> 30)
+	fixed.Narrow[int32](v375 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v452 := int32(v375 >> 30)
+	fixed.Narrow[int32](v372 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v453 := int32(v372 >> 30)
 	fixed.Narrow[int32](int64(v452) - int64(v453)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v454 := v452 - v453
 	fixed.Narrow[int32](v393 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v455 := int32(v393 >> 30)
 	fixed.Narrow[int32](v423 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v456 := int32(v423 >> 30)
+	fixed.Narrow[int32](v379 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v457 := int32(v379 >> 30)
 	fixed.Narrow[int32](v377 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v457 := int32(v377 >> 30)
-	fixed.Narrow[int32](v375 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v458 := int32(v375 >> 30)
+	v458 := int32(v377 >> 30)
 	fixed.Narrow[int32](int64(v457) - int64(v458)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v459 := v457 - v458
 	fixed.Narrow[int32](v403 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
@@ -6462,29 +6462,29 @@ func bounce4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v630 := int64(v473) * int64(v594)
 	v631 := int64(v510) * int64(v595)
 	v632 := v630 + v631
-	fixed.Narrow[int32]((v632 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32]((v632 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v633 := int32((v632 + 1<<23) >> 24)
-	v634 := int64(v366) * int64(v633)
-	v635 := v368 - v634
-	v636 := int64(v369) * int64(v633)
-	v637 := v371 + v636
-	v638 := int64(v475) * int64(v594)
-	v639 := int64(v512) * int64(v595)
+	v634 := int64(v475) * int64(v594)
+	v635 := int64(v512) * int64(v595)
+	v636 := v634 + v635
+	fixed.Narrow[int32]((v636 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v637 := int32((v636 + 1<<23) >> 24)
+	v638 := int64(v478) * int64(v594)
+	v639 := int64(v515) * int64(v595)
 	v640 := v638 + v639
-	fixed.Narrow[int32]((v640 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	fixed.Narrow[int32]((v640 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v641 := int32((v640 + 1<<23) >> 24)
-	v642 := int64(v366) * int64(v641)
-	v643 := v375 - v642
-	v644 := int64(v369) * int64(v641)
-	v645 := v377 + v644
-	v646 := int64(v478) * int64(v594)
-	v647 := int64(v515) * int64(v595)
-	v648 := v646 + v647
-	fixed.Narrow[int32]((v648 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v649 := int32((v648 + 1<<23) >> 24)
-	v650 := int64(v366) * int64(v649)
+	v642 := int64(v370) * int64(v633)
+	v643 := v372 - v642
+	v644 := int64(v373) * int64(v633)
+	v645 := v375 + v644
+	v646 := int64(v370) * int64(v637)
+	v647 := v377 - v646
+	v648 := int64(v373) * int64(v637)
+	v649 := v379 + v648
+	v650 := int64(v370) * int64(v641)
 	v651 := v381 - v650
-	v652 := int64(v369) * int64(v649)
+	v652 := int64(v373) * int64(v641)
 	v653 := v383 + v652
 	v654 := int64(v482) * int64(v594)
 	v655 := int64(v519) * int64(v595)
@@ -6493,7 +6493,7 @@ func bounce4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v658 := v656 + v657
 	fixed.Narrow[int32]((v658 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v659 := int32((v658 + 1<<23) >> 24)
-	v660 := int64(v366) * int64(v659)
+	v660 := int64(v370) * int64(v659)
 	v661 := v393 + v660
 	v662 := int64(v484) * int64(v594)
 	v663 := int64(v521) * int64(v595)
@@ -6502,7 +6502,7 @@ func bounce4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v666 := v664 + v665
 	fixed.Narrow[int32]((v666 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v667 := int32((v666 + 1<<23) >> 24)
-	v668 := int64(v366) * int64(v667)
+	v668 := int64(v370) * int64(v667)
 	v669 := v403 + v668
 	v670 := int64(v487) * int64(v594)
 	v671 := int64(v524) * int64(v595)
@@ -6511,7 +6511,7 @@ func bounce4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v674 := v672 + v673
 	fixed.Narrow[int32]((v674 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v675 := int32((v674 + 1<<23) >> 24)
-	v676 := int64(v366) * int64(v675)
+	v676 := int64(v370) * int64(v675)
 	v677 := v413 + v676
 	v678 := int64(v491) * int64(v594)
 	v679 := int64(v528) * int64(v595)
@@ -6520,7 +6520,7 @@ func bounce4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v682 := v680 + v681
 	fixed.Narrow[int32]((v682 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v683 := int32((v682 + 1<<23) >> 24)
-	v684 := int64(v369) * int64(v683)
+	v684 := int64(v373) * int64(v683)
 	v685 := v423 + v684
 	v686 := int64(v493) * int64(v594)
 	v687 := int64(v530) * int64(v595)
@@ -6529,7 +6529,7 @@ func bounce4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v690 := v688 + v689
 	fixed.Narrow[int32]((v690 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v691 := int32((v690 + 1<<23) >> 24)
-	v692 := int64(v369) * int64(v691)
+	v692 := int64(v373) * int64(v691)
 	v693 := v433 + v692
 	v694 := int64(v496) * int64(v594)
 	v695 := int64(v533) * int64(v595)
@@ -6538,16 +6538,16 @@ func bounce4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	v698 := v696 + v697
 	fixed.Narrow[int32]((v698 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v699 := int32((v698 + 1<<23) >> 24)
-	v700 := int64(v369) * int64(v699)
+	v700 := int64(v373) * int64(v699)
 	v701 := v443 + v700
-	p1.Parts[0] = v635
-	p1.Parts[1] = v643
+	p1.Parts[0] = v643
+	p1.Parts[1] = v647
 	p1.Parts[2] = v651
 	p1.Parts[3] = v661
 	p1.Parts[4] = v669
 	p1.Parts[5] = v677
-	p2.Parts[0] = v637
-	p2.Parts[1] = v645
+	p2.Parts[0] = v645
+	p2.Parts[1] = v649
 	p2.Parts[2] = v653
 	p2.Parts[3] = v685
 	p2.Parts[4] = v693
@@ -6664,6 +6664,3207 @@ func keep4Lane(p0 *record.Step, p1 *[94]int32, p2 *record.Manifold, p3 *record.O
 	laneWithin(v2, 31) // (*contact).keep
 	v72 := v71 << uint32(v2)
 	p2.Twist = fixed.Q(v72)
+}
+
+func preparePivotsPortable(batches []pivotBatch, lanes []record.Lanes, links []record.Link, strains []record.Strain, frames []record.Frame, velocities []record.Velocity, poses []record.Pose, step *record.Step) {
+	for at := range lanes {
+		for lane := range min(lanes[at].Count, 8) {
+			preparePivotsLane(&links[lanes[at].Manifold[lane]], &batches[at].words[lane], &frames[lanes[at].BodyA[lane]], &frames[lanes[at].BodyB[lane]], &velocities[lanes[at].BodyA[lane]], &velocities[lanes[at].BodyB[lane]], &poses[lanes[at].BodyA[lane]], &poses[lanes[at].BodyB[lane]], step, &strains[lanes[at].Manifold[lane]])
+		}
+	}
+}
+
+func preparePivotsLane(p0 *record.Link, p1 *[52]int32, p2 *record.Frame, p3 *record.Frame, p4 *record.Velocity, p5 *record.Velocity, p6 *record.Pose, p7 *record.Pose, p8 *record.Step, p9 *record.Strain) {
+	v0 := int32(p0.Shares[0])
+	p1[18] = v0
+	v1 := int32(p0.Anchors[0].X)
+	p1[0] = v1
+	v2 := int32(p0.Anchors[0].Y)
+	p1[1] = v2
+	v3 := int32(p0.Anchors[0].Z)
+	p1[2] = v3
+	v4 := int32(0)
+	v5 := p2.InverseGyration[0]
+	fixed.Narrow[int32](int64(v4) - int64(v5)) // eachAxis < (*pivot).prepare
+	v6 := v4 - v5
+	v7 := int64(v2) * int64(v6)
+	fixed.Narrow[int32]((v7 + 1<<12) >> 13) // eachAxis < (*pivot).prepare
+	v8 := int32((v7 + 1<<12) >> 13)
+	v9 := p2.InverseGyration[1]
+	fixed.Narrow[int32](int64(v4) - int64(v9)) // eachAxis < (*pivot).prepare
+	v10 := v4 - v9
+	v11 := int64(v3) * int64(v10)
+	fixed.Narrow[int32]((v11 + 1<<12) >> 13) // eachAxis < (*pivot).prepare
+	v12 := int32((v11 + 1<<12) >> 13)
+	v13 := p2.InverseGyration[2]
+	fixed.Narrow[int32](int64(v4) - int64(v13)) // eachAxis < (*pivot).prepare
+	v14 := v4 - v13
+	v15 := int64(v1) * int64(v14)
+	fixed.Narrow[int32]((v15 + 1<<12) >> 13) // eachAxis < (*pivot).prepare
+	v16 := int32((v15 + 1<<12) >> 13)
+	p1[3] = v8
+	p1[4] = v12
+	p1[5] = v16
+	v17 := int64(v3) * int64(v6)
+	fixed.Narrow[int32]((v17 + 1<<12) >> 13) // eachAxis < (*pivot).prepare
+	v18 := int32((v17 + 1<<12) >> 13)
+	v19 := int64(v1) * int64(v10)
+	fixed.Narrow[int32]((v19 + 1<<12) >> 13) // eachAxis < (*pivot).prepare
+	v20 := int32((v19 + 1<<12) >> 13)
+	v21 := int64(v2) * int64(v14)
+	fixed.Narrow[int32]((v21 + 1<<12) >> 13) // eachAxis < (*pivot).prepare
+	v22 := int32((v21 + 1<<12) >> 13)
+	p1[6] = v18
+	p1[7] = v20
+	p1[8] = v22
+	v23 := int32(p0.Shares[1])
+	p1[19] = v23
+	v24 := int32(p0.Anchors[1].X)
+	p1[9] = v24
+	v25 := int32(p0.Anchors[1].Y)
+	p1[10] = v25
+	v26 := int32(p0.Anchors[1].Z)
+	p1[11] = v26
+	v27 := p3.InverseGyration[0]
+	v28 := int64(v25) * int64(v27)
+	fixed.Narrow[int32]((v28 + 1<<12) >> 13) // eachAxis < (*pivot).prepare
+	v29 := int32((v28 + 1<<12) >> 13)
+	v30 := p3.InverseGyration[1]
+	v31 := int64(v26) * int64(v30)
+	fixed.Narrow[int32]((v31 + 1<<12) >> 13) // eachAxis < (*pivot).prepare
+	v32 := int32((v31 + 1<<12) >> 13)
+	v33 := p3.InverseGyration[2]
+	v34 := int64(v24) * int64(v33)
+	fixed.Narrow[int32]((v34 + 1<<12) >> 13) // eachAxis < (*pivot).prepare
+	v35 := int32((v34 + 1<<12) >> 13)
+	p1[12] = v29
+	p1[13] = v32
+	p1[14] = v35
+	v36 := int64(v26) * int64(v27)
+	fixed.Narrow[int32]((v36 + 1<<12) >> 13) // eachAxis < (*pivot).prepare
+	v37 := int32((v36 + 1<<12) >> 13)
+	v38 := int64(v24) * int64(v30)
+	fixed.Narrow[int32]((v38 + 1<<12) >> 13) // eachAxis < (*pivot).prepare
+	v39 := int32((v38 + 1<<12) >> 13)
+	v40 := int64(v25) * int64(v33)
+	fixed.Narrow[int32]((v40 + 1<<12) >> 13) // eachAxis < (*pivot).prepare
+	v41 := int32((v40 + 1<<12) >> 13)
+	p1[15] = v37
+	p1[16] = v39
+	p1[17] = v41
+	v42 := int64(p6.Centre.X)
+	v43 := v42 << 14
+	v44 := int32(p6.Axes.X.X)
+	v45 := int64(v1) * int64(v44)
+	v46 := int32(p6.Axes.Y.X)
+	v47 := int64(v2) * int64(v46)
+	v48 := v45 + v47
+	v49 := int32(p6.Axes.Z.X)
+	v50 := int64(v3) * int64(v49)
+	v51 := v48 + v50
+	v52 := v43 + v51
+	v53 := int64(v8) * int64(v49)
+	v54 := int64(v18) * int64(v46)
+	v55 := v53 - v54
+	fixed.Narrow[int32](v55 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v56 := int32(v55 >> 30)
+	v57 := int64(v12) * int64(v44)
+	v58 := int64(v20) * int64(v49)
+	v59 := v57 - v58
+	fixed.Narrow[int32](v59 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v60 := int32(v59 >> 30)
+	v61 := int64(v16) * int64(v46)
+	v62 := int64(v22) * int64(v44)
+	v63 := v61 - v62
+	fixed.Narrow[int32](v63 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v64 := int32(v63 >> 30)
+	v65 := int64(p7.Centre.X)
+	v66 := v65 << 14
+	v67 := int32(p7.Axes.X.X)
+	v68 := int64(v24) * int64(v67)
+	v69 := int32(p7.Axes.Y.X)
+	v70 := int64(v25) * int64(v69)
+	v71 := v68 + v70
+	v72 := int32(p7.Axes.Z.X)
+	v73 := int64(v26) * int64(v72)
+	v74 := v71 + v73
+	v75 := v66 + v74
+	v76 := int64(v29) * int64(v72)
+	v77 := int64(v37) * int64(v69)
+	v78 := v76 - v77
+	fixed.Narrow[int32](v78 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v79 := int32(v78 >> 30)
+	v80 := int64(v32) * int64(v67)
+	v81 := int64(v39) * int64(v72)
+	v82 := v80 - v81
+	fixed.Narrow[int32](v82 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v83 := int32(v82 >> 30)
+	v84 := int64(v35) * int64(v69)
+	v85 := int64(v41) * int64(v67)
+	v86 := v84 - v85
+	fixed.Narrow[int32](v86 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v87 := int32(v86 >> 30)
+	p1[29] = v56
+	p1[30] = v60
+	p1[31] = v64
+	p1[32] = v79
+	p1[33] = v83
+	p1[34] = v87
+	v88 := v75 - v52
+	v89 := int64(33554432)
+	v90 := v88 + v89
+	fixed.Narrow[int32](v90 >> 32) // saturated < (*pivot).build < (*pivot).prepare
+	v91 := int32(v90 >> 32)
+	v92 := int32(-8388608)
+	v93 := max(v91, v92)
+	v94 := int32(8388608)
+	v95 := min(v93, v94)
+	fixed.Narrow[int32](max(int64(v95), -int64(v95))) // saturated < (*pivot).build < (*pivot).prepare
+	v96 := max(v95, -v95)
+	v97 := int32(8388607)
+	v98 := v96 > v97
+	fixed.Narrow[int32](int64(v95) << 6) // saturated < (*pivot).build < (*pivot).prepare
+	v99 := v95 << 6
+	v100 := int32(v90 >> 26)
+	v101 := v100
+	if v98 {
+		v101 = v99
+	}
+	v102 := p8.MaxJointGap
+	fixed.Narrow[int32](int64(v4) - int64(v102)) // (*pivot).build < (*pivot).prepare
+	v103 := v4 - v102
+	v104 := max(v101, v103)
+	v105 := min(v102, v104)
+	v106 := p8.JointRate
+	v107 := int64(v105) * int64(v106)
+	fixed.Narrow[int32]((v107 + 1<<15) >> 16) // (*pivot).build < (*pivot).prepare
+	v108 := int32((v107 + 1<<15) >> 16)
+	p1[20] = v108
+	v109 := int64(p6.Centre.Y)
+	v110 := v109 << 14
+	v111 := int32(p6.Axes.X.Y)
+	v112 := int64(v1) * int64(v111)
+	v113 := int32(p6.Axes.Y.Y)
+	v114 := int64(v2) * int64(v113)
+	v115 := v112 + v114
+	v116 := int32(p6.Axes.Z.Y)
+	v117 := int64(v3) * int64(v116)
+	v118 := v115 + v117
+	v119 := v110 + v118
+	v120 := int64(v8) * int64(v116)
+	v121 := int64(v18) * int64(v113)
+	v122 := v120 - v121
+	fixed.Narrow[int32](v122 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v123 := int32(v122 >> 30)
+	v124 := int64(v12) * int64(v111)
+	v125 := int64(v20) * int64(v116)
+	v126 := v124 - v125
+	fixed.Narrow[int32](v126 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v127 := int32(v126 >> 30)
+	v128 := int64(v16) * int64(v113)
+	v129 := int64(v22) * int64(v111)
+	v130 := v128 - v129
+	fixed.Narrow[int32](v130 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v131 := int32(v130 >> 30)
+	v132 := int64(p7.Centre.Y)
+	v133 := v132 << 14
+	v134 := int32(p7.Axes.X.Y)
+	v135 := int64(v24) * int64(v134)
+	v136 := int32(p7.Axes.Y.Y)
+	v137 := int64(v25) * int64(v136)
+	v138 := v135 + v137
+	v139 := int32(p7.Axes.Z.Y)
+	v140 := int64(v26) * int64(v139)
+	v141 := v138 + v140
+	v142 := v133 + v141
+	v143 := int64(v29) * int64(v139)
+	v144 := int64(v37) * int64(v136)
+	v145 := v143 - v144
+	fixed.Narrow[int32](v145 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v146 := int32(v145 >> 30)
+	v147 := int64(v32) * int64(v134)
+	v148 := int64(v39) * int64(v139)
+	v149 := v147 - v148
+	fixed.Narrow[int32](v149 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v150 := int32(v149 >> 30)
+	v151 := int64(v35) * int64(v136)
+	v152 := int64(v41) * int64(v134)
+	v153 := v151 - v152
+	fixed.Narrow[int32](v153 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v154 := int32(v153 >> 30)
+	p1[35] = v123
+	p1[36] = v127
+	p1[37] = v131
+	p1[38] = v146
+	p1[39] = v150
+	p1[40] = v154
+	v155 := v142 - v119
+	v156 := v155 + v89
+	fixed.Narrow[int32](v156 >> 32) // saturated < (*pivot).build < (*pivot).prepare
+	v157 := int32(v156 >> 32)
+	v158 := max(v157, v92)
+	v159 := min(v158, v94)
+	fixed.Narrow[int32](max(int64(v159), -int64(v159))) // saturated < (*pivot).build < (*pivot).prepare
+	v160 := max(v159, -v159)
+	v161 := v160 > v97
+	fixed.Narrow[int32](int64(v159) << 6) // saturated < (*pivot).build < (*pivot).prepare
+	v162 := v159 << 6
+	v163 := int32(v156 >> 26)
+	v164 := v163
+	if v161 {
+		v164 = v162
+	}
+	v165 := max(v103, v164)
+	v166 := min(v102, v165)
+	v167 := int64(v106) * int64(v166)
+	fixed.Narrow[int32]((v167 + 1<<15) >> 16) // (*pivot).build < (*pivot).prepare
+	v168 := int32((v167 + 1<<15) >> 16)
+	p1[21] = v168
+	v169 := int64(p6.Centre.Z)
+	v170 := v169 << 14
+	v171 := int32(p6.Axes.X.Z)
+	v172 := int64(v1) * int64(v171)
+	v173 := int32(p6.Axes.Y.Z)
+	v174 := int64(v2) * int64(v173)
+	v175 := v172 + v174
+	v176 := int32(p6.Axes.Z.Z)
+	v177 := int64(v3) * int64(v176)
+	v178 := v175 + v177
+	v179 := v170 + v178
+	v180 := int64(v8) * int64(v176)
+	v181 := int64(v18) * int64(v173)
+	v182 := v180 - v181
+	fixed.Narrow[int32](v182 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v183 := int32(v182 >> 30)
+	v184 := int64(v12) * int64(v171)
+	v185 := int64(v20) * int64(v176)
+	v186 := v184 - v185
+	fixed.Narrow[int32](v186 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v187 := int32(v186 >> 30)
+	v188 := int64(v16) * int64(v173)
+	v189 := int64(v22) * int64(v171)
+	v190 := v188 - v189
+	fixed.Narrow[int32](v190 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v191 := int32(v190 >> 30)
+	v192 := int64(p7.Centre.Z)
+	v193 := v192 << 14
+	v194 := int32(p7.Axes.X.Z)
+	v195 := int64(v24) * int64(v194)
+	v196 := int32(p7.Axes.Y.Z)
+	v197 := int64(v25) * int64(v196)
+	v198 := v195 + v197
+	v199 := int32(p7.Axes.Z.Z)
+	v200 := int64(v26) * int64(v199)
+	v201 := v198 + v200
+	v202 := v193 + v201
+	v203 := int64(v29) * int64(v199)
+	v204 := int64(v37) * int64(v196)
+	v205 := v203 - v204
+	fixed.Narrow[int32](v205 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v206 := int32(v205 >> 30)
+	v207 := int64(v32) * int64(v194)
+	v208 := int64(v39) * int64(v199)
+	v209 := v207 - v208
+	fixed.Narrow[int32](v209 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v210 := int32(v209 >> 30)
+	v211 := int64(v35) * int64(v196)
+	v212 := int64(v41) * int64(v194)
+	v213 := v211 - v212
+	fixed.Narrow[int32](v213 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v214 := int32(v213 >> 30)
+	p1[41] = v183
+	p1[42] = v187
+	p1[43] = v191
+	p1[44] = v206
+	p1[45] = v210
+	p1[46] = v214
+	v215 := v202 - v179
+	v216 := v215 + v89
+	fixed.Narrow[int32](v216 >> 32) // saturated < (*pivot).build < (*pivot).prepare
+	v217 := int32(v216 >> 32)
+	v218 := max(v217, v92)
+	v219 := min(v218, v94)
+	fixed.Narrow[int32](max(int64(v219), -int64(v219))) // saturated < (*pivot).build < (*pivot).prepare
+	v220 := max(v219, -v219)
+	v221 := v220 > v97
+	fixed.Narrow[int32](int64(v219) << 6) // saturated < (*pivot).build < (*pivot).prepare
+	v222 := v219 << 6
+	v223 := int32(v216 >> 26)
+	v224 := v223
+	if v221 {
+		v224 = v222
+	}
+	v225 := max(v103, v224)
+	v226 := min(v102, v225)
+	v227 := int64(v106) * int64(v226)
+	fixed.Narrow[int32]((v227 + 1<<15) >> 16) // (*pivot).build < (*pivot).prepare
+	v228 := int32((v227 + 1<<15) >> 16)
+	p1[22] = v228
+	v229 := int64(v56) * int64(v56)
+	v230 := int64(v60) * int64(v60)
+	v231 := v229 + v230
+	v232 := int64(v64) * int64(v64)
+	v233 := v231 + v232
+	fixed.Narrow[int32](v233 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v234 := int32(v233 >> 30)
+	v235 := int64(v0) * int64(v234)
+	v236 := int64(v79) * int64(v79)
+	v237 := int64(v83) * int64(v83)
+	v238 := v236 + v237
+	v239 := int64(v87) * int64(v87)
+	v240 := v238 + v239
+	fixed.Narrow[int32](v240 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v241 := int32(v240 >> 30)
+	v242 := int64(v23) * int64(v241)
+	v243 := v235 + v242
+	fixed.Narrow[int32](v243 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v244 := int32(v243 >> 30)
+	v245 := int32(262144)
+	fixed.Narrow[int32](int64(v244) + int64(v245)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v246 := v244 + v245
+	v247 := max(v246, v245)
+	laneWithin(v247, 1<<31-1) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v248 := int32(bits.Len32(uint32(v247)))
+	v249 := int32(30)
+	fixed.Narrow[int32](int64(v249) - int64(v248)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v250 := v249 - v248
+	laneWithin(v250, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v251 := v247 << uint32(v250)
+	v252 := int32(1010580540)
+	v253 := int64(v251) * int64(v252)
+	fixed.Narrow[int32](v253 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v254 := int32(v253 >> 30)
+	v255 := int32(1515870810)
+	fixed.Narrow[int32](int64(v255) - int64(v254)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v256 := v255 - v254
+	v257 := int64(v251) * int64(v256)
+	fixed.Narrow[int32](v257 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v258 := int32(v257 >> 30)
+	v259 := int32(1073741824)
+	fixed.Narrow[int32](int64(v259) - int64(v258)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v260 := v259 - v258
+	v261 := int64(v256) * int64(v260)
+	fixed.Narrow[int32](v261 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v262 := int32(v261 >> 29)
+	v263 := int64(v251) * int64(v262)
+	fixed.Narrow[int32](v263 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v264 := int32(v263 >> 30)
+	fixed.Narrow[int32](int64(v259) - int64(v264)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v265 := v259 - v264
+	v266 := int64(v262) * int64(v265)
+	fixed.Narrow[int32](v266 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v267 := int32(v266 >> 29)
+	v268 := int32(-18)
+	fixed.Narrow[int32](int64(v248) + int64(v268)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v269 := v248 + v268
+	laneWithin(v269, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v270 := int32(uint32(v267) >> uint32(v269))
+	v271 := int64(v56) * int64(v123)
+	v272 := int64(v60) * int64(v127)
+	v273 := v271 + v272
+	v274 := int64(v64) * int64(v131)
+	v275 := v273 + v274
+	fixed.Narrow[int32](v275 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v276 := int32(v275 >> 30)
+	v277 := int64(v0) * int64(v276)
+	v278 := int64(v79) * int64(v146)
+	v279 := int64(v83) * int64(v150)
+	v280 := v278 + v279
+	v281 := int64(v87) * int64(v154)
+	v282 := v280 + v281
+	fixed.Narrow[int32](v282 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v283 := int32(v282 >> 30)
+	v284 := int64(v23) * int64(v283)
+	v285 := v277 + v284
+	fixed.Narrow[int32](v285 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v286 := int32(v285 >> 30)
+	v287 := int64(v270) * int64(v286)
+	fixed.Narrow[int32](v287 >> 23) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v288 := int32(v287 >> 23)
+	v289 := int64(v56) * int64(v183)
+	v290 := int64(v60) * int64(v187)
+	v291 := v289 + v290
+	v292 := int64(v64) * int64(v191)
+	v293 := v291 + v292
+	fixed.Narrow[int32](v293 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v294 := int32(v293 >> 30)
+	v295 := int64(v0) * int64(v294)
+	v296 := int64(v79) * int64(v206)
+	v297 := int64(v83) * int64(v210)
+	v298 := v296 + v297
+	v299 := int64(v87) * int64(v214)
+	v300 := v298 + v299
+	fixed.Narrow[int32](v300 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v301 := int32(v300 >> 30)
+	v302 := int64(v23) * int64(v301)
+	v303 := v295 + v302
+	fixed.Narrow[int32](v303 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v304 := int32(v303 >> 30)
+	v305 := int64(v270) * int64(v304)
+	fixed.Narrow[int32](v305 >> 23) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v306 := int32(v305 >> 23)
+	v307 := int64(v123) * int64(v123)
+	v308 := int64(v127) * int64(v127)
+	v309 := v307 + v308
+	v310 := int64(v131) * int64(v131)
+	v311 := v309 + v310
+	fixed.Narrow[int32](v311 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v312 := int32(v311 >> 30)
+	v313 := int64(v0) * int64(v312)
+	v314 := int64(v146) * int64(v146)
+	v315 := int64(v150) * int64(v150)
+	v316 := v314 + v315
+	v317 := int64(v154) * int64(v154)
+	v318 := v316 + v317
+	fixed.Narrow[int32](v318 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v319 := int32(v318 >> 30)
+	v320 := int64(v23) * int64(v319)
+	v321 := v313 + v320
+	fixed.Narrow[int32](v321 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v322 := int32(v321 >> 30)
+	v323 := int64(v286) * int64(v288)
+	fixed.Narrow[int32](v323 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v324 := int32(v323 >> 24)
+	fixed.Narrow[int32](int64(v322) - int64(v324)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v325 := v322 - v324
+	fixed.Narrow[int32](int64(v325) + int64(v245)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v326 := v325 + v245
+	v327 := max(v326, v245)
+	laneWithin(v327, 1<<31-1) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v328 := int32(bits.Len32(uint32(v327)))
+	fixed.Narrow[int32](int64(v249) - int64(v328)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v329 := v249 - v328
+	laneWithin(v329, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v330 := v327 << uint32(v329)
+	v331 := int64(v330) * int64(v252)
+	fixed.Narrow[int32](v331 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v332 := int32(v331 >> 30)
+	fixed.Narrow[int32](int64(v255) - int64(v332)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v333 := v255 - v332
+	v334 := int64(v330) * int64(v333)
+	fixed.Narrow[int32](v334 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v335 := int32(v334 >> 30)
+	fixed.Narrow[int32](int64(v259) - int64(v335)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v336 := v259 - v335
+	v337 := int64(v333) * int64(v336)
+	fixed.Narrow[int32](v337 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v338 := int32(v337 >> 29)
+	v339 := int64(v330) * int64(v338)
+	fixed.Narrow[int32](v339 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v340 := int32(v339 >> 30)
+	fixed.Narrow[int32](int64(v259) - int64(v340)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v341 := v259 - v340
+	v342 := int64(v338) * int64(v341)
+	fixed.Narrow[int32](v342 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v343 := int32(v342 >> 29)
+	fixed.Narrow[int32](int64(v328) + int64(v268)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v344 := v328 + v268
+	laneWithin(v344, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v345 := int32(uint32(v343) >> uint32(v344))
+	v346 := int64(v123) * int64(v183)
+	v347 := int64(v127) * int64(v187)
+	v348 := v346 + v347
+	v349 := int64(v131) * int64(v191)
+	v350 := v348 + v349
+	fixed.Narrow[int32](v350 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v351 := int32(v350 >> 30)
+	v352 := int64(v0) * int64(v351)
+	v353 := int64(v146) * int64(v206)
+	v354 := int64(v150) * int64(v210)
+	v355 := v353 + v354
+	v356 := int64(v154) * int64(v214)
+	v357 := v355 + v356
+	fixed.Narrow[int32](v357 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v358 := int32(v357 >> 30)
+	v359 := int64(v23) * int64(v358)
+	v360 := v352 + v359
+	fixed.Narrow[int32](v360 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v361 := int32(v360 >> 30)
+	v362 := int64(v286) * int64(v306)
+	fixed.Narrow[int32](v362 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v363 := int32(v362 >> 24)
+	fixed.Narrow[int32](int64(v361) - int64(v363)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v364 := v361 - v363
+	v365 := int64(v345) * int64(v364)
+	fixed.Narrow[int32](v365 >> 23) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v366 := int32(v365 >> 23)
+	v367 := int64(v183) * int64(v183)
+	v368 := int64(v187) * int64(v187)
+	v369 := v367 + v368
+	v370 := int64(v191) * int64(v191)
+	v371 := v369 + v370
+	fixed.Narrow[int32](v371 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v372 := int32(v371 >> 30)
+	v373 := int64(v0) * int64(v372)
+	v374 := int64(v206) * int64(v206)
+	v375 := int64(v210) * int64(v210)
+	v376 := v374 + v375
+	v377 := int64(v214) * int64(v214)
+	v378 := v376 + v377
+	fixed.Narrow[int32](v378 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v379 := int32(v378 >> 30)
+	v380 := int64(v23) * int64(v379)
+	v381 := v373 + v380
+	fixed.Narrow[int32](v381 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v382 := int32(v381 >> 30)
+	v383 := int64(v304) * int64(v306)
+	fixed.Narrow[int32](v383 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v384 := int32(v383 >> 24)
+	fixed.Narrow[int32](int64(v382) - int64(v384)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v385 := v382 - v384
+	v386 := int64(v364) * int64(v366)
+	fixed.Narrow[int32](v386 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v387 := int32(v386 >> 24)
+	fixed.Narrow[int32](int64(v385) - int64(v387)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v388 := v385 - v387
+	fixed.Narrow[int32](int64(v388) + int64(v245)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v389 := v388 + v245
+	v390 := max(v389, v245)
+	laneWithin(v390, 1<<31-1) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v391 := int32(bits.Len32(uint32(v390)))
+	fixed.Narrow[int32](int64(v249) - int64(v391)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v392 := v249 - v391
+	laneWithin(v392, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v393 := v390 << uint32(v392)
+	v394 := int64(v393) * int64(v252)
+	fixed.Narrow[int32](v394 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v395 := int32(v394 >> 30)
+	fixed.Narrow[int32](int64(v255) - int64(v395)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v396 := v255 - v395
+	v397 := int64(v393) * int64(v396)
+	fixed.Narrow[int32](v397 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v398 := int32(v397 >> 30)
+	fixed.Narrow[int32](int64(v259) - int64(v398)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v399 := v259 - v398
+	v400 := int64(v396) * int64(v399)
+	fixed.Narrow[int32](v400 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v401 := int32(v400 >> 29)
+	v402 := int64(v393) * int64(v401)
+	fixed.Narrow[int32](v402 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v403 := int32(v402 >> 30)
+	fixed.Narrow[int32](int64(v259) - int64(v403)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v404 := v259 - v403
+	v405 := int64(v401) * int64(v404)
+	fixed.Narrow[int32](v405 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v406 := int32(v405 >> 29)
+	fixed.Narrow[int32](int64(v391) + int64(v268)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v407 := v391 + v268
+	laneWithin(v407, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v408 := int32(uint32(v406) >> uint32(v407))
+	fixed.Narrow[int32](int64(v4) - int64(v288)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v409 := v4 - v288
+	v410 := int64(v288) * int64(v366)
+	fixed.Narrow[int32](v410 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v411 := int32(v410 >> 24)
+	fixed.Narrow[int32](int64(v411) - int64(v306)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v412 := v411 - v306
+	fixed.Narrow[int32](int64(v4) - int64(v366)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v413 := v4 - v366
+	v414 := int64(v345) * int64(v409)
+	fixed.Narrow[int32](v414 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v415 := int32(v414 >> 24)
+	v416 := int64(v408) * int64(v412)
+	fixed.Narrow[int32](v416 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v417 := int32(v416 >> 24)
+	v418 := int64(v408) * int64(v413)
+	fixed.Narrow[int32](v418 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v419 := int32(v418 >> 24)
+	v420 := int64(v409) * int64(v415)
+	fixed.Narrow[int32](v420 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v421 := int32(v420 >> 24)
+	fixed.Narrow[int32](int64(v270) + int64(v421)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v422 := v270 + v421
+	v423 := int64(v412) * int64(v417)
+	fixed.Narrow[int32](v423 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v424 := int32(v423 >> 24)
+	fixed.Narrow[int32](int64(v422) + int64(v424)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v425 := v422 + v424
+	v426 := int64(v413) * int64(v417)
+	fixed.Narrow[int32](v426 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v427 := int32(v426 >> 24)
+	fixed.Narrow[int32](int64(v415) + int64(v427)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v428 := v415 + v427
+	v429 := int64(v413) * int64(v419)
+	fixed.Narrow[int32](v429 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v430 := int32(v429 >> 24)
+	fixed.Narrow[int32](int64(v345) + int64(v430)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v431 := v345 + v430
+	p1[23] = v425
+	p1[24] = v428
+	p1[25] = v431
+	p1[26] = v417
+	p1[27] = v419
+	p1[28] = v408
+	v432 := int64(p9.Linear.X)
+	fixed.Narrow[int32]((v432 + 1<<11) >> 12) // eachAxis < (*pivot).prepare
+	v433 := int32((v432 + 1<<11) >> 12)
+	v434 := int32(1)
+	v435 := p8.ExtraBits
+	laneWithin(v435, 31) // eachAxis < (*pivot).prepare
+	v436 := v434 << uint32(v435)
+	v437 := int64(v433) * int64(v436)
+	fixed.Narrow[int32]((v437 + 1<<3) >> 4) // eachAxis < (*pivot).prepare
+	v438 := int32((v437 + 1<<3) >> 4)
+	v439 := int32(-67108864)
+	v440 := max(v438, v439)
+	v441 := int32(67108864)
+	v442 := min(v440, v441)
+	v443 := int64(p9.Linear.Y)
+	fixed.Narrow[int32]((v443 + 1<<11) >> 12) // eachAxis < (*pivot).prepare
+	v444 := int32((v443 + 1<<11) >> 12)
+	v445 := int64(v436) * int64(v444)
+	fixed.Narrow[int32]((v445 + 1<<3) >> 4) // eachAxis < (*pivot).prepare
+	v446 := int32((v445 + 1<<3) >> 4)
+	v447 := max(v446, v439)
+	v448 := min(v447, v441)
+	v449 := int64(p9.Linear.Z)
+	fixed.Narrow[int32]((v449 + 1<<11) >> 12) // eachAxis < (*pivot).prepare
+	v450 := int32((v449 + 1<<11) >> 12)
+	v451 := int64(v436) * int64(v450)
+	fixed.Narrow[int32]((v451 + 1<<3) >> 4) // eachAxis < (*pivot).prepare
+	v452 := int32((v451 + 1<<3) >> 4)
+	v453 := max(v452, v439)
+	v454 := min(v453, v441)
+	p1[48] = v442
+	p1[49] = v448
+	p1[50] = v454
+	v455 := int64(v0) * int64(v442)
+	v456 := p4.Parts[0]
+	v457 := v456 - v455
+	v458 := int64(v23) * int64(v442)
+	v459 := p5.Parts[0]
+	v460 := v459 + v458
+	v461 := int64(v0) * int64(v448)
+	v462 := p4.Parts[1]
+	v463 := v462 - v461
+	v464 := int64(v23) * int64(v448)
+	v465 := p5.Parts[1]
+	v466 := v465 + v464
+	v467 := int64(v0) * int64(v454)
+	v468 := p4.Parts[2]
+	v469 := v468 - v467
+	v470 := int64(v23) * int64(v454)
+	v471 := p5.Parts[2]
+	v472 := v471 + v470
+	fixed.Narrow[int32]((v455 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).prepare
+	v473 := int32((v455 + 1<<29) >> 30)
+	v474 := int64(v56) * int64(v473)
+	fixed.Narrow[int32]((v461 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).prepare
+	v475 := int32((v461 + 1<<29) >> 30)
+	v476 := int64(v123) * int64(v475)
+	v477 := v474 + v476
+	fixed.Narrow[int32]((v467 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).prepare
+	v478 := int32((v467 + 1<<29) >> 30)
+	v479 := int64(v183) * int64(v478)
+	v480 := v477 + v479
+	v481 := v480 << 6
+	v482 := p4.Parts[3]
+	v483 := v482 + v481
+	v484 := int64(v60) * int64(v473)
+	v485 := int64(v127) * int64(v475)
+	v486 := v484 + v485
+	v487 := int64(v187) * int64(v478)
+	v488 := v486 + v487
+	v489 := v488 << 6
+	v490 := p4.Parts[4]
+	v491 := v490 + v489
+	v492 := int64(v64) * int64(v473)
+	v493 := int64(v131) * int64(v475)
+	v494 := v492 + v493
+	v495 := int64(v191) * int64(v478)
+	v496 := v494 + v495
+	v497 := v496 << 6
+	v498 := p4.Parts[5]
+	v499 := v498 + v497
+	fixed.Narrow[int32]((v458 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).prepare
+	v500 := int32((v458 + 1<<29) >> 30)
+	v501 := int64(v79) * int64(v500)
+	fixed.Narrow[int32]((v464 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).prepare
+	v502 := int32((v464 + 1<<29) >> 30)
+	v503 := int64(v146) * int64(v502)
+	v504 := v501 + v503
+	fixed.Narrow[int32]((v470 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).prepare
+	v505 := int32((v470 + 1<<29) >> 30)
+	v506 := int64(v206) * int64(v505)
+	v507 := v504 + v506
+	v508 := v507 << 6
+	v509 := p5.Parts[3]
+	v510 := v509 + v508
+	v511 := int64(v83) * int64(v500)
+	v512 := int64(v150) * int64(v502)
+	v513 := v511 + v512
+	v514 := int64(v210) * int64(v505)
+	v515 := v513 + v514
+	v516 := v515 << 6
+	v517 := p5.Parts[4]
+	v518 := v517 + v516
+	v519 := int64(v87) * int64(v500)
+	v520 := int64(v154) * int64(v502)
+	v521 := v519 + v520
+	v522 := int64(v214) * int64(v505)
+	v523 := v521 + v522
+	v524 := v523 << 6
+	v525 := p5.Parts[5]
+	v526 := v525 + v524
+	p4.Parts[0] = v457
+	p4.Parts[1] = v463
+	p4.Parts[2] = v469
+	p4.Parts[3] = v483
+	p4.Parts[4] = v491
+	p4.Parts[5] = v499
+	p5.Parts[0] = v460
+	p5.Parts[1] = v466
+	p5.Parts[2] = v472
+	p5.Parts[3] = v510
+	p5.Parts[4] = v518
+	p5.Parts[5] = v526
+}
+
+func solvePivotsPortable(batches []pivotBatch, lanes []record.Lanes, velocities []record.Velocity, step *record.Step) {
+	for at := range lanes {
+		for lane := range min(lanes[at].Count, 8) {
+			solvePivotsLane(&batches[at].words[lane], &velocities[lanes[at].BodyA[lane]], &velocities[lanes[at].BodyB[lane]], step)
+		}
+	}
+}
+
+func solvePivotsLane(p0 *[52]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *record.Step) {
+	v0 := p2.Parts[0]
+	fixed.Narrow[int32](v0 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
+	v1 := int32(v0 >> 30)
+	v2 := p1.Parts[0]
+	fixed.Narrow[int32](v2 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
+	v3 := int32(v2 >> 30)
+	fixed.Narrow[int32](int64(v1) - int64(v3)) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
+	v4 := v1 - v3
+	v5 := p1.Parts[3]
+	fixed.Narrow[int32](v5 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
+	v6 := int32(v5 >> 30)
+	v7 := p2.Parts[3]
+	fixed.Narrow[int32](v7 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
+	v8 := int32(v7 >> 30)
+	v9 := p2.Parts[1]
+	fixed.Narrow[int32](v9 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
+	v10 := int32(v9 >> 30)
+	v11 := p1.Parts[1]
+	fixed.Narrow[int32](v11 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
+	v12 := int32(v11 >> 30)
+	fixed.Narrow[int32](int64(v10) - int64(v12)) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
+	v13 := v10 - v12
+	v14 := p1.Parts[4]
+	fixed.Narrow[int32](v14 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
+	v15 := int32(v14 >> 30)
+	v16 := p2.Parts[4]
+	fixed.Narrow[int32](v16 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
+	v17 := int32(v16 >> 30)
+	v18 := p2.Parts[2]
+	fixed.Narrow[int32](v18 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
+	v19 := int32(v18 >> 30)
+	v20 := p1.Parts[2]
+	fixed.Narrow[int32](v20 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
+	v21 := int32(v20 >> 30)
+	fixed.Narrow[int32](int64(v19) - int64(v21)) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
+	v22 := v19 - v21
+	v23 := p1.Parts[5]
+	fixed.Narrow[int32](v23 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
+	v24 := int32(v23 >> 30)
+	v25 := p2.Parts[5]
+	fixed.Narrow[int32](v25 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
+	v26 := int32(v25 >> 30)
+	v27 := p0[20]
+	fixed.Narrow[int32](int64(v27) + int64(v4)) // eachAxis < (*pivot).wanted < (*pivot).solve
+	v28 := v27 + v4
+	v29 := int32(16777216)
+	v30 := int64(v28) * int64(v29)
+	v31 := int64(8388608)
+	v32 := v30 + v31
+	v33 := p0[29]
+	v34 := int64(v33) * int64(v6)
+	v35 := p0[30]
+	v36 := int64(v35) * int64(v15)
+	v37 := v34 + v36
+	v38 := p0[31]
+	v39 := int64(v38) * int64(v24)
+	v40 := v37 + v39
+	v41 := v32 + v40
+	v42 := p0[32]
+	v43 := int64(v42) * int64(v8)
+	v44 := p0[33]
+	v45 := int64(v44) * int64(v17)
+	v46 := v43 + v45
+	v47 := p0[34]
+	v48 := int64(v47) * int64(v26)
+	v49 := v46 + v48
+	v50 := v41 + v49
+	fixed.Narrow[int32](v50 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
+	v51 := int32(v50 >> 32)
+	v52 := int32(-2097152)
+	v53 := max(v51, v52)
+	v54 := int32(2097152)
+	v55 := min(v53, v54)
+	fixed.Narrow[int32](max(int64(v55), -int64(v55))) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
+	v56 := max(v55, -v55)
+	v57 := int32(2097151)
+	v58 := v56 > v57
+	fixed.Narrow[int32](int64(v55) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
+	v59 := v55 << 8
+	v60 := int32(v50 >> 24)
+	v61 := v60
+	if v58 {
+		v61 = v59
+	}
+	v62 := p0[21]
+	fixed.Narrow[int32](int64(v62) + int64(v13)) // eachAxis < (*pivot).wanted < (*pivot).solve
+	v63 := v62 + v13
+	v64 := int64(v63) * int64(v29)
+	v65 := v64 + v31
+	v66 := p0[35]
+	v67 := int64(v66) * int64(v6)
+	v68 := p0[36]
+	v69 := int64(v68) * int64(v15)
+	v70 := v67 + v69
+	v71 := p0[37]
+	v72 := int64(v71) * int64(v24)
+	v73 := v70 + v72
+	v74 := v65 + v73
+	v75 := p0[38]
+	v76 := int64(v75) * int64(v8)
+	v77 := p0[39]
+	v78 := int64(v77) * int64(v17)
+	v79 := v76 + v78
+	v80 := p0[40]
+	v81 := int64(v80) * int64(v26)
+	v82 := v79 + v81
+	v83 := v74 + v82
+	fixed.Narrow[int32](v83 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
+	v84 := int32(v83 >> 32)
+	v85 := max(v84, v52)
+	v86 := min(v85, v54)
+	fixed.Narrow[int32](max(int64(v86), -int64(v86))) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
+	v87 := max(v86, -v86)
+	v88 := v87 > v57
+	fixed.Narrow[int32](int64(v86) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
+	v89 := v86 << 8
+	v90 := int32(v83 >> 24)
+	v91 := v90
+	if v88 {
+		v91 = v89
+	}
+	v92 := p0[22]
+	fixed.Narrow[int32](int64(v92) + int64(v22)) // eachAxis < (*pivot).wanted < (*pivot).solve
+	v93 := v92 + v22
+	v94 := int64(v93) * int64(v29)
+	v95 := v94 + v31
+	v96 := p0[41]
+	v97 := int64(v96) * int64(v6)
+	v98 := p0[42]
+	v99 := int64(v98) * int64(v15)
+	v100 := v97 + v99
+	v101 := p0[43]
+	v102 := int64(v101) * int64(v24)
+	v103 := v100 + v102
+	v104 := v95 + v103
+	v105 := p0[44]
+	v106 := int64(v105) * int64(v8)
+	v107 := p0[45]
+	v108 := int64(v107) * int64(v17)
+	v109 := v106 + v108
+	v110 := p0[46]
+	v111 := int64(v110) * int64(v26)
+	v112 := v109 + v111
+	v113 := v104 + v112
+	fixed.Narrow[int32](v113 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
+	v114 := int32(v113 >> 32)
+	v115 := max(v114, v52)
+	v116 := min(v115, v54)
+	fixed.Narrow[int32](max(int64(v116), -int64(v116))) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
+	v117 := max(v116, -v116)
+	v118 := v117 > v57
+	fixed.Narrow[int32](int64(v116) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
+	v119 := v116 << 8
+	v120 := int32(v113 >> 24)
+	v121 := v120
+	if v118 {
+		v121 = v119
+	}
+	v122 := p0[23]
+	v123 := int64(v122) * int64(v61)
+	v124 := p0[24]
+	v125 := int64(v124) * int64(v91)
+	v126 := v123 + v125
+	v127 := p0[26]
+	v128 := int64(v127) * int64(v121)
+	v129 := v126 + v128
+	fixed.Narrow[int32]((v129 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).solve
+	v130 := int32((v129 + 1<<28) >> 29)
+	v131 := p0[48]
+	fixed.Narrow[int32](int64(v131) - int64(v130)) // eachAxis < (*pivot).wanted < (*pivot).solve
+	v132 := v131 - v130
+	v133 := int64(v124) * int64(v61)
+	v134 := p0[25]
+	v135 := int64(v134) * int64(v91)
+	v136 := v133 + v135
+	v137 := p0[27]
+	v138 := int64(v137) * int64(v121)
+	v139 := v136 + v138
+	fixed.Narrow[int32]((v139 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).solve
+	v140 := int32((v139 + 1<<28) >> 29)
+	v141 := p0[49]
+	fixed.Narrow[int32](int64(v141) - int64(v140)) // eachAxis < (*pivot).wanted < (*pivot).solve
+	v142 := v141 - v140
+	v143 := int64(v127) * int64(v61)
+	v144 := int64(v137) * int64(v91)
+	v145 := v143 + v144
+	v146 := p0[28]
+	v147 := int64(v146) * int64(v121)
+	v148 := v145 + v147
+	fixed.Narrow[int32]((v148 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).solve
+	v149 := int32((v148 + 1<<28) >> 29)
+	v150 := p0[50]
+	fixed.Narrow[int32](int64(v150) - int64(v149)) // eachAxis < (*pivot).wanted < (*pivot).solve
+	v151 := v150 - v149
+	v152 := int32(p3.JointFirmness)
+	v153 := int64(v132) * int64(v152)
+	fixed.Narrow[int32]((v153 + 1<<29) >> 30) // eachAxis < (*pivot).solve
+	v154 := int32((v153 + 1<<29) >> 30)
+	v155 := int64(v142) * int64(v152)
+	fixed.Narrow[int32]((v155 + 1<<29) >> 30) // eachAxis < (*pivot).solve
+	v156 := int32((v155 + 1<<29) >> 30)
+	v157 := int64(v151) * int64(v152)
+	fixed.Narrow[int32]((v157 + 1<<29) >> 30) // eachAxis < (*pivot).solve
+	v158 := int32((v157 + 1<<29) >> 30)
+	v159 := int32(-268435456)
+	v160 := max(v154, v159)
+	v161 := int32(268435456)
+	v162 := min(v160, v161)
+	v163 := max(v156, v159)
+	v164 := min(v163, v161)
+	v165 := max(v158, v159)
+	v166 := min(v165, v161)
+	p0[48] = v162
+	p0[49] = v164
+	p0[50] = v166
+	fixed.Narrow[int32](int64(v162) - int64(v131)) // eachAxis < (*pivot).apply < (*pivot).solve
+	v167 := v162 - v131
+	fixed.Narrow[int32](int64(v164) - int64(v141)) // eachAxis < (*pivot).apply < (*pivot).solve
+	v168 := v164 - v141
+	fixed.Narrow[int32](int64(v166) - int64(v150)) // eachAxis < (*pivot).apply < (*pivot).solve
+	v169 := v166 - v150
+	v170 := p0[18]
+	v171 := int64(v170) * int64(v167)
+	v172 := v2 - v171
+	v173 := p0[19]
+	v174 := int64(v173) * int64(v167)
+	v175 := v0 + v174
+	v176 := int64(v170) * int64(v168)
+	v177 := v11 - v176
+	v178 := int64(v173) * int64(v168)
+	v179 := v9 + v178
+	v180 := int64(v170) * int64(v169)
+	v181 := v20 - v180
+	v182 := int64(v173) * int64(v169)
+	v183 := v18 + v182
+	fixed.Narrow[int32]((v171 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).solve
+	v184 := int32((v171 + 1<<29) >> 30)
+	v185 := int64(v33) * int64(v184)
+	fixed.Narrow[int32]((v176 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).solve
+	v186 := int32((v176 + 1<<29) >> 30)
+	v187 := int64(v66) * int64(v186)
+	v188 := v185 + v187
+	fixed.Narrow[int32]((v180 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).solve
+	v189 := int32((v180 + 1<<29) >> 30)
+	v190 := int64(v96) * int64(v189)
+	v191 := v188 + v190
+	v192 := v191 << 6
+	v193 := v5 + v192
+	v194 := int64(v35) * int64(v184)
+	v195 := int64(v68) * int64(v186)
+	v196 := v194 + v195
+	v197 := int64(v98) * int64(v189)
+	v198 := v196 + v197
+	v199 := v198 << 6
+	v200 := v14 + v199
+	v201 := int64(v38) * int64(v184)
+	v202 := int64(v71) * int64(v186)
+	v203 := v201 + v202
+	v204 := int64(v101) * int64(v189)
+	v205 := v203 + v204
+	v206 := v205 << 6
+	v207 := v23 + v206
+	fixed.Narrow[int32]((v174 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).solve
+	v208 := int32((v174 + 1<<29) >> 30)
+	v209 := int64(v42) * int64(v208)
+	fixed.Narrow[int32]((v178 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).solve
+	v210 := int32((v178 + 1<<29) >> 30)
+	v211 := int64(v75) * int64(v210)
+	v212 := v209 + v211
+	fixed.Narrow[int32]((v182 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).solve
+	v213 := int32((v182 + 1<<29) >> 30)
+	v214 := int64(v105) * int64(v213)
+	v215 := v212 + v214
+	v216 := v215 << 6
+	v217 := v7 + v216
+	v218 := int64(v44) * int64(v208)
+	v219 := int64(v77) * int64(v210)
+	v220 := v218 + v219
+	v221 := int64(v107) * int64(v213)
+	v222 := v220 + v221
+	v223 := v222 << 6
+	v224 := v16 + v223
+	v225 := int64(v47) * int64(v208)
+	v226 := int64(v80) * int64(v210)
+	v227 := v225 + v226
+	v228 := int64(v110) * int64(v213)
+	v229 := v227 + v228
+	v230 := v229 << 6
+	v231 := v25 + v230
+	p1.Parts[0] = v172
+	p1.Parts[1] = v177
+	p1.Parts[2] = v181
+	p1.Parts[3] = v193
+	p1.Parts[4] = v200
+	p1.Parts[5] = v207
+	p2.Parts[0] = v175
+	p2.Parts[1] = v179
+	p2.Parts[2] = v183
+	p2.Parts[3] = v217
+	p2.Parts[4] = v224
+	p2.Parts[5] = v231
+}
+
+func relaxPivotsPortable(batches []pivotBatch, lanes []record.Lanes, velocities []record.Velocity, poses []record.Pose, step *record.Step) {
+	for at := range lanes {
+		for lane := range min(lanes[at].Count, 8) {
+			relaxPivotsLane(&batches[at].words[lane], &velocities[lanes[at].BodyA[lane]], &velocities[lanes[at].BodyB[lane]], &poses[lanes[at].BodyA[lane]], &poses[lanes[at].BodyB[lane]], step)
+		}
+	}
+}
+
+func relaxPivotsLane(p0 *[52]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *record.Pose, p4 *record.Pose, p5 *record.Step) {
+	v0 := int64(p3.Centre.X)
+	v1 := v0 << 14
+	v2 := p0[0]
+	v3 := int32(p3.Axes.X.X)
+	v4 := int64(v2) * int64(v3)
+	v5 := p0[1]
+	v6 := int32(p3.Axes.Y.X)
+	v7 := int64(v5) * int64(v6)
+	v8 := v4 + v7
+	v9 := p0[2]
+	v10 := int32(p3.Axes.Z.X)
+	v11 := int64(v9) * int64(v10)
+	v12 := v8 + v11
+	v13 := v1 + v12
+	v14 := p0[3]
+	v15 := int64(v14) * int64(v10)
+	v16 := p0[6]
+	v17 := int64(v16) * int64(v6)
+	v18 := v15 - v17
+	fixed.Narrow[int32](v18 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v19 := int32(v18 >> 30)
+	v20 := p0[4]
+	v21 := int64(v20) * int64(v3)
+	v22 := p0[7]
+	v23 := int64(v22) * int64(v10)
+	v24 := v21 - v23
+	fixed.Narrow[int32](v24 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v25 := int32(v24 >> 30)
+	v26 := p0[5]
+	v27 := int64(v26) * int64(v6)
+	v28 := p0[8]
+	v29 := int64(v28) * int64(v3)
+	v30 := v27 - v29
+	fixed.Narrow[int32](v30 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v31 := int32(v30 >> 30)
+	v32 := int64(p4.Centre.X)
+	v33 := v32 << 14
+	v34 := p0[9]
+	v35 := int32(p4.Axes.X.X)
+	v36 := int64(v34) * int64(v35)
+	v37 := p0[10]
+	v38 := int32(p4.Axes.Y.X)
+	v39 := int64(v37) * int64(v38)
+	v40 := v36 + v39
+	v41 := p0[11]
+	v42 := int32(p4.Axes.Z.X)
+	v43 := int64(v41) * int64(v42)
+	v44 := v40 + v43
+	v45 := v33 + v44
+	v46 := p0[12]
+	v47 := int64(v46) * int64(v42)
+	v48 := p0[15]
+	v49 := int64(v48) * int64(v38)
+	v50 := v47 - v49
+	fixed.Narrow[int32](v50 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v51 := int32(v50 >> 30)
+	v52 := p0[13]
+	v53 := int64(v52) * int64(v35)
+	v54 := p0[16]
+	v55 := int64(v54) * int64(v42)
+	v56 := v53 - v55
+	fixed.Narrow[int32](v56 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v57 := int32(v56 >> 30)
+	v58 := p0[14]
+	v59 := int64(v58) * int64(v38)
+	v60 := p0[17]
+	v61 := int64(v60) * int64(v35)
+	v62 := v59 - v61
+	fixed.Narrow[int32](v62 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v63 := int32(v62 >> 30)
+	v64 := p0[29]
+	p0[29] = v19
+	v65 := p0[30]
+	p0[30] = v25
+	v66 := p0[31]
+	p0[31] = v31
+	v67 := p0[32]
+	p0[32] = v51
+	v68 := p0[33]
+	p0[33] = v57
+	v69 := p0[34]
+	p0[34] = v63
+	v70 := v45 - v13
+	v71 := int64(33554432)
+	v72 := v70 + v71
+	fixed.Narrow[int32](v72 >> 32) // saturated < (*pivot).build < (*pivot).relax
+	v73 := int32(v72 >> 32)
+	v74 := int32(-8388608)
+	v75 := max(v73, v74)
+	v76 := int32(8388608)
+	v77 := min(v75, v76)
+	fixed.Narrow[int32](max(int64(v77), -int64(v77))) // saturated < (*pivot).build < (*pivot).relax
+	v78 := max(v77, -v77)
+	v79 := int32(8388607)
+	v80 := v78 > v79
+	fixed.Narrow[int32](int64(v77) << 6) // saturated < (*pivot).build < (*pivot).relax
+	v81 := v77 << 6
+	v82 := int32(v72 >> 26)
+	v83 := v82
+	if v80 {
+		v83 = v81
+	}
+	v84 := int32(0)
+	v85 := p5.MaxJointGap
+	fixed.Narrow[int32](int64(v84) - int64(v85)) // (*pivot).build < (*pivot).relax
+	v86 := v84 - v85
+	v87 := max(v83, v86)
+	v88 := min(v85, v87)
+	v89 := p5.JointRate
+	v90 := int64(v88) * int64(v89)
+	fixed.Narrow[int32]((v90 + 1<<15) >> 16) // (*pivot).build < (*pivot).relax
+	v91 := int32((v90 + 1<<15) >> 16)
+	p0[20] = v91
+	v92 := int64(p3.Centre.Y)
+	v93 := v92 << 14
+	v94 := int32(p3.Axes.X.Y)
+	v95 := int64(v2) * int64(v94)
+	v96 := int32(p3.Axes.Y.Y)
+	v97 := int64(v5) * int64(v96)
+	v98 := v95 + v97
+	v99 := int32(p3.Axes.Z.Y)
+	v100 := int64(v9) * int64(v99)
+	v101 := v98 + v100
+	v102 := v93 + v101
+	v103 := int64(v14) * int64(v99)
+	v104 := int64(v16) * int64(v96)
+	v105 := v103 - v104
+	fixed.Narrow[int32](v105 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v106 := int32(v105 >> 30)
+	v107 := int64(v20) * int64(v94)
+	v108 := int64(v22) * int64(v99)
+	v109 := v107 - v108
+	fixed.Narrow[int32](v109 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v110 := int32(v109 >> 30)
+	v111 := int64(v26) * int64(v96)
+	v112 := int64(v28) * int64(v94)
+	v113 := v111 - v112
+	fixed.Narrow[int32](v113 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v114 := int32(v113 >> 30)
+	v115 := int64(p4.Centre.Y)
+	v116 := v115 << 14
+	v117 := int32(p4.Axes.X.Y)
+	v118 := int64(v34) * int64(v117)
+	v119 := int32(p4.Axes.Y.Y)
+	v120 := int64(v37) * int64(v119)
+	v121 := v118 + v120
+	v122 := int32(p4.Axes.Z.Y)
+	v123 := int64(v41) * int64(v122)
+	v124 := v121 + v123
+	v125 := v116 + v124
+	v126 := int64(v46) * int64(v122)
+	v127 := int64(v48) * int64(v119)
+	v128 := v126 - v127
+	fixed.Narrow[int32](v128 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v129 := int32(v128 >> 30)
+	v130 := int64(v52) * int64(v117)
+	v131 := int64(v54) * int64(v122)
+	v132 := v130 - v131
+	fixed.Narrow[int32](v132 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v133 := int32(v132 >> 30)
+	v134 := int64(v58) * int64(v119)
+	v135 := int64(v60) * int64(v117)
+	v136 := v134 - v135
+	fixed.Narrow[int32](v136 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v137 := int32(v136 >> 30)
+	v138 := p0[35]
+	p0[35] = v106
+	v139 := p0[36]
+	p0[36] = v110
+	v140 := p0[37]
+	p0[37] = v114
+	v141 := p0[38]
+	p0[38] = v129
+	v142 := p0[39]
+	p0[39] = v133
+	v143 := p0[40]
+	p0[40] = v137
+	v144 := v125 - v102
+	v145 := v144 + v71
+	fixed.Narrow[int32](v145 >> 32) // saturated < (*pivot).build < (*pivot).relax
+	v146 := int32(v145 >> 32)
+	v147 := max(v146, v74)
+	v148 := min(v147, v76)
+	fixed.Narrow[int32](max(int64(v148), -int64(v148))) // saturated < (*pivot).build < (*pivot).relax
+	v149 := max(v148, -v148)
+	v150 := v149 > v79
+	fixed.Narrow[int32](int64(v148) << 6) // saturated < (*pivot).build < (*pivot).relax
+	v151 := v148 << 6
+	v152 := int32(v145 >> 26)
+	v153 := v152
+	if v150 {
+		v153 = v151
+	}
+	v154 := max(v86, v153)
+	v155 := min(v85, v154)
+	v156 := int64(v89) * int64(v155)
+	fixed.Narrow[int32]((v156 + 1<<15) >> 16) // (*pivot).build < (*pivot).relax
+	v157 := int32((v156 + 1<<15) >> 16)
+	p0[21] = v157
+	v158 := int64(p3.Centre.Z)
+	v159 := v158 << 14
+	v160 := int32(p3.Axes.X.Z)
+	v161 := int64(v2) * int64(v160)
+	v162 := int32(p3.Axes.Y.Z)
+	v163 := int64(v5) * int64(v162)
+	v164 := v161 + v163
+	v165 := int32(p3.Axes.Z.Z)
+	v166 := int64(v9) * int64(v165)
+	v167 := v164 + v166
+	v168 := v159 + v167
+	v169 := int64(v14) * int64(v165)
+	v170 := int64(v16) * int64(v162)
+	v171 := v169 - v170
+	fixed.Narrow[int32](v171 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v172 := int32(v171 >> 30)
+	v173 := int64(v20) * int64(v160)
+	v174 := int64(v22) * int64(v165)
+	v175 := v173 - v174
+	fixed.Narrow[int32](v175 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v176 := int32(v175 >> 30)
+	v177 := int64(v26) * int64(v162)
+	v178 := int64(v28) * int64(v160)
+	v179 := v177 - v178
+	fixed.Narrow[int32](v179 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v180 := int32(v179 >> 30)
+	v181 := int64(p4.Centre.Z)
+	v182 := v181 << 14
+	v183 := int32(p4.Axes.X.Z)
+	v184 := int64(v34) * int64(v183)
+	v185 := int32(p4.Axes.Y.Z)
+	v186 := int64(v37) * int64(v185)
+	v187 := v184 + v186
+	v188 := int32(p4.Axes.Z.Z)
+	v189 := int64(v41) * int64(v188)
+	v190 := v187 + v189
+	v191 := v182 + v190
+	v192 := int64(v46) * int64(v188)
+	v193 := int64(v48) * int64(v185)
+	v194 := v192 - v193
+	fixed.Narrow[int32](v194 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v195 := int32(v194 >> 30)
+	v196 := int64(v52) * int64(v183)
+	v197 := int64(v54) * int64(v188)
+	v198 := v196 - v197
+	fixed.Narrow[int32](v198 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v199 := int32(v198 >> 30)
+	v200 := int64(v58) * int64(v185)
+	v201 := int64(v60) * int64(v183)
+	v202 := v200 - v201
+	fixed.Narrow[int32](v202 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v203 := int32(v202 >> 30)
+	v204 := p0[41]
+	p0[41] = v172
+	v205 := p0[42]
+	p0[42] = v176
+	v206 := p0[43]
+	p0[43] = v180
+	v207 := p0[44]
+	p0[44] = v195
+	v208 := p0[45]
+	p0[45] = v199
+	v209 := p0[46]
+	p0[46] = v203
+	v210 := v191 - v168
+	v211 := v210 + v71
+	fixed.Narrow[int32](v211 >> 32) // saturated < (*pivot).build < (*pivot).relax
+	v212 := int32(v211 >> 32)
+	v213 := max(v212, v74)
+	v214 := min(v213, v76)
+	fixed.Narrow[int32](max(int64(v214), -int64(v214))) // saturated < (*pivot).build < (*pivot).relax
+	v215 := max(v214, -v214)
+	v216 := v215 > v79
+	fixed.Narrow[int32](int64(v214) << 6) // saturated < (*pivot).build < (*pivot).relax
+	v217 := v214 << 6
+	v218 := int32(v211 >> 26)
+	v219 := v218
+	if v216 {
+		v219 = v217
+	}
+	v220 := max(v86, v219)
+	v221 := min(v85, v220)
+	v222 := int64(v89) * int64(v221)
+	fixed.Narrow[int32]((v222 + 1<<15) >> 16) // (*pivot).build < (*pivot).relax
+	v223 := int32((v222 + 1<<15) >> 16)
+	p0[22] = v223
+	v224 := int64(v19) * int64(v19)
+	v225 := int64(v25) * int64(v25)
+	v226 := v224 + v225
+	v227 := int64(v31) * int64(v31)
+	v228 := v226 + v227
+	fixed.Narrow[int32](v228 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v229 := int32(v228 >> 30)
+	v230 := p0[18]
+	v231 := int64(v230) * int64(v229)
+	v232 := int64(v51) * int64(v51)
+	v233 := int64(v57) * int64(v57)
+	v234 := v232 + v233
+	v235 := int64(v63) * int64(v63)
+	v236 := v234 + v235
+	fixed.Narrow[int32](v236 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v237 := int32(v236 >> 30)
+	v238 := p0[19]
+	v239 := int64(v238) * int64(v237)
+	v240 := v231 + v239
+	fixed.Narrow[int32](v240 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v241 := int32(v240 >> 30)
+	v242 := int32(262144)
+	fixed.Narrow[int32](int64(v241) + int64(v242)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v243 := v241 + v242
+	v244 := max(v243, v242)
+	laneWithin(v244, 1<<31-1) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v245 := int32(bits.Len32(uint32(v244)))
+	v246 := int32(30)
+	fixed.Narrow[int32](int64(v246) - int64(v245)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v247 := v246 - v245
+	laneWithin(v247, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v248 := v244 << uint32(v247)
+	v249 := int32(1010580540)
+	v250 := int64(v248) * int64(v249)
+	fixed.Narrow[int32](v250 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v251 := int32(v250 >> 30)
+	v252 := int32(1515870810)
+	fixed.Narrow[int32](int64(v252) - int64(v251)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v253 := v252 - v251
+	v254 := int64(v248) * int64(v253)
+	fixed.Narrow[int32](v254 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v255 := int32(v254 >> 30)
+	v256 := int32(1073741824)
+	fixed.Narrow[int32](int64(v256) - int64(v255)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v257 := v256 - v255
+	v258 := int64(v253) * int64(v257)
+	fixed.Narrow[int32](v258 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v259 := int32(v258 >> 29)
+	v260 := int64(v248) * int64(v259)
+	fixed.Narrow[int32](v260 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v261 := int32(v260 >> 30)
+	fixed.Narrow[int32](int64(v256) - int64(v261)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v262 := v256 - v261
+	v263 := int64(v259) * int64(v262)
+	fixed.Narrow[int32](v263 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v264 := int32(v263 >> 29)
+	v265 := int32(-18)
+	fixed.Narrow[int32](int64(v245) + int64(v265)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v266 := v245 + v265
+	laneWithin(v266, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v267 := int32(uint32(v264) >> uint32(v266))
+	v268 := int64(v19) * int64(v106)
+	v269 := int64(v25) * int64(v110)
+	v270 := v268 + v269
+	v271 := int64(v31) * int64(v114)
+	v272 := v270 + v271
+	fixed.Narrow[int32](v272 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v273 := int32(v272 >> 30)
+	v274 := int64(v230) * int64(v273)
+	v275 := int64(v51) * int64(v129)
+	v276 := int64(v57) * int64(v133)
+	v277 := v275 + v276
+	v278 := int64(v63) * int64(v137)
+	v279 := v277 + v278
+	fixed.Narrow[int32](v279 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v280 := int32(v279 >> 30)
+	v281 := int64(v238) * int64(v280)
+	v282 := v274 + v281
+	fixed.Narrow[int32](v282 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v283 := int32(v282 >> 30)
+	v284 := int64(v267) * int64(v283)
+	fixed.Narrow[int32](v284 >> 23) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v285 := int32(v284 >> 23)
+	v286 := int64(v19) * int64(v172)
+	v287 := int64(v25) * int64(v176)
+	v288 := v286 + v287
+	v289 := int64(v31) * int64(v180)
+	v290 := v288 + v289
+	fixed.Narrow[int32](v290 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v291 := int32(v290 >> 30)
+	v292 := int64(v230) * int64(v291)
+	v293 := int64(v51) * int64(v195)
+	v294 := int64(v57) * int64(v199)
+	v295 := v293 + v294
+	v296 := int64(v63) * int64(v203)
+	v297 := v295 + v296
+	fixed.Narrow[int32](v297 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v298 := int32(v297 >> 30)
+	v299 := int64(v238) * int64(v298)
+	v300 := v292 + v299
+	fixed.Narrow[int32](v300 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v301 := int32(v300 >> 30)
+	v302 := int64(v267) * int64(v301)
+	fixed.Narrow[int32](v302 >> 23) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v303 := int32(v302 >> 23)
+	v304 := int64(v106) * int64(v106)
+	v305 := int64(v110) * int64(v110)
+	v306 := v304 + v305
+	v307 := int64(v114) * int64(v114)
+	v308 := v306 + v307
+	fixed.Narrow[int32](v308 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v309 := int32(v308 >> 30)
+	v310 := int64(v230) * int64(v309)
+	v311 := int64(v129) * int64(v129)
+	v312 := int64(v133) * int64(v133)
+	v313 := v311 + v312
+	v314 := int64(v137) * int64(v137)
+	v315 := v313 + v314
+	fixed.Narrow[int32](v315 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v316 := int32(v315 >> 30)
+	v317 := int64(v238) * int64(v316)
+	v318 := v310 + v317
+	fixed.Narrow[int32](v318 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v319 := int32(v318 >> 30)
+	v320 := int64(v283) * int64(v285)
+	fixed.Narrow[int32](v320 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v321 := int32(v320 >> 24)
+	fixed.Narrow[int32](int64(v319) - int64(v321)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v322 := v319 - v321
+	fixed.Narrow[int32](int64(v322) + int64(v242)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v323 := v322 + v242
+	v324 := max(v323, v242)
+	laneWithin(v324, 1<<31-1) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v325 := int32(bits.Len32(uint32(v324)))
+	fixed.Narrow[int32](int64(v246) - int64(v325)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v326 := v246 - v325
+	laneWithin(v326, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v327 := v324 << uint32(v326)
+	v328 := int64(v327) * int64(v249)
+	fixed.Narrow[int32](v328 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v329 := int32(v328 >> 30)
+	fixed.Narrow[int32](int64(v252) - int64(v329)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v330 := v252 - v329
+	v331 := int64(v327) * int64(v330)
+	fixed.Narrow[int32](v331 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v332 := int32(v331 >> 30)
+	fixed.Narrow[int32](int64(v256) - int64(v332)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v333 := v256 - v332
+	v334 := int64(v330) * int64(v333)
+	fixed.Narrow[int32](v334 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v335 := int32(v334 >> 29)
+	v336 := int64(v327) * int64(v335)
+	fixed.Narrow[int32](v336 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v337 := int32(v336 >> 30)
+	fixed.Narrow[int32](int64(v256) - int64(v337)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v338 := v256 - v337
+	v339 := int64(v335) * int64(v338)
+	fixed.Narrow[int32](v339 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v340 := int32(v339 >> 29)
+	fixed.Narrow[int32](int64(v325) + int64(v265)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v341 := v325 + v265
+	laneWithin(v341, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v342 := int32(uint32(v340) >> uint32(v341))
+	v343 := int64(v106) * int64(v172)
+	v344 := int64(v110) * int64(v176)
+	v345 := v343 + v344
+	v346 := int64(v114) * int64(v180)
+	v347 := v345 + v346
+	fixed.Narrow[int32](v347 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v348 := int32(v347 >> 30)
+	v349 := int64(v230) * int64(v348)
+	v350 := int64(v129) * int64(v195)
+	v351 := int64(v133) * int64(v199)
+	v352 := v350 + v351
+	v353 := int64(v137) * int64(v203)
+	v354 := v352 + v353
+	fixed.Narrow[int32](v354 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v355 := int32(v354 >> 30)
+	v356 := int64(v238) * int64(v355)
+	v357 := v349 + v356
+	fixed.Narrow[int32](v357 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v358 := int32(v357 >> 30)
+	v359 := int64(v283) * int64(v303)
+	fixed.Narrow[int32](v359 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v360 := int32(v359 >> 24)
+	fixed.Narrow[int32](int64(v358) - int64(v360)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v361 := v358 - v360
+	v362 := int64(v342) * int64(v361)
+	fixed.Narrow[int32](v362 >> 23) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v363 := int32(v362 >> 23)
+	v364 := int64(v172) * int64(v172)
+	v365 := int64(v176) * int64(v176)
+	v366 := v364 + v365
+	v367 := int64(v180) * int64(v180)
+	v368 := v366 + v367
+	fixed.Narrow[int32](v368 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v369 := int32(v368 >> 30)
+	v370 := int64(v230) * int64(v369)
+	v371 := int64(v195) * int64(v195)
+	v372 := int64(v199) * int64(v199)
+	v373 := v371 + v372
+	v374 := int64(v203) * int64(v203)
+	v375 := v373 + v374
+	fixed.Narrow[int32](v375 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v376 := int32(v375 >> 30)
+	v377 := int64(v238) * int64(v376)
+	v378 := v370 + v377
+	fixed.Narrow[int32](v378 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v379 := int32(v378 >> 30)
+	v380 := int64(v301) * int64(v303)
+	fixed.Narrow[int32](v380 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v381 := int32(v380 >> 24)
+	fixed.Narrow[int32](int64(v379) - int64(v381)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v382 := v379 - v381
+	v383 := int64(v361) * int64(v363)
+	fixed.Narrow[int32](v383 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v384 := int32(v383 >> 24)
+	fixed.Narrow[int32](int64(v382) - int64(v384)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v385 := v382 - v384
+	fixed.Narrow[int32](int64(v385) + int64(v242)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v386 := v385 + v242
+	v387 := max(v386, v242)
+	laneWithin(v387, 1<<31-1) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v388 := int32(bits.Len32(uint32(v387)))
+	fixed.Narrow[int32](int64(v246) - int64(v388)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v389 := v246 - v388
+	laneWithin(v389, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v390 := v387 << uint32(v389)
+	v391 := int64(v390) * int64(v249)
+	fixed.Narrow[int32](v391 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v392 := int32(v391 >> 30)
+	fixed.Narrow[int32](int64(v252) - int64(v392)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v393 := v252 - v392
+	v394 := int64(v390) * int64(v393)
+	fixed.Narrow[int32](v394 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v395 := int32(v394 >> 30)
+	fixed.Narrow[int32](int64(v256) - int64(v395)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v396 := v256 - v395
+	v397 := int64(v393) * int64(v396)
+	fixed.Narrow[int32](v397 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v398 := int32(v397 >> 29)
+	v399 := int64(v390) * int64(v398)
+	fixed.Narrow[int32](v399 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v400 := int32(v399 >> 30)
+	fixed.Narrow[int32](int64(v256) - int64(v400)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v401 := v256 - v400
+	v402 := int64(v398) * int64(v401)
+	fixed.Narrow[int32](v402 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v403 := int32(v402 >> 29)
+	fixed.Narrow[int32](int64(v388) + int64(v265)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v404 := v388 + v265
+	laneWithin(v404, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v405 := int32(uint32(v403) >> uint32(v404))
+	fixed.Narrow[int32](int64(v84) - int64(v285)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v406 := v84 - v285
+	v407 := int64(v285) * int64(v363)
+	fixed.Narrow[int32](v407 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v408 := int32(v407 >> 24)
+	fixed.Narrow[int32](int64(v408) - int64(v303)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v409 := v408 - v303
+	fixed.Narrow[int32](int64(v84) - int64(v363)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v410 := v84 - v363
+	v411 := int64(v342) * int64(v406)
+	fixed.Narrow[int32](v411 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v412 := int32(v411 >> 24)
+	v413 := int64(v405) * int64(v409)
+	fixed.Narrow[int32](v413 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v414 := int32(v413 >> 24)
+	v415 := int64(v405) * int64(v410)
+	fixed.Narrow[int32](v415 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v416 := int32(v415 >> 24)
+	v417 := int64(v406) * int64(v412)
+	fixed.Narrow[int32](v417 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v418 := int32(v417 >> 24)
+	fixed.Narrow[int32](int64(v267) + int64(v418)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v419 := v267 + v418
+	v420 := int64(v409) * int64(v414)
+	fixed.Narrow[int32](v420 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v421 := int32(v420 >> 24)
+	fixed.Narrow[int32](int64(v419) + int64(v421)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v422 := v419 + v421
+	v423 := int64(v410) * int64(v414)
+	fixed.Narrow[int32](v423 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v424 := int32(v423 >> 24)
+	fixed.Narrow[int32](int64(v412) + int64(v424)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v425 := v412 + v424
+	v426 := int64(v410) * int64(v416)
+	fixed.Narrow[int32](v426 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v427 := int32(v426 >> 24)
+	fixed.Narrow[int32](int64(v342) + int64(v427)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v428 := v342 + v427
+	p0[23] = v422
+	p0[24] = v425
+	p0[25] = v428
+	p0[26] = v414
+	p0[27] = v416
+	p0[28] = v405
+	fixed.Narrow[int32](int64(v19) - int64(v64)) // eachAxis < (*pivot).relax
+	v429 := v19 - v64
+	fixed.Narrow[int32](int64(v25) - int64(v65)) // eachAxis < (*pivot).relax
+	v430 := v25 - v65
+	fixed.Narrow[int32](int64(v31) - int64(v66)) // eachAxis < (*pivot).relax
+	v431 := v31 - v66
+	fixed.Narrow[int32](int64(v106) - int64(v138)) // eachAxis < (*pivot).relax
+	v432 := v106 - v138
+	fixed.Narrow[int32](int64(v110) - int64(v139)) // eachAxis < (*pivot).relax
+	v433 := v110 - v139
+	fixed.Narrow[int32](int64(v114) - int64(v140)) // eachAxis < (*pivot).relax
+	v434 := v114 - v140
+	fixed.Narrow[int32](int64(v172) - int64(v204)) // eachAxis < (*pivot).relax
+	v435 := v172 - v204
+	fixed.Narrow[int32](int64(v176) - int64(v205)) // eachAxis < (*pivot).relax
+	v436 := v176 - v205
+	fixed.Narrow[int32](int64(v180) - int64(v206)) // eachAxis < (*pivot).relax
+	v437 := v180 - v206
+	v438 := p0[48]
+	v439 := int64(v230) * int64(v438)
+	fixed.Narrow[int32]((v439 + 1<<29) >> 30) // moment < (*pivot).relax
+	v440 := int32((v439 + 1<<29) >> 30)
+	v441 := int64(v429) * int64(v440)
+	v442 := p0[49]
+	v443 := int64(v230) * int64(v442)
+	fixed.Narrow[int32]((v443 + 1<<29) >> 30) // moment < (*pivot).relax
+	v444 := int32((v443 + 1<<29) >> 30)
+	v445 := int64(v432) * int64(v444)
+	v446 := v441 + v445
+	v447 := p0[50]
+	v448 := int64(v230) * int64(v447)
+	fixed.Narrow[int32]((v448 + 1<<29) >> 30) // moment < (*pivot).relax
+	v449 := int32((v448 + 1<<29) >> 30)
+	v450 := int64(v435) * int64(v449)
+	v451 := v446 + v450
+	v452 := int32((v451 + 1<<23) >> 24)
+	v453 := int32(p1.Swing[0])
+	v454 := int32(-536870912)
+	v455 := max(v453, v454)
+	v456 := int32(536870912)
+	v457 := min(v455, v456)
+	v458 := max(v452, v454)
+	v459 := min(v458, v456)
+	fixed.Narrow[int32](int64(v457) + int64(v459)) // (*pivot).relax
+	v460 := v457 + v459
+	v461 := int32(p2.Swing[0])
+	p1.Swing[0] = fixed.Q(v460)
+	v462 := int64(v430) * int64(v440)
+	v463 := int64(v433) * int64(v444)
+	v464 := v462 + v463
+	v465 := int64(v436) * int64(v449)
+	v466 := v464 + v465
+	v467 := int32((v466 + 1<<23) >> 24)
+	v468 := int32(p1.Swing[1])
+	v469 := max(v468, v454)
+	v470 := min(v469, v456)
+	v471 := max(v467, v454)
+	v472 := min(v471, v456)
+	fixed.Narrow[int32](int64(v470) + int64(v472)) // (*pivot).relax
+	v473 := v470 + v472
+	v474 := int32(p2.Swing[1])
+	p1.Swing[1] = fixed.Q(v473)
+	v475 := int64(v431) * int64(v440)
+	v476 := int64(v434) * int64(v444)
+	v477 := v475 + v476
+	v478 := int64(v437) * int64(v449)
+	v479 := v477 + v478
+	v480 := int32((v479 + 1<<23) >> 24)
+	v481 := int32(p1.Swing[2])
+	v482 := max(v481, v454)
+	v483 := min(v482, v456)
+	v484 := max(v480, v454)
+	v485 := min(v484, v456)
+	fixed.Narrow[int32](int64(v483) + int64(v485)) // (*pivot).relax
+	v486 := v483 + v485
+	v487 := int32(p2.Swing[2])
+	p1.Swing[2] = fixed.Q(v486)
+	fixed.Narrow[int32](int64(v51) - int64(v67)) // eachAxis < (*pivot).relax
+	v488 := v51 - v67
+	fixed.Narrow[int32](int64(v57) - int64(v68)) // eachAxis < (*pivot).relax
+	v489 := v57 - v68
+	fixed.Narrow[int32](int64(v63) - int64(v69)) // eachAxis < (*pivot).relax
+	v490 := v63 - v69
+	fixed.Narrow[int32](int64(v129) - int64(v141)) // eachAxis < (*pivot).relax
+	v491 := v129 - v141
+	fixed.Narrow[int32](int64(v133) - int64(v142)) // eachAxis < (*pivot).relax
+	v492 := v133 - v142
+	fixed.Narrow[int32](int64(v137) - int64(v143)) // eachAxis < (*pivot).relax
+	v493 := v137 - v143
+	fixed.Narrow[int32](int64(v195) - int64(v207)) // eachAxis < (*pivot).relax
+	v494 := v195 - v207
+	fixed.Narrow[int32](int64(v199) - int64(v208)) // eachAxis < (*pivot).relax
+	v495 := v199 - v208
+	fixed.Narrow[int32](int64(v203) - int64(v209)) // eachAxis < (*pivot).relax
+	v496 := v203 - v209
+	v497 := int64(v238) * int64(v438)
+	fixed.Narrow[int32]((v497 + 1<<29) >> 30) // moment < (*pivot).relax
+	v498 := int32((v497 + 1<<29) >> 30)
+	v499 := int64(v488) * int64(v498)
+	v500 := int64(v238) * int64(v442)
+	fixed.Narrow[int32]((v500 + 1<<29) >> 30) // moment < (*pivot).relax
+	v501 := int32((v500 + 1<<29) >> 30)
+	v502 := int64(v491) * int64(v501)
+	v503 := v499 + v502
+	v504 := int64(v238) * int64(v447)
+	fixed.Narrow[int32]((v504 + 1<<29) >> 30) // moment < (*pivot).relax
+	v505 := int32((v504 + 1<<29) >> 30)
+	v506 := int64(v494) * int64(v505)
+	v507 := v503 + v506
+	v508 := int32((v507 + 1<<23) >> 24)
+	v509 := max(v461, v454)
+	v510 := min(v509, v456)
+	v511 := max(v508, v454)
+	v512 := min(v511, v456)
+	fixed.Narrow[int32](int64(v510) + int64(v512)) // (*pivot).relax
+	v513 := v510 + v512
+	p2.Swing[0] = fixed.Q(v513)
+	v514 := int64(v489) * int64(v498)
+	v515 := int64(v492) * int64(v501)
+	v516 := v514 + v515
+	v517 := int64(v495) * int64(v505)
+	v518 := v516 + v517
+	v519 := int32((v518 + 1<<23) >> 24)
+	v520 := max(v474, v454)
+	v521 := min(v520, v456)
+	v522 := max(v519, v454)
+	v523 := min(v522, v456)
+	fixed.Narrow[int32](int64(v521) + int64(v523)) // (*pivot).relax
+	v524 := v521 + v523
+	p2.Swing[1] = fixed.Q(v524)
+	v525 := int64(v490) * int64(v498)
+	v526 := int64(v493) * int64(v501)
+	v527 := v525 + v526
+	v528 := int64(v496) * int64(v505)
+	v529 := v527 + v528
+	v530 := int32((v529 + 1<<23) >> 24)
+	v531 := max(v487, v454)
+	v532 := min(v531, v456)
+	v533 := max(v530, v454)
+	v534 := min(v533, v456)
+	fixed.Narrow[int32](int64(v532) + int64(v534)) // (*pivot).relax
+	v535 := v532 + v534
+	p2.Swing[2] = fixed.Q(v535)
+	v536 := p2.Parts[0]
+	fixed.Narrow[int32](v536 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v537 := int32(v536 >> 30)
+	v538 := p1.Parts[0]
+	fixed.Narrow[int32](v538 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v539 := int32(v538 >> 30)
+	fixed.Narrow[int32](int64(v537) - int64(v539)) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v540 := v537 - v539
+	v541 := p1.Parts[3]
+	fixed.Narrow[int32](v541 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v542 := int32(v541 >> 30)
+	v543 := p2.Parts[3]
+	fixed.Narrow[int32](v543 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v544 := int32(v543 >> 30)
+	v545 := p2.Parts[1]
+	fixed.Narrow[int32](v545 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v546 := int32(v545 >> 30)
+	v547 := p1.Parts[1]
+	fixed.Narrow[int32](v547 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v548 := int32(v547 >> 30)
+	fixed.Narrow[int32](int64(v546) - int64(v548)) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v549 := v546 - v548
+	v550 := p1.Parts[4]
+	fixed.Narrow[int32](v550 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v551 := int32(v550 >> 30)
+	v552 := p2.Parts[4]
+	fixed.Narrow[int32](v552 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v553 := int32(v552 >> 30)
+	v554 := p2.Parts[2]
+	fixed.Narrow[int32](v554 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v555 := int32(v554 >> 30)
+	v556 := p1.Parts[2]
+	fixed.Narrow[int32](v556 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v557 := int32(v556 >> 30)
+	fixed.Narrow[int32](int64(v555) - int64(v557)) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v558 := v555 - v557
+	v559 := p1.Parts[5]
+	fixed.Narrow[int32](v559 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v560 := int32(v559 >> 30)
+	v561 := p2.Parts[5]
+	fixed.Narrow[int32](v561 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v562 := int32(v561 >> 30)
+	v563 := int32(16777216)
+	v564 := int64(v540) * int64(v563)
+	v565 := int64(8388608)
+	v566 := v564 + v565
+	v567 := int64(v19) * int64(v542)
+	v568 := int64(v25) * int64(v551)
+	v569 := v567 + v568
+	v570 := int64(v31) * int64(v560)
+	v571 := v569 + v570
+	v572 := v566 + v571
+	v573 := int64(v51) * int64(v544)
+	v574 := int64(v57) * int64(v553)
+	v575 := v573 + v574
+	v576 := int64(v63) * int64(v562)
+	v577 := v575 + v576
+	v578 := v572 + v577
+	fixed.Narrow[int32](v578 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v579 := int32(v578 >> 32)
+	v580 := int32(-2097152)
+	v581 := max(v579, v580)
+	v582 := int32(2097152)
+	v583 := min(v581, v582)
+	fixed.Narrow[int32](max(int64(v583), -int64(v583))) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v584 := max(v583, -v583)
+	v585 := int32(2097151)
+	v586 := v584 > v585
+	fixed.Narrow[int32](int64(v583) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v587 := v583 << 8
+	v588 := int32(v578 >> 24)
+	v589 := v588
+	if v586 {
+		v589 = v587
+	}
+	v590 := int64(v549) * int64(v563)
+	v591 := v590 + v565
+	v592 := int64(v106) * int64(v542)
+	v593 := int64(v110) * int64(v551)
+	v594 := v592 + v593
+	v595 := int64(v114) * int64(v560)
+	v596 := v594 + v595
+	v597 := v591 + v596
+	v598 := int64(v129) * int64(v544)
+	v599 := int64(v133) * int64(v553)
+	v600 := v598 + v599
+	v601 := int64(v137) * int64(v562)
+	v602 := v600 + v601
+	v603 := v597 + v602
+	fixed.Narrow[int32](v603 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v604 := int32(v603 >> 32)
+	v605 := max(v604, v580)
+	v606 := min(v605, v582)
+	fixed.Narrow[int32](max(int64(v606), -int64(v606))) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v607 := max(v606, -v606)
+	v608 := v607 > v585
+	fixed.Narrow[int32](int64(v606) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v609 := v606 << 8
+	v610 := int32(v603 >> 24)
+	v611 := v610
+	if v608 {
+		v611 = v609
+	}
+	v612 := int64(v558) * int64(v563)
+	v613 := v612 + v565
+	v614 := int64(v172) * int64(v542)
+	v615 := int64(v176) * int64(v551)
+	v616 := v614 + v615
+	v617 := int64(v180) * int64(v560)
+	v618 := v616 + v617
+	v619 := v613 + v618
+	v620 := int64(v195) * int64(v544)
+	v621 := int64(v199) * int64(v553)
+	v622 := v620 + v621
+	v623 := int64(v203) * int64(v562)
+	v624 := v622 + v623
+	v625 := v619 + v624
+	fixed.Narrow[int32](v625 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v626 := int32(v625 >> 32)
+	v627 := max(v626, v580)
+	v628 := min(v627, v582)
+	fixed.Narrow[int32](max(int64(v628), -int64(v628))) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v629 := max(v628, -v628)
+	v630 := v629 > v585
+	fixed.Narrow[int32](int64(v628) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v631 := v628 << 8
+	v632 := int32(v625 >> 24)
+	v633 := v632
+	if v630 {
+		v633 = v631
+	}
+	v634 := int64(v422) * int64(v589)
+	v635 := int64(v425) * int64(v611)
+	v636 := v634 + v635
+	v637 := int64(v414) * int64(v633)
+	v638 := v636 + v637
+	fixed.Narrow[int32]((v638 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).relax
+	v639 := int32((v638 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v438) - int64(v639)) // eachAxis < (*pivot).wanted < (*pivot).relax
+	v640 := v438 - v639
+	v641 := int64(v425) * int64(v589)
+	v642 := int64(v428) * int64(v611)
+	v643 := v641 + v642
+	v644 := int64(v416) * int64(v633)
+	v645 := v643 + v644
+	fixed.Narrow[int32]((v645 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).relax
+	v646 := int32((v645 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v442) - int64(v646)) // eachAxis < (*pivot).wanted < (*pivot).relax
+	v647 := v442 - v646
+	v648 := int64(v414) * int64(v589)
+	v649 := int64(v416) * int64(v611)
+	v650 := v648 + v649
+	v651 := int64(v405) * int64(v633)
+	v652 := v650 + v651
+	fixed.Narrow[int32]((v652 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).relax
+	v653 := int32((v652 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v447) - int64(v653)) // eachAxis < (*pivot).wanted < (*pivot).relax
+	v654 := v447 - v653
+	v655 := int32(-268435456)
+	v656 := max(v640, v655)
+	v657 := int32(268435456)
+	v658 := min(v656, v657)
+	v659 := max(v647, v655)
+	v660 := min(v659, v657)
+	v661 := max(v654, v655)
+	v662 := min(v661, v657)
+	p0[48] = v658
+	p0[49] = v660
+	p0[50] = v662
+	fixed.Narrow[int32](int64(v658) - int64(v438)) // eachAxis < (*pivot).apply < (*pivot).relax
+	v663 := v658 - v438
+	fixed.Narrow[int32](int64(v660) - int64(v442)) // eachAxis < (*pivot).apply < (*pivot).relax
+	v664 := v660 - v442
+	fixed.Narrow[int32](int64(v662) - int64(v447)) // eachAxis < (*pivot).apply < (*pivot).relax
+	v665 := v662 - v447
+	v666 := int64(v230) * int64(v663)
+	v667 := v538 - v666
+	v668 := int64(v238) * int64(v663)
+	v669 := v536 + v668
+	v670 := int64(v230) * int64(v664)
+	v671 := v547 - v670
+	v672 := int64(v238) * int64(v664)
+	v673 := v545 + v672
+	v674 := int64(v230) * int64(v665)
+	v675 := v556 - v674
+	v676 := int64(v238) * int64(v665)
+	v677 := v554 + v676
+	fixed.Narrow[int32]((v666 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
+	v678 := int32((v666 + 1<<29) >> 30)
+	v679 := int64(v19) * int64(v678)
+	fixed.Narrow[int32]((v670 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
+	v680 := int32((v670 + 1<<29) >> 30)
+	v681 := int64(v106) * int64(v680)
+	v682 := v679 + v681
+	fixed.Narrow[int32]((v674 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
+	v683 := int32((v674 + 1<<29) >> 30)
+	v684 := int64(v172) * int64(v683)
+	v685 := v682 + v684
+	v686 := v685 << 6
+	v687 := v541 + v686
+	v688 := int64(v25) * int64(v678)
+	v689 := int64(v110) * int64(v680)
+	v690 := v688 + v689
+	v691 := int64(v176) * int64(v683)
+	v692 := v690 + v691
+	v693 := v692 << 6
+	v694 := v550 + v693
+	v695 := int64(v31) * int64(v678)
+	v696 := int64(v114) * int64(v680)
+	v697 := v695 + v696
+	v698 := int64(v180) * int64(v683)
+	v699 := v697 + v698
+	v700 := v699 << 6
+	v701 := v559 + v700
+	fixed.Narrow[int32]((v668 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
+	v702 := int32((v668 + 1<<29) >> 30)
+	v703 := int64(v51) * int64(v702)
+	fixed.Narrow[int32]((v672 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
+	v704 := int32((v672 + 1<<29) >> 30)
+	v705 := int64(v129) * int64(v704)
+	v706 := v703 + v705
+	fixed.Narrow[int32]((v676 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
+	v707 := int32((v676 + 1<<29) >> 30)
+	v708 := int64(v195) * int64(v707)
+	v709 := v706 + v708
+	v710 := v709 << 6
+	v711 := v543 + v710
+	v712 := int64(v57) * int64(v702)
+	v713 := int64(v133) * int64(v704)
+	v714 := v712 + v713
+	v715 := int64(v199) * int64(v707)
+	v716 := v714 + v715
+	v717 := v716 << 6
+	v718 := v552 + v717
+	v719 := int64(v63) * int64(v702)
+	v720 := int64(v137) * int64(v704)
+	v721 := v719 + v720
+	v722 := int64(v203) * int64(v707)
+	v723 := v721 + v722
+	v724 := v723 << 6
+	v725 := v561 + v724
+	p1.Parts[0] = v667
+	p1.Parts[1] = v671
+	p1.Parts[2] = v675
+	p1.Parts[3] = v687
+	p1.Parts[4] = v694
+	p1.Parts[5] = v701
+	p2.Parts[0] = v669
+	p2.Parts[1] = v673
+	p2.Parts[2] = v677
+	p2.Parts[3] = v711
+	p2.Parts[4] = v718
+	p2.Parts[5] = v725
+}
+
+func keepPivotsPortable(batches []pivotBatch, lanes []record.Lanes, strains []record.Strain, step *record.Step) {
+	for at := range lanes {
+		for lane := range min(lanes[at].Count, 8) {
+			keepPivotsLane(step, &batches[at].words[lane], &strains[lanes[at].Manifold[lane]])
+		}
+	}
+}
+
+func keepPivotsLane(p0 *record.Step, p1 *[52]int32, p2 *record.Strain) {
+	v0 := int32(33554432)
+	v1 := p0.ExtraBits
+	laneWithin(v1, 31) // (*pivot).keep
+	v2 := v0 << uint32(v1)
+	v3 := int32(0)
+	fixed.Narrow[int32](int64(v3) - int64(v2)) // (*pivot).keep
+	v4 := v3 - v2
+	v5 := p1[48]
+	v6 := max(v5, v4)
+	v7 := min(v2, v6)
+	v8 := int32(65536)
+	laneWithin(v1, 31) // (*pivot).keep
+	v9 := int32(uint32(v8) >> uint32(v1))
+	v10 := int64(v7) * int64(v9)
+	p2.Linear.X = fixed.Wide(v10)
+	fixed.Narrow[int32](max(int64(v5), -int64(v5))) // (*pivot).keep
+	v11 := max(v5, -v5)
+	v12 := max(v11, v3)
+	v13 := p1[49]
+	v14 := max(v13, v4)
+	v15 := min(v2, v14)
+	v16 := int64(v9) * int64(v15)
+	p2.Linear.Y = fixed.Wide(v16)
+	fixed.Narrow[int32](max(int64(v13), -int64(v13))) // (*pivot).keep
+	v17 := max(v13, -v13)
+	v18 := max(v12, v17)
+	v19 := p1[50]
+	v20 := max(v19, v4)
+	v21 := min(v2, v20)
+	v22 := int64(v9) * int64(v21)
+	p2.Linear.Z = fixed.Wide(v22)
+	fixed.Narrow[int32](max(int64(v19), -int64(v19))) // (*pivot).keep
+	v23 := max(v19, -v19)
+	v24 := max(v18, v23)
+	laneWithin(v1, 31) // (*pivot).keep
+	v25 := int32(uint32(v24) >> uint32(v1))
+	p2.Load = fixed.Q(v25)
+}
+
+func solveBlocksPortable(lanes []record.Lanes, blocks []record.Block, velocities []record.Velocity) {
+	for at := range lanes {
+		for lane := range min(lanes[at].Count, 8) {
+			solveBlocksLane(&blocks[lanes[at].Manifold[lane]], &velocities[lanes[at].BodyA[lane]], &velocities[lanes[at].BodyB[lane]])
+		}
+	}
+}
+
+func solveBlocksLane(p0 *record.Block, p1 *record.Velocity, p2 *record.Velocity) {
+	v0 := int32(p0.Shares[0])
+	v1 := p0.Shifts[0]
+	laneWithin(v1, 31) // solveBlock
+	v2 := v0 << uint32(v1)
+	v3 := int32(p0.Shares[1])
+	v4 := p0.Shifts[1]
+	laneWithin(v4, 31) // solveBlock
+	v5 := v3 << uint32(v4)
+	v6 := p2.Parts[0]
+	fixed.Narrow[int32](v6 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v7 := int32(v6 >> 30)
+	v8 := p1.Parts[0]
+	fixed.Narrow[int32](v8 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v9 := int32(v8 >> 30)
+	fixed.Narrow[int32](int64(v7) - int64(v9)) // motionOf < (*bodies).motion < solveBlock
+	v10 := v7 - v9
+	v11 := p1.Parts[3]
+	fixed.Narrow[int32](v11 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v12 := int32(v11 >> 30)
+	v13 := p2.Parts[3]
+	fixed.Narrow[int32](v13 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v14 := int32(v13 >> 30)
+	v15 := p2.Parts[1]
+	fixed.Narrow[int32](v15 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v16 := int32(v15 >> 30)
+	v17 := p1.Parts[1]
+	fixed.Narrow[int32](v17 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v18 := int32(v17 >> 30)
+	fixed.Narrow[int32](int64(v16) - int64(v18)) // motionOf < (*bodies).motion < solveBlock
+	v19 := v16 - v18
+	v20 := p1.Parts[4]
+	fixed.Narrow[int32](v20 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v21 := int32(v20 >> 30)
+	v22 := p2.Parts[4]
+	fixed.Narrow[int32](v22 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v23 := int32(v22 >> 30)
+	v24 := p2.Parts[2]
+	fixed.Narrow[int32](v24 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v25 := int32(v24 >> 30)
+	v26 := p1.Parts[2]
+	fixed.Narrow[int32](v26 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v27 := int32(v26 >> 30)
+	fixed.Narrow[int32](int64(v25) - int64(v27)) // motionOf < (*bodies).motion < solveBlock
+	v28 := v25 - v27
+	v29 := p1.Parts[5]
+	fixed.Narrow[int32](v29 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v30 := int32(v29 >> 30)
+	v31 := p2.Parts[5]
+	fixed.Narrow[int32](v31 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v32 := int32(v31 >> 30)
+	v33 := int32(536870912)
+	laneWithin(v1, 31) // solveBlock
+	v34 := int32(uint32(v33) >> uint32(v1))
+	v35 := int32(0)
+	fixed.Narrow[int32](int64(v35) - int64(v34)) // eachAxis < solveBlock
+	v36 := v35 - v34
+	v37 := max(v12, v36)
+	v38 := min(v34, v37)
+	laneWithin(v1, 31) // eachAxis < solveBlock
+	v39 := v38 << uint32(v1)
+	v40 := max(v21, v36)
+	v41 := min(v34, v40)
+	laneWithin(v1, 31) // eachAxis < solveBlock
+	v42 := v41 << uint32(v1)
+	v43 := max(v30, v36)
+	v44 := min(v34, v43)
+	laneWithin(v1, 31) // eachAxis < solveBlock
+	v45 := v44 << uint32(v1)
+	laneWithin(v4, 31) // solveBlock
+	v46 := int32(uint32(v33) >> uint32(v4))
+	fixed.Narrow[int32](int64(v35) - int64(v46)) // eachAxis < solveBlock
+	v47 := v35 - v46
+	v48 := max(v14, v47)
+	v49 := min(v46, v48)
+	laneWithin(v4, 31) // eachAxis < solveBlock
+	v50 := v49 << uint32(v4)
+	v51 := max(v23, v47)
+	v52 := min(v46, v51)
+	laneWithin(v4, 31) // eachAxis < solveBlock
+	v53 := v52 << uint32(v4)
+	v54 := max(v32, v47)
+	v55 := min(v46, v54)
+	laneWithin(v4, 31) // eachAxis < solveBlock
+	v56 := v55 << uint32(v4)
+	v57 := int32(p0.Rows[0].Direction.X)
+	v58 := int64(v57) * int64(v10)
+	v59 := int32(p0.Rows[0].Direction.Y)
+	v60 := int64(v59) * int64(v19)
+	v61 := v58 + v60
+	v62 := int32(p0.Rows[0].Direction.Z)
+	v63 := int64(v62) * int64(v28)
+	v64 := v61 + v63
+	v65 := int64(8388608)
+	v66 := v64 + v65
+	v67 := int32(p0.Rows[0].Angular[0].X)
+	v68 := int64(v39) * int64(v67)
+	v69 := int32(p0.Rows[0].Angular[0].Y)
+	v70 := int64(v42) * int64(v69)
+	v71 := v68 + v70
+	v72 := int32(p0.Rows[0].Angular[0].Z)
+	v73 := int64(v45) * int64(v72)
+	v74 := v71 + v73
+	v75 := v66 + v74
+	v76 := int32(p0.Rows[0].Angular[1].X)
+	v77 := int64(v50) * int64(v76)
+	v78 := int32(p0.Rows[0].Angular[1].Y)
+	v79 := int64(v53) * int64(v78)
+	v80 := v77 + v79
+	v81 := int32(p0.Rows[0].Angular[1].Z)
+	v82 := int64(v56) * int64(v81)
+	v83 := v80 + v82
+	v84 := v75 + v83
+	fixed.Narrow[int32](v84 >> 32) // saturated < solveBlock
+	v85 := int32(v84 >> 32)
+	v86 := int32(-2097152)
+	v87 := max(v85, v86)
+	v88 := int32(2097152)
+	v89 := min(v87, v88)
+	fixed.Narrow[int32](max(int64(v89), -int64(v89))) // saturated < solveBlock
+	v90 := max(v89, -v89)
+	v91 := int32(2097151)
+	v92 := v90 > v91
+	fixed.Narrow[int32](int64(v89) << 8) // saturated < solveBlock
+	v93 := v89 << 8
+	v94 := int32(v84 >> 24)
+	v95 := v94
+	if v92 {
+		v95 = v93
+	}
+	v96 := int32(p0.Rows[0].Impulse)
+	fixed.Narrow[int32](int64(v95) - int64(v96)) // solveBlock
+	v97 := v95 - v96
+	v98 := int32(p0.Rows[0].Push.Low)
+	v99 := max(v97, v98)
+	v100 := int32(p0.Rows[0].Push.High)
+	v101 := min(v100, v99)
+	fixed.Narrow[int32](int64(v101) - int64(v97)) // solveBlock
+	v102 := v101 - v97
+	v103 := int32(p0.Rows[0].Push.Firmness)
+	v104 := int64(v102) * int64(v103)
+	fixed.Narrow[int32]((v104 + 1<<29) >> 30) // solveBlock
+	v105 := int32((v104 + 1<<29) >> 30)
+	v106 := int32(p0.Rows[0].Push.Preload)
+	fixed.Narrow[int32](int64(v105) + int64(v106)) // solveBlock
+	v107 := v105 + v106
+	v108 := int32(p0.Rows[0].Most)
+	fixed.Narrow[int32](int64(v35) - int64(v108)) // solveBlock
+	v109 := v35 - v108
+	v110 := max(v107, v109)
+	v111 := min(v108, v110)
+	p0.Rows[0].Impulse = fixed.Q(v111)
+	fixed.Narrow[int32](int64(v111) - int64(v96)) // solveBlock
+	v112 := v111 - v96
+	v113 := int64(v57) * int64(v112)
+	fixed.Narrow[int32]((v113 + 1<<23) >> 24) // eachAxis < solveBlock
+	v114 := int32((v113 + 1<<23) >> 24)
+	v115 := int64(v59) * int64(v112)
+	fixed.Narrow[int32]((v115 + 1<<23) >> 24) // eachAxis < solveBlock
+	v116 := int32((v115 + 1<<23) >> 24)
+	v117 := int64(v62) * int64(v112)
+	fixed.Narrow[int32]((v117 + 1<<23) >> 24) // eachAxis < solveBlock
+	v118 := int32((v117 + 1<<23) >> 24)
+	v119 := int64(v0) * int64(v114)
+	v120 := v8 - v119
+	v121 := int64(v3) * int64(v114)
+	v122 := v6 + v121
+	v123 := int64(v0) * int64(v116)
+	v124 := v17 - v123
+	v125 := int64(v3) * int64(v116)
+	v126 := v15 + v125
+	v127 := int64(v0) * int64(v118)
+	v128 := v26 - v127
+	v129 := int64(v3) * int64(v118)
+	v130 := v24 + v129
+	v131 := int64(v2) * int64(v112)
+	fixed.Narrow[int32]((v131 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v132 := int32((v131 + 1<<29) >> 30)
+	v133 := int64(v67) * int64(v132)
+	v134 := v133 << 6
+	v135 := v11 + v134
+	v136 := int64(v69) * int64(v132)
+	v137 := v136 << 6
+	v138 := v20 + v137
+	v139 := int64(v72) * int64(v132)
+	v140 := v139 << 6
+	v141 := v29 + v140
+	v142 := int64(v5) * int64(v112)
+	fixed.Narrow[int32]((v142 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v143 := int32((v142 + 1<<29) >> 30)
+	v144 := int64(v76) * int64(v143)
+	v145 := v144 << 6
+	v146 := v13 + v145
+	v147 := int64(v78) * int64(v143)
+	v148 := v147 << 6
+	v149 := v22 + v148
+	v150 := int64(v81) * int64(v143)
+	v151 := v150 << 6
+	v152 := v31 + v151
+	fixed.Narrow[int32](v122 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v153 := int32(v122 >> 30)
+	fixed.Narrow[int32](v120 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v154 := int32(v120 >> 30)
+	fixed.Narrow[int32](int64(v153) - int64(v154)) // motionOf < (*bodies).motion < solveBlock
+	v155 := v153 - v154
+	fixed.Narrow[int32](v135 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v156 := int32(v135 >> 30)
+	fixed.Narrow[int32](v146 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v157 := int32(v146 >> 30)
+	fixed.Narrow[int32](v126 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v158 := int32(v126 >> 30)
+	fixed.Narrow[int32](v124 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v159 := int32(v124 >> 30)
+	fixed.Narrow[int32](int64(v158) - int64(v159)) // motionOf < (*bodies).motion < solveBlock
+	v160 := v158 - v159
+	fixed.Narrow[int32](v138 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v161 := int32(v138 >> 30)
+	fixed.Narrow[int32](v149 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v162 := int32(v149 >> 30)
+	fixed.Narrow[int32](v130 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v163 := int32(v130 >> 30)
+	fixed.Narrow[int32](v128 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v164 := int32(v128 >> 30)
+	fixed.Narrow[int32](int64(v163) - int64(v164)) // motionOf < (*bodies).motion < solveBlock
+	v165 := v163 - v164
+	fixed.Narrow[int32](v141 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v166 := int32(v141 >> 30)
+	fixed.Narrow[int32](v152 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v167 := int32(v152 >> 30)
+	v168 := max(v36, v156)
+	v169 := min(v34, v168)
+	laneWithin(v1, 31) // eachAxis < solveBlock
+	v170 := v169 << uint32(v1)
+	v171 := max(v36, v161)
+	v172 := min(v34, v171)
+	laneWithin(v1, 31) // eachAxis < solveBlock
+	v173 := v172 << uint32(v1)
+	v174 := max(v36, v166)
+	v175 := min(v34, v174)
+	laneWithin(v1, 31) // eachAxis < solveBlock
+	v176 := v175 << uint32(v1)
+	v177 := max(v47, v157)
+	v178 := min(v46, v177)
+	laneWithin(v4, 31) // eachAxis < solveBlock
+	v179 := v178 << uint32(v4)
+	v180 := max(v47, v162)
+	v181 := min(v46, v180)
+	laneWithin(v4, 31) // eachAxis < solveBlock
+	v182 := v181 << uint32(v4)
+	v183 := max(v47, v167)
+	v184 := min(v46, v183)
+	laneWithin(v4, 31) // eachAxis < solveBlock
+	v185 := v184 << uint32(v4)
+	v186 := int32(p0.Rows[1].Direction.X)
+	v187 := int64(v186) * int64(v155)
+	v188 := int32(p0.Rows[1].Direction.Y)
+	v189 := int64(v188) * int64(v160)
+	v190 := v187 + v189
+	v191 := int32(p0.Rows[1].Direction.Z)
+	v192 := int64(v191) * int64(v165)
+	v193 := v190 + v192
+	v194 := v193 + v65
+	v195 := int32(p0.Rows[1].Angular[0].X)
+	v196 := int64(v170) * int64(v195)
+	v197 := int32(p0.Rows[1].Angular[0].Y)
+	v198 := int64(v173) * int64(v197)
+	v199 := v196 + v198
+	v200 := int32(p0.Rows[1].Angular[0].Z)
+	v201 := int64(v176) * int64(v200)
+	v202 := v199 + v201
+	v203 := v194 + v202
+	v204 := int32(p0.Rows[1].Angular[1].X)
+	v205 := int64(v179) * int64(v204)
+	v206 := int32(p0.Rows[1].Angular[1].Y)
+	v207 := int64(v182) * int64(v206)
+	v208 := v205 + v207
+	v209 := int32(p0.Rows[1].Angular[1].Z)
+	v210 := int64(v185) * int64(v209)
+	v211 := v208 + v210
+	v212 := v203 + v211
+	fixed.Narrow[int32](v212 >> 32) // saturated < solveBlock
+	v213 := int32(v212 >> 32)
+	v214 := max(v213, v86)
+	v215 := min(v214, v88)
+	fixed.Narrow[int32](max(int64(v215), -int64(v215))) // saturated < solveBlock
+	v216 := max(v215, -v215)
+	v217 := v216 > v91
+	fixed.Narrow[int32](int64(v215) << 8) // saturated < solveBlock
+	v218 := v215 << 8
+	v219 := int32(v212 >> 24)
+	v220 := v219
+	if v217 {
+		v220 = v218
+	}
+	v221 := int32(p0.Rows[1].Impulse)
+	fixed.Narrow[int32](int64(v220) - int64(v221)) // solveBlock
+	v222 := v220 - v221
+	v223 := int32(p0.Rows[1].Push.Low)
+	v224 := max(v222, v223)
+	v225 := int32(p0.Rows[1].Push.High)
+	v226 := min(v225, v224)
+	fixed.Narrow[int32](int64(v226) - int64(v222)) // solveBlock
+	v227 := v226 - v222
+	v228 := int32(p0.Rows[1].Push.Firmness)
+	v229 := int64(v227) * int64(v228)
+	fixed.Narrow[int32]((v229 + 1<<29) >> 30) // solveBlock
+	v230 := int32((v229 + 1<<29) >> 30)
+	v231 := int32(p0.Rows[1].Push.Preload)
+	fixed.Narrow[int32](int64(v230) + int64(v231)) // solveBlock
+	v232 := v230 + v231
+	v233 := int32(p0.Rows[1].Most)
+	fixed.Narrow[int32](int64(v35) - int64(v233)) // solveBlock
+	v234 := v35 - v233
+	v235 := max(v232, v234)
+	v236 := min(v233, v235)
+	p0.Rows[1].Impulse = fixed.Q(v236)
+	fixed.Narrow[int32](int64(v236) - int64(v221)) // solveBlock
+	v237 := v236 - v221
+	v238 := int64(v186) * int64(v237)
+	fixed.Narrow[int32]((v238 + 1<<23) >> 24) // eachAxis < solveBlock
+	v239 := int32((v238 + 1<<23) >> 24)
+	v240 := int64(v188) * int64(v237)
+	fixed.Narrow[int32]((v240 + 1<<23) >> 24) // eachAxis < solveBlock
+	v241 := int32((v240 + 1<<23) >> 24)
+	v242 := int64(v191) * int64(v237)
+	fixed.Narrow[int32]((v242 + 1<<23) >> 24) // eachAxis < solveBlock
+	v243 := int32((v242 + 1<<23) >> 24)
+	v244 := int64(v0) * int64(v239)
+	v245 := v120 - v244
+	v246 := int64(v3) * int64(v239)
+	v247 := v122 + v246
+	v248 := int64(v0) * int64(v241)
+	v249 := v124 - v248
+	v250 := int64(v3) * int64(v241)
+	v251 := v126 + v250
+	v252 := int64(v0) * int64(v243)
+	v253 := v128 - v252
+	v254 := int64(v3) * int64(v243)
+	v255 := v130 + v254
+	v256 := int64(v2) * int64(v237)
+	fixed.Narrow[int32]((v256 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v257 := int32((v256 + 1<<29) >> 30)
+	v258 := int64(v195) * int64(v257)
+	v259 := v258 << 6
+	v260 := v135 + v259
+	v261 := int64(v197) * int64(v257)
+	v262 := v261 << 6
+	v263 := v138 + v262
+	v264 := int64(v200) * int64(v257)
+	v265 := v264 << 6
+	v266 := v141 + v265
+	v267 := int64(v5) * int64(v237)
+	fixed.Narrow[int32]((v267 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v268 := int32((v267 + 1<<29) >> 30)
+	v269 := int64(v204) * int64(v268)
+	v270 := v269 << 6
+	v271 := v146 + v270
+	v272 := int64(v206) * int64(v268)
+	v273 := v272 << 6
+	v274 := v149 + v273
+	v275 := int64(v209) * int64(v268)
+	v276 := v275 << 6
+	v277 := v152 + v276
+	fixed.Narrow[int32](v247 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v278 := int32(v247 >> 30)
+	fixed.Narrow[int32](v245 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v279 := int32(v245 >> 30)
+	fixed.Narrow[int32](int64(v278) - int64(v279)) // motionOf < (*bodies).motion < solveBlock
+	v280 := v278 - v279
+	fixed.Narrow[int32](v260 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v281 := int32(v260 >> 30)
+	fixed.Narrow[int32](v271 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v282 := int32(v271 >> 30)
+	fixed.Narrow[int32](v251 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v283 := int32(v251 >> 30)
+	fixed.Narrow[int32](v249 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v284 := int32(v249 >> 30)
+	fixed.Narrow[int32](int64(v283) - int64(v284)) // motionOf < (*bodies).motion < solveBlock
+	v285 := v283 - v284
+	fixed.Narrow[int32](v263 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v286 := int32(v263 >> 30)
+	fixed.Narrow[int32](v274 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v287 := int32(v274 >> 30)
+	fixed.Narrow[int32](v255 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v288 := int32(v255 >> 30)
+	fixed.Narrow[int32](v253 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v289 := int32(v253 >> 30)
+	fixed.Narrow[int32](int64(v288) - int64(v289)) // motionOf < (*bodies).motion < solveBlock
+	v290 := v288 - v289
+	fixed.Narrow[int32](v266 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v291 := int32(v266 >> 30)
+	fixed.Narrow[int32](v277 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v292 := int32(v277 >> 30)
+	v293 := max(v36, v281)
+	v294 := min(v34, v293)
+	laneWithin(v1, 31) // eachAxis < solveBlock
+	v295 := v294 << uint32(v1)
+	v296 := max(v36, v286)
+	v297 := min(v34, v296)
+	laneWithin(v1, 31) // eachAxis < solveBlock
+	v298 := v297 << uint32(v1)
+	v299 := max(v36, v291)
+	v300 := min(v34, v299)
+	laneWithin(v1, 31) // eachAxis < solveBlock
+	v301 := v300 << uint32(v1)
+	v302 := max(v47, v282)
+	v303 := min(v46, v302)
+	laneWithin(v4, 31) // eachAxis < solveBlock
+	v304 := v303 << uint32(v4)
+	v305 := max(v47, v287)
+	v306 := min(v46, v305)
+	laneWithin(v4, 31) // eachAxis < solveBlock
+	v307 := v306 << uint32(v4)
+	v308 := max(v47, v292)
+	v309 := min(v46, v308)
+	laneWithin(v4, 31) // eachAxis < solveBlock
+	v310 := v309 << uint32(v4)
+	v311 := int32(p0.Rows[2].Direction.X)
+	v312 := int64(v311) * int64(v280)
+	v313 := int32(p0.Rows[2].Direction.Y)
+	v314 := int64(v313) * int64(v285)
+	v315 := v312 + v314
+	v316 := int32(p0.Rows[2].Direction.Z)
+	v317 := int64(v316) * int64(v290)
+	v318 := v315 + v317
+	v319 := v318 + v65
+	v320 := int32(p0.Rows[2].Angular[0].X)
+	v321 := int64(v295) * int64(v320)
+	v322 := int32(p0.Rows[2].Angular[0].Y)
+	v323 := int64(v298) * int64(v322)
+	v324 := v321 + v323
+	v325 := int32(p0.Rows[2].Angular[0].Z)
+	v326 := int64(v301) * int64(v325)
+	v327 := v324 + v326
+	v328 := v319 + v327
+	v329 := int32(p0.Rows[2].Angular[1].X)
+	v330 := int64(v304) * int64(v329)
+	v331 := int32(p0.Rows[2].Angular[1].Y)
+	v332 := int64(v307) * int64(v331)
+	v333 := v330 + v332
+	v334 := int32(p0.Rows[2].Angular[1].Z)
+	v335 := int64(v310) * int64(v334)
+	v336 := v333 + v335
+	v337 := v328 + v336
+	fixed.Narrow[int32](v337 >> 32) // saturated < solveBlock
+	v338 := int32(v337 >> 32)
+	v339 := max(v338, v86)
+	v340 := min(v339, v88)
+	fixed.Narrow[int32](max(int64(v340), -int64(v340))) // saturated < solveBlock
+	v341 := max(v340, -v340)
+	v342 := v341 > v91
+	fixed.Narrow[int32](int64(v340) << 8) // saturated < solveBlock
+	v343 := v340 << 8
+	v344 := int32(v337 >> 24)
+	v345 := v344
+	if v342 {
+		v345 = v343
+	}
+	v346 := int32(p0.Rows[2].Impulse)
+	fixed.Narrow[int32](int64(v345) - int64(v346)) // solveBlock
+	v347 := v345 - v346
+	v348 := int32(p0.Rows[2].Push.Low)
+	v349 := max(v347, v348)
+	v350 := int32(p0.Rows[2].Push.High)
+	v351 := min(v350, v349)
+	fixed.Narrow[int32](int64(v351) - int64(v347)) // solveBlock
+	v352 := v351 - v347
+	v353 := int32(p0.Rows[2].Push.Firmness)
+	v354 := int64(v352) * int64(v353)
+	fixed.Narrow[int32]((v354 + 1<<29) >> 30) // solveBlock
+	v355 := int32((v354 + 1<<29) >> 30)
+	v356 := int32(p0.Rows[2].Push.Preload)
+	fixed.Narrow[int32](int64(v355) + int64(v356)) // solveBlock
+	v357 := v355 + v356
+	v358 := int32(p0.Rows[2].Most)
+	fixed.Narrow[int32](int64(v35) - int64(v358)) // solveBlock
+	v359 := v35 - v358
+	v360 := max(v357, v359)
+	v361 := min(v358, v360)
+	p0.Rows[2].Impulse = fixed.Q(v361)
+	fixed.Narrow[int32](int64(v361) - int64(v346)) // solveBlock
+	v362 := v361 - v346
+	v363 := int64(v311) * int64(v362)
+	fixed.Narrow[int32]((v363 + 1<<23) >> 24) // eachAxis < solveBlock
+	v364 := int32((v363 + 1<<23) >> 24)
+	v365 := int64(v313) * int64(v362)
+	fixed.Narrow[int32]((v365 + 1<<23) >> 24) // eachAxis < solveBlock
+	v366 := int32((v365 + 1<<23) >> 24)
+	v367 := int64(v316) * int64(v362)
+	fixed.Narrow[int32]((v367 + 1<<23) >> 24) // eachAxis < solveBlock
+	v368 := int32((v367 + 1<<23) >> 24)
+	v369 := int64(v0) * int64(v364)
+	v370 := v245 - v369
+	v371 := int64(v3) * int64(v364)
+	v372 := v247 + v371
+	v373 := int64(v0) * int64(v366)
+	v374 := v249 - v373
+	v375 := int64(v3) * int64(v366)
+	v376 := v251 + v375
+	v377 := int64(v0) * int64(v368)
+	v378 := v253 - v377
+	v379 := int64(v3) * int64(v368)
+	v380 := v255 + v379
+	v381 := int64(v2) * int64(v362)
+	fixed.Narrow[int32]((v381 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v382 := int32((v381 + 1<<29) >> 30)
+	v383 := int64(v320) * int64(v382)
+	v384 := v383 << 6
+	v385 := v260 + v384
+	v386 := int64(v322) * int64(v382)
+	v387 := v386 << 6
+	v388 := v263 + v387
+	v389 := int64(v325) * int64(v382)
+	v390 := v389 << 6
+	v391 := v266 + v390
+	v392 := int64(v5) * int64(v362)
+	fixed.Narrow[int32]((v392 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v393 := int32((v392 + 1<<29) >> 30)
+	v394 := int64(v329) * int64(v393)
+	v395 := v394 << 6
+	v396 := v271 + v395
+	v397 := int64(v331) * int64(v393)
+	v398 := v397 << 6
+	v399 := v274 + v398
+	v400 := int64(v334) * int64(v393)
+	v401 := v400 << 6
+	v402 := v277 + v401
+	p1.Parts[0] = v370
+	p1.Parts[1] = v374
+	p1.Parts[2] = v378
+	p1.Parts[3] = v385
+	p1.Parts[4] = v388
+	p1.Parts[5] = v391
+	p2.Parts[0] = v372
+	p2.Parts[1] = v376
+	p2.Parts[2] = v380
+	p2.Parts[3] = v396
+	p2.Parts[4] = v399
+	p2.Parts[5] = v402
+}
+
+func relaxBlocksPortable(lanes []record.Lanes, blocks []record.Block, velocities []record.Velocity) {
+	for at := range lanes {
+		for lane := range min(lanes[at].Count, 8) {
+			relaxBlocksLane(&blocks[lanes[at].Manifold[lane]], &velocities[lanes[at].BodyA[lane]], &velocities[lanes[at].BodyB[lane]])
+		}
+	}
+}
+
+func relaxBlocksLane(p0 *record.Block, p1 *record.Velocity, p2 *record.Velocity) {
+	v0 := int32(p0.Shares[0])
+	v1 := p0.Shifts[0]
+	laneWithin(v1, 31) // solveBlock
+	v2 := v0 << uint32(v1)
+	v3 := int32(p0.Shares[1])
+	v4 := p0.Shifts[1]
+	laneWithin(v4, 31) // solveBlock
+	v5 := v3 << uint32(v4)
+	v6 := p2.Parts[0]
+	fixed.Narrow[int32](v6 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v7 := int32(v6 >> 30)
+	v8 := p1.Parts[0]
+	fixed.Narrow[int32](v8 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v9 := int32(v8 >> 30)
+	fixed.Narrow[int32](int64(v7) - int64(v9)) // motionOf < (*bodies).motion < solveBlock
+	v10 := v7 - v9
+	v11 := p1.Parts[3]
+	fixed.Narrow[int32](v11 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v12 := int32(v11 >> 30)
+	v13 := p2.Parts[3]
+	fixed.Narrow[int32](v13 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v14 := int32(v13 >> 30)
+	v15 := p2.Parts[1]
+	fixed.Narrow[int32](v15 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v16 := int32(v15 >> 30)
+	v17 := p1.Parts[1]
+	fixed.Narrow[int32](v17 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v18 := int32(v17 >> 30)
+	fixed.Narrow[int32](int64(v16) - int64(v18)) // motionOf < (*bodies).motion < solveBlock
+	v19 := v16 - v18
+	v20 := p1.Parts[4]
+	fixed.Narrow[int32](v20 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v21 := int32(v20 >> 30)
+	v22 := p2.Parts[4]
+	fixed.Narrow[int32](v22 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v23 := int32(v22 >> 30)
+	v24 := p2.Parts[2]
+	fixed.Narrow[int32](v24 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v25 := int32(v24 >> 30)
+	v26 := p1.Parts[2]
+	fixed.Narrow[int32](v26 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v27 := int32(v26 >> 30)
+	fixed.Narrow[int32](int64(v25) - int64(v27)) // motionOf < (*bodies).motion < solveBlock
+	v28 := v25 - v27
+	v29 := p1.Parts[5]
+	fixed.Narrow[int32](v29 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v30 := int32(v29 >> 30)
+	v31 := p2.Parts[5]
+	fixed.Narrow[int32](v31 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v32 := int32(v31 >> 30)
+	v33 := int32(536870912)
+	laneWithin(v1, 31) // solveBlock
+	v34 := int32(uint32(v33) >> uint32(v1))
+	v35 := int32(0)
+	fixed.Narrow[int32](int64(v35) - int64(v34)) // eachAxis < solveBlock
+	v36 := v35 - v34
+	v37 := max(v12, v36)
+	v38 := min(v34, v37)
+	laneWithin(v1, 31) // eachAxis < solveBlock
+	v39 := v38 << uint32(v1)
+	v40 := max(v21, v36)
+	v41 := min(v34, v40)
+	laneWithin(v1, 31) // eachAxis < solveBlock
+	v42 := v41 << uint32(v1)
+	v43 := max(v30, v36)
+	v44 := min(v34, v43)
+	laneWithin(v1, 31) // eachAxis < solveBlock
+	v45 := v44 << uint32(v1)
+	laneWithin(v4, 31) // solveBlock
+	v46 := int32(uint32(v33) >> uint32(v4))
+	fixed.Narrow[int32](int64(v35) - int64(v46)) // eachAxis < solveBlock
+	v47 := v35 - v46
+	v48 := max(v14, v47)
+	v49 := min(v46, v48)
+	laneWithin(v4, 31) // eachAxis < solveBlock
+	v50 := v49 << uint32(v4)
+	v51 := max(v23, v47)
+	v52 := min(v46, v51)
+	laneWithin(v4, 31) // eachAxis < solveBlock
+	v53 := v52 << uint32(v4)
+	v54 := max(v32, v47)
+	v55 := min(v46, v54)
+	laneWithin(v4, 31) // eachAxis < solveBlock
+	v56 := v55 << uint32(v4)
+	v57 := int32(p0.Rows[0].Direction.X)
+	v58 := int64(v57) * int64(v10)
+	v59 := int32(p0.Rows[0].Direction.Y)
+	v60 := int64(v59) * int64(v19)
+	v61 := v58 + v60
+	v62 := int32(p0.Rows[0].Direction.Z)
+	v63 := int64(v62) * int64(v28)
+	v64 := v61 + v63
+	v65 := int64(8388608)
+	v66 := v64 + v65
+	v67 := int32(p0.Rows[0].Angular[0].X)
+	v68 := int64(v39) * int64(v67)
+	v69 := int32(p0.Rows[0].Angular[0].Y)
+	v70 := int64(v42) * int64(v69)
+	v71 := v68 + v70
+	v72 := int32(p0.Rows[0].Angular[0].Z)
+	v73 := int64(v45) * int64(v72)
+	v74 := v71 + v73
+	v75 := v66 + v74
+	v76 := int32(p0.Rows[0].Angular[1].X)
+	v77 := int64(v50) * int64(v76)
+	v78 := int32(p0.Rows[0].Angular[1].Y)
+	v79 := int64(v53) * int64(v78)
+	v80 := v77 + v79
+	v81 := int32(p0.Rows[0].Angular[1].Z)
+	v82 := int64(v56) * int64(v81)
+	v83 := v80 + v82
+	v84 := v75 + v83
+	fixed.Narrow[int32](v84 >> 32) // saturated < solveBlock
+	v85 := int32(v84 >> 32)
+	v86 := int32(-2097152)
+	v87 := max(v85, v86)
+	v88 := int32(2097152)
+	v89 := min(v87, v88)
+	fixed.Narrow[int32](max(int64(v89), -int64(v89))) // saturated < solveBlock
+	v90 := max(v89, -v89)
+	v91 := int32(2097151)
+	v92 := v90 > v91
+	fixed.Narrow[int32](int64(v89) << 8) // saturated < solveBlock
+	v93 := v89 << 8
+	v94 := int32(v84 >> 24)
+	v95 := v94
+	if v92 {
+		v95 = v93
+	}
+	v96 := int32(p0.Rows[0].Impulse)
+	fixed.Narrow[int32](int64(v95) - int64(v96)) // solveBlock
+	v97 := v95 - v96
+	v98 := int32(p0.Rows[0].Relax.Low)
+	v99 := max(v97, v98)
+	v100 := int32(p0.Rows[0].Relax.High)
+	v101 := min(v100, v99)
+	fixed.Narrow[int32](int64(v101) - int64(v97)) // solveBlock
+	v102 := v101 - v97
+	v103 := int32(p0.Rows[0].Relax.Firmness)
+	v104 := int64(v102) * int64(v103)
+	fixed.Narrow[int32]((v104 + 1<<29) >> 30) // solveBlock
+	v105 := int32((v104 + 1<<29) >> 30)
+	v106 := int32(p0.Rows[0].Relax.Preload)
+	fixed.Narrow[int32](int64(v105) + int64(v106)) // solveBlock
+	v107 := v105 + v106
+	v108 := int32(p0.Rows[0].Most)
+	fixed.Narrow[int32](int64(v35) - int64(v108)) // solveBlock
+	v109 := v35 - v108
+	v110 := max(v107, v109)
+	v111 := min(v108, v110)
+	p0.Rows[0].Impulse = fixed.Q(v111)
+	fixed.Narrow[int32](int64(v111) - int64(v96)) // solveBlock
+	v112 := v111 - v96
+	v113 := int64(v57) * int64(v112)
+	fixed.Narrow[int32]((v113 + 1<<23) >> 24) // eachAxis < solveBlock
+	v114 := int32((v113 + 1<<23) >> 24)
+	v115 := int64(v59) * int64(v112)
+	fixed.Narrow[int32]((v115 + 1<<23) >> 24) // eachAxis < solveBlock
+	v116 := int32((v115 + 1<<23) >> 24)
+	v117 := int64(v62) * int64(v112)
+	fixed.Narrow[int32]((v117 + 1<<23) >> 24) // eachAxis < solveBlock
+	v118 := int32((v117 + 1<<23) >> 24)
+	v119 := int64(v0) * int64(v114)
+	v120 := v8 - v119
+	v121 := int64(v3) * int64(v114)
+	v122 := v6 + v121
+	v123 := int64(v0) * int64(v116)
+	v124 := v17 - v123
+	v125 := int64(v3) * int64(v116)
+	v126 := v15 + v125
+	v127 := int64(v0) * int64(v118)
+	v128 := v26 - v127
+	v129 := int64(v3) * int64(v118)
+	v130 := v24 + v129
+	v131 := int64(v2) * int64(v112)
+	fixed.Narrow[int32]((v131 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v132 := int32((v131 + 1<<29) >> 30)
+	v133 := int64(v67) * int64(v132)
+	v134 := v133 << 6
+	v135 := v11 + v134
+	v136 := int64(v69) * int64(v132)
+	v137 := v136 << 6
+	v138 := v20 + v137
+	v139 := int64(v72) * int64(v132)
+	v140 := v139 << 6
+	v141 := v29 + v140
+	v142 := int64(v5) * int64(v112)
+	fixed.Narrow[int32]((v142 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v143 := int32((v142 + 1<<29) >> 30)
+	v144 := int64(v76) * int64(v143)
+	v145 := v144 << 6
+	v146 := v13 + v145
+	v147 := int64(v78) * int64(v143)
+	v148 := v147 << 6
+	v149 := v22 + v148
+	v150 := int64(v81) * int64(v143)
+	v151 := v150 << 6
+	v152 := v31 + v151
+	fixed.Narrow[int32](v122 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v153 := int32(v122 >> 30)
+	fixed.Narrow[int32](v120 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v154 := int32(v120 >> 30)
+	fixed.Narrow[int32](int64(v153) - int64(v154)) // motionOf < (*bodies).motion < solveBlock
+	v155 := v153 - v154
+	fixed.Narrow[int32](v135 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v156 := int32(v135 >> 30)
+	fixed.Narrow[int32](v146 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v157 := int32(v146 >> 30)
+	fixed.Narrow[int32](v126 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v158 := int32(v126 >> 30)
+	fixed.Narrow[int32](v124 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v159 := int32(v124 >> 30)
+	fixed.Narrow[int32](int64(v158) - int64(v159)) // motionOf < (*bodies).motion < solveBlock
+	v160 := v158 - v159
+	fixed.Narrow[int32](v138 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v161 := int32(v138 >> 30)
+	fixed.Narrow[int32](v149 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v162 := int32(v149 >> 30)
+	fixed.Narrow[int32](v130 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v163 := int32(v130 >> 30)
+	fixed.Narrow[int32](v128 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v164 := int32(v128 >> 30)
+	fixed.Narrow[int32](int64(v163) - int64(v164)) // motionOf < (*bodies).motion < solveBlock
+	v165 := v163 - v164
+	fixed.Narrow[int32](v141 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v166 := int32(v141 >> 30)
+	fixed.Narrow[int32](v152 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v167 := int32(v152 >> 30)
+	v168 := max(v36, v156)
+	v169 := min(v34, v168)
+	laneWithin(v1, 31) // eachAxis < solveBlock
+	v170 := v169 << uint32(v1)
+	v171 := max(v36, v161)
+	v172 := min(v34, v171)
+	laneWithin(v1, 31) // eachAxis < solveBlock
+	v173 := v172 << uint32(v1)
+	v174 := max(v36, v166)
+	v175 := min(v34, v174)
+	laneWithin(v1, 31) // eachAxis < solveBlock
+	v176 := v175 << uint32(v1)
+	v177 := max(v47, v157)
+	v178 := min(v46, v177)
+	laneWithin(v4, 31) // eachAxis < solveBlock
+	v179 := v178 << uint32(v4)
+	v180 := max(v47, v162)
+	v181 := min(v46, v180)
+	laneWithin(v4, 31) // eachAxis < solveBlock
+	v182 := v181 << uint32(v4)
+	v183 := max(v47, v167)
+	v184 := min(v46, v183)
+	laneWithin(v4, 31) // eachAxis < solveBlock
+	v185 := v184 << uint32(v4)
+	v186 := int32(p0.Rows[1].Direction.X)
+	v187 := int64(v186) * int64(v155)
+	v188 := int32(p0.Rows[1].Direction.Y)
+	v189 := int64(v188) * int64(v160)
+	v190 := v187 + v189
+	v191 := int32(p0.Rows[1].Direction.Z)
+	v192 := int64(v191) * int64(v165)
+	v193 := v190 + v192
+	v194 := v193 + v65
+	v195 := int32(p0.Rows[1].Angular[0].X)
+	v196 := int64(v170) * int64(v195)
+	v197 := int32(p0.Rows[1].Angular[0].Y)
+	v198 := int64(v173) * int64(v197)
+	v199 := v196 + v198
+	v200 := int32(p0.Rows[1].Angular[0].Z)
+	v201 := int64(v176) * int64(v200)
+	v202 := v199 + v201
+	v203 := v194 + v202
+	v204 := int32(p0.Rows[1].Angular[1].X)
+	v205 := int64(v179) * int64(v204)
+	v206 := int32(p0.Rows[1].Angular[1].Y)
+	v207 := int64(v182) * int64(v206)
+	v208 := v205 + v207
+	v209 := int32(p0.Rows[1].Angular[1].Z)
+	v210 := int64(v185) * int64(v209)
+	v211 := v208 + v210
+	v212 := v203 + v211
+	fixed.Narrow[int32](v212 >> 32) // saturated < solveBlock
+	v213 := int32(v212 >> 32)
+	v214 := max(v213, v86)
+	v215 := min(v214, v88)
+	fixed.Narrow[int32](max(int64(v215), -int64(v215))) // saturated < solveBlock
+	v216 := max(v215, -v215)
+	v217 := v216 > v91
+	fixed.Narrow[int32](int64(v215) << 8) // saturated < solveBlock
+	v218 := v215 << 8
+	v219 := int32(v212 >> 24)
+	v220 := v219
+	if v217 {
+		v220 = v218
+	}
+	v221 := int32(p0.Rows[1].Impulse)
+	fixed.Narrow[int32](int64(v220) - int64(v221)) // solveBlock
+	v222 := v220 - v221
+	v223 := int32(p0.Rows[1].Relax.Low)
+	v224 := max(v222, v223)
+	v225 := int32(p0.Rows[1].Relax.High)
+	v226 := min(v225, v224)
+	fixed.Narrow[int32](int64(v226) - int64(v222)) // solveBlock
+	v227 := v226 - v222
+	v228 := int32(p0.Rows[1].Relax.Firmness)
+	v229 := int64(v227) * int64(v228)
+	fixed.Narrow[int32]((v229 + 1<<29) >> 30) // solveBlock
+	v230 := int32((v229 + 1<<29) >> 30)
+	v231 := int32(p0.Rows[1].Relax.Preload)
+	fixed.Narrow[int32](int64(v230) + int64(v231)) // solveBlock
+	v232 := v230 + v231
+	v233 := int32(p0.Rows[1].Most)
+	fixed.Narrow[int32](int64(v35) - int64(v233)) // solveBlock
+	v234 := v35 - v233
+	v235 := max(v232, v234)
+	v236 := min(v233, v235)
+	p0.Rows[1].Impulse = fixed.Q(v236)
+	fixed.Narrow[int32](int64(v236) - int64(v221)) // solveBlock
+	v237 := v236 - v221
+	v238 := int64(v186) * int64(v237)
+	fixed.Narrow[int32]((v238 + 1<<23) >> 24) // eachAxis < solveBlock
+	v239 := int32((v238 + 1<<23) >> 24)
+	v240 := int64(v188) * int64(v237)
+	fixed.Narrow[int32]((v240 + 1<<23) >> 24) // eachAxis < solveBlock
+	v241 := int32((v240 + 1<<23) >> 24)
+	v242 := int64(v191) * int64(v237)
+	fixed.Narrow[int32]((v242 + 1<<23) >> 24) // eachAxis < solveBlock
+	v243 := int32((v242 + 1<<23) >> 24)
+	v244 := int64(v0) * int64(v239)
+	v245 := v120 - v244
+	v246 := int64(v3) * int64(v239)
+	v247 := v122 + v246
+	v248 := int64(v0) * int64(v241)
+	v249 := v124 - v248
+	v250 := int64(v3) * int64(v241)
+	v251 := v126 + v250
+	v252 := int64(v0) * int64(v243)
+	v253 := v128 - v252
+	v254 := int64(v3) * int64(v243)
+	v255 := v130 + v254
+	v256 := int64(v2) * int64(v237)
+	fixed.Narrow[int32]((v256 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v257 := int32((v256 + 1<<29) >> 30)
+	v258 := int64(v195) * int64(v257)
+	v259 := v258 << 6
+	v260 := v135 + v259
+	v261 := int64(v197) * int64(v257)
+	v262 := v261 << 6
+	v263 := v138 + v262
+	v264 := int64(v200) * int64(v257)
+	v265 := v264 << 6
+	v266 := v141 + v265
+	v267 := int64(v5) * int64(v237)
+	fixed.Narrow[int32]((v267 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v268 := int32((v267 + 1<<29) >> 30)
+	v269 := int64(v204) * int64(v268)
+	v270 := v269 << 6
+	v271 := v146 + v270
+	v272 := int64(v206) * int64(v268)
+	v273 := v272 << 6
+	v274 := v149 + v273
+	v275 := int64(v209) * int64(v268)
+	v276 := v275 << 6
+	v277 := v152 + v276
+	fixed.Narrow[int32](v247 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v278 := int32(v247 >> 30)
+	fixed.Narrow[int32](v245 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v279 := int32(v245 >> 30)
+	fixed.Narrow[int32](int64(v278) - int64(v279)) // motionOf < (*bodies).motion < solveBlock
+	v280 := v278 - v279
+	fixed.Narrow[int32](v260 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v281 := int32(v260 >> 30)
+	fixed.Narrow[int32](v271 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v282 := int32(v271 >> 30)
+	fixed.Narrow[int32](v251 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v283 := int32(v251 >> 30)
+	fixed.Narrow[int32](v249 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v284 := int32(v249 >> 30)
+	fixed.Narrow[int32](int64(v283) - int64(v284)) // motionOf < (*bodies).motion < solveBlock
+	v285 := v283 - v284
+	fixed.Narrow[int32](v263 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v286 := int32(v263 >> 30)
+	fixed.Narrow[int32](v274 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v287 := int32(v274 >> 30)
+	fixed.Narrow[int32](v255 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v288 := int32(v255 >> 30)
+	fixed.Narrow[int32](v253 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v289 := int32(v253 >> 30)
+	fixed.Narrow[int32](int64(v288) - int64(v289)) // motionOf < (*bodies).motion < solveBlock
+	v290 := v288 - v289
+	fixed.Narrow[int32](v266 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v291 := int32(v266 >> 30)
+	fixed.Narrow[int32](v277 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v292 := int32(v277 >> 30)
+	v293 := max(v36, v281)
+	v294 := min(v34, v293)
+	laneWithin(v1, 31) // eachAxis < solveBlock
+	v295 := v294 << uint32(v1)
+	v296 := max(v36, v286)
+	v297 := min(v34, v296)
+	laneWithin(v1, 31) // eachAxis < solveBlock
+	v298 := v297 << uint32(v1)
+	v299 := max(v36, v291)
+	v300 := min(v34, v299)
+	laneWithin(v1, 31) // eachAxis < solveBlock
+	v301 := v300 << uint32(v1)
+	v302 := max(v47, v282)
+	v303 := min(v46, v302)
+	laneWithin(v4, 31) // eachAxis < solveBlock
+	v304 := v303 << uint32(v4)
+	v305 := max(v47, v287)
+	v306 := min(v46, v305)
+	laneWithin(v4, 31) // eachAxis < solveBlock
+	v307 := v306 << uint32(v4)
+	v308 := max(v47, v292)
+	v309 := min(v46, v308)
+	laneWithin(v4, 31) // eachAxis < solveBlock
+	v310 := v309 << uint32(v4)
+	v311 := int32(p0.Rows[2].Direction.X)
+	v312 := int64(v311) * int64(v280)
+	v313 := int32(p0.Rows[2].Direction.Y)
+	v314 := int64(v313) * int64(v285)
+	v315 := v312 + v314
+	v316 := int32(p0.Rows[2].Direction.Z)
+	v317 := int64(v316) * int64(v290)
+	v318 := v315 + v317
+	v319 := v318 + v65
+	v320 := int32(p0.Rows[2].Angular[0].X)
+	v321 := int64(v295) * int64(v320)
+	v322 := int32(p0.Rows[2].Angular[0].Y)
+	v323 := int64(v298) * int64(v322)
+	v324 := v321 + v323
+	v325 := int32(p0.Rows[2].Angular[0].Z)
+	v326 := int64(v301) * int64(v325)
+	v327 := v324 + v326
+	v328 := v319 + v327
+	v329 := int32(p0.Rows[2].Angular[1].X)
+	v330 := int64(v304) * int64(v329)
+	v331 := int32(p0.Rows[2].Angular[1].Y)
+	v332 := int64(v307) * int64(v331)
+	v333 := v330 + v332
+	v334 := int32(p0.Rows[2].Angular[1].Z)
+	v335 := int64(v310) * int64(v334)
+	v336 := v333 + v335
+	v337 := v328 + v336
+	fixed.Narrow[int32](v337 >> 32) // saturated < solveBlock
+	v338 := int32(v337 >> 32)
+	v339 := max(v338, v86)
+	v340 := min(v339, v88)
+	fixed.Narrow[int32](max(int64(v340), -int64(v340))) // saturated < solveBlock
+	v341 := max(v340, -v340)
+	v342 := v341 > v91
+	fixed.Narrow[int32](int64(v340) << 8) // saturated < solveBlock
+	v343 := v340 << 8
+	v344 := int32(v337 >> 24)
+	v345 := v344
+	if v342 {
+		v345 = v343
+	}
+	v346 := int32(p0.Rows[2].Impulse)
+	fixed.Narrow[int32](int64(v345) - int64(v346)) // solveBlock
+	v347 := v345 - v346
+	v348 := int32(p0.Rows[2].Relax.Low)
+	v349 := max(v347, v348)
+	v350 := int32(p0.Rows[2].Relax.High)
+	v351 := min(v350, v349)
+	fixed.Narrow[int32](int64(v351) - int64(v347)) // solveBlock
+	v352 := v351 - v347
+	v353 := int32(p0.Rows[2].Relax.Firmness)
+	v354 := int64(v352) * int64(v353)
+	fixed.Narrow[int32]((v354 + 1<<29) >> 30) // solveBlock
+	v355 := int32((v354 + 1<<29) >> 30)
+	v356 := int32(p0.Rows[2].Relax.Preload)
+	fixed.Narrow[int32](int64(v355) + int64(v356)) // solveBlock
+	v357 := v355 + v356
+	v358 := int32(p0.Rows[2].Most)
+	fixed.Narrow[int32](int64(v35) - int64(v358)) // solveBlock
+	v359 := v35 - v358
+	v360 := max(v357, v359)
+	v361 := min(v358, v360)
+	p0.Rows[2].Impulse = fixed.Q(v361)
+	fixed.Narrow[int32](int64(v361) - int64(v346)) // solveBlock
+	v362 := v361 - v346
+	v363 := int64(v311) * int64(v362)
+	fixed.Narrow[int32]((v363 + 1<<23) >> 24) // eachAxis < solveBlock
+	v364 := int32((v363 + 1<<23) >> 24)
+	v365 := int64(v313) * int64(v362)
+	fixed.Narrow[int32]((v365 + 1<<23) >> 24) // eachAxis < solveBlock
+	v366 := int32((v365 + 1<<23) >> 24)
+	v367 := int64(v316) * int64(v362)
+	fixed.Narrow[int32]((v367 + 1<<23) >> 24) // eachAxis < solveBlock
+	v368 := int32((v367 + 1<<23) >> 24)
+	v369 := int64(v0) * int64(v364)
+	v370 := v245 - v369
+	v371 := int64(v3) * int64(v364)
+	v372 := v247 + v371
+	v373 := int64(v0) * int64(v366)
+	v374 := v249 - v373
+	v375 := int64(v3) * int64(v366)
+	v376 := v251 + v375
+	v377 := int64(v0) * int64(v368)
+	v378 := v253 - v377
+	v379 := int64(v3) * int64(v368)
+	v380 := v255 + v379
+	v381 := int64(v2) * int64(v362)
+	fixed.Narrow[int32]((v381 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v382 := int32((v381 + 1<<29) >> 30)
+	v383 := int64(v320) * int64(v382)
+	v384 := v383 << 6
+	v385 := v260 + v384
+	v386 := int64(v322) * int64(v382)
+	v387 := v386 << 6
+	v388 := v263 + v387
+	v389 := int64(v325) * int64(v382)
+	v390 := v389 << 6
+	v391 := v266 + v390
+	v392 := int64(v5) * int64(v362)
+	fixed.Narrow[int32]((v392 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v393 := int32((v392 + 1<<29) >> 30)
+	v394 := int64(v329) * int64(v393)
+	v395 := v394 << 6
+	v396 := v271 + v395
+	v397 := int64(v331) * int64(v393)
+	v398 := v397 << 6
+	v399 := v274 + v398
+	v400 := int64(v334) * int64(v393)
+	v401 := v400 << 6
+	v402 := v277 + v401
+	p1.Parts[0] = v370
+	p1.Parts[1] = v374
+	p1.Parts[2] = v378
+	p1.Parts[3] = v385
+	p1.Parts[4] = v388
+	p1.Parts[5] = v391
+	p2.Parts[0] = v372
+	p2.Parts[1] = v376
+	p2.Parts[2] = v380
+	p2.Parts[3] = v396
+	p2.Parts[4] = v399
+	p2.Parts[5] = v402
 }
 
 // laneWithin returns x, which the kernel's description promises is in [0, most].

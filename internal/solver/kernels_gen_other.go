@@ -128,3 +128,75 @@ func keep4Chunk(kind backend.Kind, batches []contactBatch4, lanes []record.Lanes
 		panic("solver: this build has no kernels for " + kind.String())
 	}
 }
+
+// preparePivotsChunk is never inlined: its stack check is where the collector can stop the goroutine.
+//
+//go:noinline
+func preparePivotsChunk(kind backend.Kind, batches []pivotBatch, lanes []record.Lanes, links []record.Link, strains []record.Strain, frames []record.Frame, velocities []record.Velocity, poses []record.Pose, step *record.Step) {
+	switch kind {
+	case backend.Portable:
+		preparePivotsPortable(batches, lanes, links, strains, frames, velocities, poses, step)
+	default:
+		panic("solver: this build has no kernels for " + kind.String())
+	}
+}
+
+// solvePivotsChunk is never inlined: its stack check is where the collector can stop the goroutine.
+//
+//go:noinline
+func solvePivotsChunk(kind backend.Kind, batches []pivotBatch, lanes []record.Lanes, velocities []record.Velocity, step *record.Step) {
+	switch kind {
+	case backend.Portable:
+		solvePivotsPortable(batches, lanes, velocities, step)
+	default:
+		panic("solver: this build has no kernels for " + kind.String())
+	}
+}
+
+// relaxPivotsChunk is never inlined: its stack check is where the collector can stop the goroutine.
+//
+//go:noinline
+func relaxPivotsChunk(kind backend.Kind, batches []pivotBatch, lanes []record.Lanes, velocities []record.Velocity, poses []record.Pose, step *record.Step) {
+	switch kind {
+	case backend.Portable:
+		relaxPivotsPortable(batches, lanes, velocities, poses, step)
+	default:
+		panic("solver: this build has no kernels for " + kind.String())
+	}
+}
+
+// keepPivotsChunk is never inlined: its stack check is where the collector can stop the goroutine.
+//
+//go:noinline
+func keepPivotsChunk(kind backend.Kind, batches []pivotBatch, lanes []record.Lanes, strains []record.Strain, step *record.Step) {
+	switch kind {
+	case backend.Portable:
+		keepPivotsPortable(batches, lanes, strains, step)
+	default:
+		panic("solver: this build has no kernels for " + kind.String())
+	}
+}
+
+// solveBlocksChunk is never inlined: its stack check is where the collector can stop the goroutine.
+//
+//go:noinline
+func solveBlocksChunk(kind backend.Kind, lanes []record.Lanes, blocks []record.Block, velocities []record.Velocity) {
+	switch kind {
+	case backend.Portable:
+		solveBlocksPortable(lanes, blocks, velocities)
+	default:
+		panic("solver: this build has no kernels for " + kind.String())
+	}
+}
+
+// relaxBlocksChunk is never inlined: its stack check is where the collector can stop the goroutine.
+//
+//go:noinline
+func relaxBlocksChunk(kind backend.Kind, lanes []record.Lanes, blocks []record.Block, velocities []record.Velocity) {
+	switch kind {
+	case backend.Portable:
+		relaxBlocksPortable(lanes, blocks, velocities)
+	default:
+		panic("solver: this build has no kernels for " + kind.String())
+	}
+}

@@ -14,9 +14,14 @@ const colours = 64
 
 // plan is the order of work: batches of one-point and of larger contacts, each sorted by colour.
 type plan struct {
+	layout
+	single []contactBatch1
+	patch  []contactBatch4
+}
+
+// layout puts contacts, or joints, in the lanes of batches.
+type layout struct {
 	runs                    []run
-	single                  []contactBatch1
-	patch                   []contactBatch4
 	singleLanes, patchLanes []record.Lanes
 
 	taken   []uint64 // the colours of each body's contacts; all zero between uses
@@ -29,7 +34,7 @@ const kinds = 3
 // run is the batches of one colour. The patches from landing on are landing.
 type run struct{ single, singleEnd, patch, landing, patchEnd uint32 }
 
-func (p *plan) arrange(contacts []Contact, bodies int) {
+func (p *layout) arrange(contacts []Contact, bodies int) {
 	var next [kinds * (colours + 1)]uint32
 	p.colour(contacts, bodies, &next)
 
@@ -50,8 +55,7 @@ func (p *plan) arrange(contacts []Contact, bodies int) {
 			p.runs = append(p.runs, run{from[0], batches[0], from[1], next[kinds*colour+2] / record.Width, batches[1]})
 		}
 	}
-	p.single, p.singleLanes = resize(p.single, int(batches[0])), resize(p.singleLanes, int(batches[0]))
-	p.patch, p.patchLanes = resize(p.patch, int(batches[1])), resize(p.patchLanes, int(batches[1]))
+	p.singleLanes, p.patchLanes = resize(p.singleLanes, int(batches[0])), resize(p.patchLanes, int(batches[1]))
 	clear(p.singleLanes)
 	clear(p.patchLanes)
 
@@ -65,10 +69,13 @@ func (p *plan) arrange(contacts []Contact, bodies int) {
 		p.taken[c.A], p.taken[c.B] = 0, 0
 		lanes, lane := &lists[bucket%kinds][at/record.Width], at%record.Width
 		lanes.Manifold[lane], lanes.BodyA[lane], lanes.BodyB[lane], lanes.Count = c.Manifold, c.A, c.B, lane+1
+		if c.reversed {
+			lanes.BodyA[lane], lanes.BodyB[lane] = c.B, c.A
+		}
 	}
 }
 
-func (p *plan) colour(contacts []Contact, bodies int, counts *[kinds * (colours + 1)]uint32) {
+func (p *layout) colour(contacts []Contact, bodies int, counts *[kinds * (colours + 1)]uint32) {
 	p.taken, p.buckets = resize(p.taken, bodies), resize(p.buckets, len(contacts))
 	taken := p.taken
 	for i := range contacts {

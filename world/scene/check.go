@@ -20,7 +20,7 @@ type roster struct {
 }
 
 type role struct {
-	kind      body.Kind
+	body.JointEnd
 	removed   bool
 	removedAt uint64
 }
@@ -39,6 +39,14 @@ func (s *Scene) check() error {
 	for i := range s.Bodies {
 		if err := r.add(&s.Bodies[i]); err != nil {
 			return form.Inside(fmt.Sprintf(".bodies[%d]", i), err)
+		}
+	}
+	if len(s.Joints) > MaxJoints {
+		return form.Inside(".joints", fmt.Errorf("has more than %d items", MaxJoints))
+	}
+	for i := range s.Joints {
+		if err := r.join(&s.Joints[i]); err != nil {
+			return form.Inside(fmt.Sprintf(".joints[%d]", i), err)
 		}
 	}
 	for _, i := range s.inputOrder() {
@@ -65,7 +73,9 @@ func (r *roster) add(b *Body) error {
 		return form.About("body", b.Name, form.Inside(".asleep", errors.New("a body with velocity or spin cannot start asleep")))
 	}
 	if b.Name != "" {
-		r.named[b.Name] = &role{kind: b.Kind}
+		r.named[b.Name] = &role{JointEnd: body.JointEnd{
+			Kind: b.Kind, Bullet: b.Bullet, Pose: geom.Transform{Position: b.Position, Rotation: b.Rotation.Normalised()},
+		}}
 	}
 	return nil
 }
@@ -92,8 +102,8 @@ func (r *roster) apply(in *Input) error {
 		return form.Inside(".spawn", r.add(in.Spawn))
 	case in.Push != nil:
 		target, err := r.find(in.Push.Body, in.Tick)
-		if err == nil && target.kind != body.Dynamic {
-			err = fmt.Errorf("body %q is %v, and only dynamic bodies can be pushed", in.Push.Body, target.kind)
+		if err == nil && target.Kind != body.Dynamic {
+			err = fmt.Errorf("body %q is %v, and only dynamic bodies can be pushed", in.Push.Body, target.Kind)
 		}
 		return form.Inside(".push.body", err)
 	default:

@@ -133,7 +133,7 @@ func TestBadFilesAreRefusedWithTheirCause(t *testing.T) {
 		{`{"substeps": 0}`, "substeps: 0 is not"},
 		{`{"sleep": 1}`, "sleep: must be true or false, not a number"},
 		{`{"gravity": [0, 2000, 0]}`, "gravity: 2000"},
-		{`{"joints": [{}]}`, "joints[0]: joints are not supported"},
+		{`{"joints": [{}]}`, `joints[0]: lacks the key "type"`},
 		{`{"bodies": ` + strings.Repeat("[", 1e6), "bodies[0]: must be an object, not a list"},
 		{inBody(`"postion": [0, 0, 0]`), `bodies[1] (body "b"): unknown key "postion"`},
 		{inBody(`"position": [0, 0]`), `bodies[1].position (body "b"): needs 3 numbers, not 2`},

@@ -25,7 +25,8 @@ var sceneCodec = form.Object(
 	form.Key("sleep", opposite, func(s *Scene) *bool { return &s.Settings.NoSleep }),
 	form.KeyIf("ticks", form.Whole[uint64](0, MaxTick), func(s *Scene) *uint64 { return &s.Ticks }, nil),
 	form.KeyIf("bodies", form.List(bodyCodec, MaxShapes, ownLine), func(s *Scene) *[]Body { return &s.Bodies }, nil),
-	form.KeyIf("joints", form.List(unsupported[int]("joints"), 1, ""), func(*Scene) *[]int { return new([]int) }, never),
+	form.KeyIf("joints", form.List(jointCodec, MaxJoints, ownLine), func(s *Scene) *[]Joint { return &s.Joints },
+		func(s *Scene) bool { return len(s.Joints) > 0 }),
 	form.KeyIf("inputs", form.List(inputCodec, MaxInputs, ownLine), func(s *Scene) *[]Input { return &s.Inputs },
 		func(s *Scene) bool { return len(s.Inputs) > 0 }),
 )
@@ -93,8 +94,6 @@ var pushCodec = form.Object(
 	form.Key("body", form.Text, func(p *Push) *string { return &p.Body }).Required(),
 	form.Key("impulse", wideVector, func(p *Push) *geom.WideVec3 { return &p.Impulse }).Required(),
 )
-
-func never(*Scene) bool { return false }
 
 func checkVersion(version uint64) (int, error) {
 	if version != formatVersion {

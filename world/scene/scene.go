@@ -1,4 +1,4 @@
-// Package scene reads and writes scene files: a world's settings, its bodies and timed inputs, as JSON.
+// Package scene reads and writes scene files: a world's settings, its bodies, joints and timed inputs, as JSON.
 // [Scene.Build] makes the world, and finds its bodies by name. docs/scenes.md gives the format.
 package scene
 
@@ -12,6 +12,7 @@ import (
 const (
 	MaxFileBytes = 64 << 20
 	MaxShapes    = 500_000 // in the whole file, spawned bodies included
+	MaxJoints    = 500_000
 	MaxInputs    = 500_000
 	MaxNameBytes = 256
 	MaxTick      = 1<<32 - 1
@@ -22,6 +23,7 @@ type Scene struct {
 	Settings world.Settings
 	Ticks    uint64 // how long to run, unless told otherwise
 	Bodies   []Body
+	Joints   []Joint
 	Inputs   []Input
 }
 

@@ -46,6 +46,11 @@ func (s *Scene) Build() (*Stage, error) {
 			return nil, form.Inside(fmt.Sprintf(".bodies[%d]", i), err)
 		}
 	}
+	for i := range s.Joints {
+		if err := stage.join(&s.Joints[i]); err != nil {
+			return nil, form.Inside(fmt.Sprintf(".joints[%d]", i), err)
+		}
+	}
 	return stage, nil
 }
 

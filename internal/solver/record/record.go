@@ -79,7 +79,8 @@ type Frame struct {
 // leaves the solver as its mass does. Each part is offset by half a raw unit, so that truncating it rounds.
 type Velocity struct {
 	Parts [6]int64
-	_     [2]int64
+	Swing [3]fixed.Q // what the turning of pivots' rows adds to the spin that the next substep repeats
+	_     int32
 }
 
 // Travel is how far a body has moved in this tick: the sum of its Velocity over the substeps so far, divided by
@@ -102,4 +103,8 @@ type Step struct {
 	ExtraBits     int32      // of the format: none, or FineBits
 	FreeGap       fixed.Q    // in the rigid pass, a larger gap allows any speed
 	WeightRate    int32      // 1/TouchGap, with 30 fraction bits in raw units
+
+	JointRate     int32      // the speed that closes a joint's gap of 2⁻⁴ m
+	MaxJointGap   int32      // with 20 fraction bits; limits that speed
+	JointFirmness fixed.Unit // like Firmness
 }
