@@ -74,6 +74,16 @@ func (s *Shape) Pose() geom.Transform {
 	return geom.Transform{Position: s.Position, Rotation: s.Rotation.Normalised()}
 }
 
+// Centred returns the shape's geometry about the centre of its volume, and the place of that within its body.
+func (s *Shape) Centred() (geom.Shape, geom.Transform) {
+	pose := s.Pose()
+	geometry, centre := s.Geometry.Centred()
+	if centre != (geom.Vec3{}) {
+		pose.Position = pose.Apply(centre)
+	}
+	return geometry, pose
+}
+
 // Surface returns the shape's material, or the default one.
 func (s *Shape) Surface() Material {
 	if s.Material == nil {

@@ -86,7 +86,7 @@ func (d *Def) checkShape(s *Shape) error {
 	if d.Kind == Static {
 		least, most = minStaticHalf, maxStaticHalf
 	}
-	if err := errors.Join(CheckGeometry(&s.Geometry, least, most), s.Surface().Check(), CheckPosition(s.Position)); err != nil {
+	if err := errors.Join(d.checkGeometry(s, least, most), s.Surface().Check(), CheckPosition(s.Position)); err != nil {
 		return err
 	}
 	if s.Density < 0 {
@@ -101,7 +101,19 @@ func (d *Def) checkShape(s *Shape) error {
 	return nil
 }
 
-// CheckGeometry returns an error if g is no shape, or has a radius or half extent outside a range.
+func (d *Def) checkGeometry(s *Shape, least, most fixed.Q) error {
+	switch g := &s.Geometry; {
+	case g.Mesh == nil || len(g.Mesh.Triangles()) == 0 || *g != g.Mesh.Shape():
+		return CheckGeometry(g, least, most)
+	case d.Kind == Dynamic:
+		return errors.New("mesh: it has no volume, so its body must be static or kinematic; make a dynamic one from hulls")
+	case s.Sensor:
+		return errors.New("mesh: it has no inside, so it cannot be a sensor")
+	}
+	return nil
+}
+
+// CheckGeometry returns an error if g is no convex shape, or has a radius or half extent outside a range.
 func CheckGeometry(g *geom.Shape, least, most fixed.Q) error {
 	switch {
 	case *g == geom.Sphere(g.Radius):
@@ -113,8 +125,19 @@ func CheckGeometry(g *geom.Shape, least, most fixed.Q) error {
 		return within("capsule halfHeight", g.Half.Y, 0, most-g.Radius)
 	case *g == geom.Box(g.Half.X, g.Half.Y, g.Half.Z):
 		return withinEach("box half extent", g.Half, least, most)
+	case g.Hull != nil && *g == g.Hull.Shape():
+		return checkHull(g, least, most)
 	}
-	return errors.New("geometry: not a sphere, capsule or box")
+	return errors.New("geometry: not a sphere, capsule, box or hull")
+}
+
+// checkHull allows half the least size, since a centre may lie a quarter of the way across.
+func checkHull(g *geom.Shape, least, most fixed.Q) error {
+	if err := within("hull inner radius", g.InnerRadius(), least/2, most); err != nil {
+		return err
+	}
+	b := exactBounds(g, new(geom.Transform{Rotation: geom.Unrotated()}.Frame()))
+	return withinEach("hull width", b.Max.Sub(b.Min), 0, 2*most)
 }
 
 // CheckPlacement returns an error if a static body at pose would have s outside the world.

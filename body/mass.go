@@ -20,8 +20,8 @@ type Mass struct {
 
 // Formats of this file: volumes reach 10⁶ m³ and are as small as 5·10⁻⁷; moments for each kilogram reach 10⁴ m².
 const (
-	volumeBits = 42
-	momentBits = 48
+	volumeBits = geom.VolumeBits
+	momentBits = geom.MomentBits
 )
 
 // maxLeverage bounds the ratio of a body's extent to its radius of gyration, about each axis. Only
@@ -42,12 +42,13 @@ func (d *Def) mass() (Mass, error) {
 	inward := m.Frame.Inverse()
 	for i := range d.Shapes {
 		s := &d.Shapes[i]
-		frame := inward.Mul(s.Pose()).Frame()
-		m.Reach = max(m.Reach, frame.Origin.Length()+s.Geometry.OuterRadius())
+		geometry, pose := s.Centred()
+		frame := inward.Mul(pose).Frame()
+		m.Reach = max(m.Reach, frame.Origin.Length()+geometry.OuterRadius())
 		if s.Sensor { // nothing pushes on it
 			continue
 		}
-		b := s.Geometry.Bounds(&frame)
+		b := exactBounds(&geometry, &frame)
 		extent = geom.Vec3{
 			X: max(extent.X, b.Max.X, -b.Min.X), Y: max(extent.Y, b.Max.Y, -b.Min.Y), Z: max(extent.Z, b.Max.Z, -b.Min.Z),
 		}
@@ -64,6 +65,20 @@ func (d *Def) mass() (Mass, error) {
 		m.Inertia.Z = max(m.Inertia.Z, least(extent.X, extent.Y))
 	}
 	return m, nil
+}
+
+// exactBounds is a shape's Bounds, which for a hull it makes tight.
+func exactBounds(g *geom.Shape, f *geom.Frame) geom.Bounds {
+	if g.Hull == nil {
+		return g.Bounds(f)
+	}
+	surface := g.Hull.Surface()
+	b := geom.Bounds{Min: f.ToWorld(surface.Centre), Max: f.ToWorld(surface.Centre)}
+	for _, v := range surface.Vertices {
+		v = f.ToWorld(v)
+		b = b.Union(geom.Bounds{Min: v, Max: v})
+	}
+	return b
 }
 
 // weigh sets the mass, its centre and the principal inertia.
@@ -83,7 +98,7 @@ func (m *Mass) weigh(shapes []Shape) error {
 		return fmt.Errorf("density: it gives a mass outside the range from 0.0001 kg to %v kg", MaxMass)
 	}
 	var moments [3]int64
-	if solids == 1 {
+	if solids == 1 && shapes[last].Geometry.Hull == nil {
 		m.Frame, moments = shapes[last].Pose(), ownMoments(&shapes[last].Geometry)
 	} else {
 		m.Frame.Position = m.centre(shapes)
@@ -103,7 +118,8 @@ func (m *Mass) centre(shapes []Shape) geom.Vec3 {
 	var sum geom.WideVec3
 	for i := range shapes {
 		s := &shapes[i]
-		at := s.Position.Wide()
+		_, pose := s.Centred()
+		at := pose.Position.Wide()
 		sum.X += fixed.Wide(m.share(s, int64(at.X)))
 		sum.Y += fixed.Wide(m.share(s, int64(at.Y)))
 		sum.Z += fixed.Wide(m.share(s, int64(at.Z)))
@@ -115,9 +131,10 @@ func (m *Mass) centre(shapes []Shape) geom.Vec3 {
 func (m *Mass) tensor(shapes []Shape) (sum tensor) {
 	for n := range shapes {
 		s := &shapes[n]
-		own, basis := ownMoments(&s.Geometry), s.Pose().Rotation.Basis()
-		turned := tensor{{own[0]}, {1: own[1]}, {2: own[2]}}.turned(&basis)
-		offset := s.Position.Sub(m.Frame.Position)
+		_, pose := s.Centred()
+		basis := pose.Rotation.Basis()
+		turned := ownTensor(&s.Geometry).turned(&basis)
+		offset := pose.Position.Sub(m.Frame.Position)
 		d := [3]int64{int64(offset.X), int64(offset.Y), int64(offset.Z)}
 		for i := range d {
 			for j := range d {
@@ -139,13 +156,23 @@ func (s *Shape) mass() fixed.Wide {
 	g := &s.Geometry
 	x, y, z, r := int64(g.Half.X), int64(g.Half.Y), int64(g.Half.Z), int64(g.Radius)
 	volume := fixed.MulShift(8*x*y, z, 48-volumeBits)
-	if g.Kind != geom.BoxKind { // πr²(2h + 4r/3)
+	if g.Hull != nil {
+		volume = g.Hull.Volume().Size
+	} else if g.Kind != geom.BoxKind { // πr²(2h + 4r/3)
 		volume = fixed.MulShift(fixed.MulDiv(r*r, 6*y+4*r, 3<<(48-volumeBits)), int64(fixed.WidePi), 32)
 	}
 	return fixed.Wide(fixed.MulShift(volume, int64(cmp.Or(s.Density, DefaultDensity)), volumeBits))
 }
 
-// ownMoments returns a shape's moments of inertia about its own axes, for each kilogram.
+func ownTensor(g *geom.Shape) tensor {
+	if g.Hull != nil {
+		return g.Hull.Volume().Moments
+	}
+	own := ownMoments(g)
+	return tensor{{own[0]}, {1: own[1]}, {2: own[2]}}
+}
+
+// ownMoments returns a sphere's, capsule's or box's moments of inertia about its own axes, for each kilogram.
 func ownMoments(g *geom.Shape) [3]int64 {
 	x, y, z, r := int64(g.Half.X), int64(g.Half.Y), int64(g.Half.Z), int64(g.Radius)
 	const up = 1 << (momentBits - 32)

@@ -95,8 +95,12 @@ func (w *witness) betweenBoxes(p *pair, best *axis) {
 		w.toEdges(&back)
 		w.reverse(&back)
 	}
-	// The direction between two very near points is poorly known, so take the axis if it serves as well.
-	if slack := p.slack() / 4; w.distance < best.gap+slack && scale(w.distance, w.normal.sub(best.normal).span()) < slack {
+	w.preferAxis(best, p.slack())
+}
+
+// preferAxis takes an axis if it serves as well as w, since the direction between two very near points is poorly known.
+func (w *witness) preferAxis(best *axis, slack int64) {
+	if slack /= 4; w.distance < best.gap+slack && scale(w.distance, w.normal.sub(best.normal).span()) < slack {
 		w.normal, w.distance = best.normal, best.gap
 	}
 }

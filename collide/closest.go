@@ -13,6 +13,7 @@ type Gap struct {
 }
 
 // Closest returns the gap between a and b. To measure from a point, pass a sphere of radius zero.
+// A mesh has no inside, and its gap is that of the triangle that is nearest or deepest.
 func Closest(a *geom.Shape, at *geom.Frame, b *geom.Shape, bt *geom.Frame) Gap {
 	exchanged := a.Kind < b.Kind
 	if exchanged {
@@ -24,11 +25,15 @@ func Closest(a *geom.Shape, at *geom.Frame, b *geom.Shape, bt *geom.Frame) Gap {
 	if a.Kind == geom.SphereKind {
 		normal, distance = betweenCentres(offset)
 	} else {
-		var p pair
 		var w witness
-		p.place(a, at, b, bt)
-		if w.measure(&p, b.Kind); w.distance <= negligible && a.Kind == geom.BoxKind {
-			w.findDeepest(&p, b.Kind)
+		if a.Kind >= geom.HullKind {
+			w.fromPolyhedron(a, at, b, bt)
+		} else {
+			var p pair
+			p.place(a, at, b, bt)
+			if w.measure(&p, b.Kind); w.distance <= negligible && a.Kind == geom.BoxKind {
+				w.findDeepest(&p, b.Kind)
+			}
 		}
 		normal, distance = toWorld(&at.Axes, w.normal).rounded(), w.distance
 		if b.Kind == geom.SphereKind {
@@ -48,6 +53,12 @@ func Closest(a *geom.Shape, at *geom.Frame, b *geom.Shape, bt *geom.Frame) Gap {
 	}
 	origin := fromVec3(at.Origin)
 	return Gap{fixed.Saturate(raw(distance)), normal.dir(), origin.add(onHost.rounded()).vec3(), origin.add(onGuest.rounded()).vec3()}
+}
+
+func (w *witness) fromPolyhedron(a *geom.Shape, at *geom.Frame, b *geom.Shape, bt *geom.Frame) {
+	var room polyRoom
+	p := room.pair(a, at, b, bt)
+	w.toSurface(&p, a)
 }
 
 // measure finds the distance between the spines of any pair. In overlap only a sphere's points are to be trusted.

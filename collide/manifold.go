@@ -9,7 +9,7 @@ import (
 const Touching fixed.Q = 4
 
 // Point is one point of contact. A and B lie on the spines of the two shapes, each in its own
-// frame: at a sphere's centre, on a capsule's segment, or on a box's surface.
+// frame: at a sphere's centre, on a capsule's segment, or on the surface of anything else.
 type Point struct {
 	A, B       geom.Vec3
 	Separation fixed.Q // between the surfaces along the normal; negative in overlap
@@ -25,7 +25,8 @@ type Manifold struct {
 
 // Collide sets m to the contact between a and b, keeping points whose separation is at most margin.
 // Count is zero only if the shapes are farther apart than that. Normal and Separation are always
-// set, and Separation is the true distance unless both shapes are boxes.
+// set, and Separation is the true distance if either shape is a sphere or a capsule. Of a mesh it takes just the
+// nearest triangle: see [MeshContact]. In no test may both shapes be meshes.
 //
 // B lies along the normal from A, except that two nearly parallel capsules may miss by 1/64 of their radii.
 func (m *Manifold) Collide(a *geom.Shape, at *geom.Frame, b *geom.Shape, bt *geom.Frame, margin fixed.Q) {
@@ -37,6 +38,10 @@ func (m *Manifold) Collide(a *geom.Shape, at *geom.Frame, b *geom.Shape, bt *geo
 	exchanged := a.Kind < b.Kind
 	if exchanged {
 		a, at, b, bt = b, bt, a, at
+	}
+	if a.Kind >= geom.HullKind {
+		m.polyhedra(a, at, b, bt, margin, exchanged)
+		return
 	}
 	var p pair
 	p.place(a, at, b, bt)
@@ -52,6 +57,21 @@ func (m *Manifold) Collide(a *geom.Shape, at *geom.Frame, b *geom.Shape, bt *geo
 		return
 	}
 	normal := m.rounded(&p, a.Kind, b.Kind, within)
+	if exchanged {
+		normal = normal.times(-1)
+		m.exchange()
+	}
+	m.Normal = toWorld(&at.Axes, normal).rounded().dir()
+}
+
+// polyhedra is Collide with the more complex shape, a hull or a mesh, as a.
+func (m *Manifold) polyhedra(a *geom.Shape, at *geom.Frame, b *geom.Shape, bt *geom.Frame, margin fixed.Q, exchanged bool) {
+	var room polyRoom
+	p := room.pair(a, at, b, bt)
+	if a.Kind == geom.MeshKind {
+		new(witness).toSurface(&p, a)
+	}
+	normal := m.withPolyhedron(&p, fine(margin)+p.radius+one/2-1)
 	if exchanged {
 		normal = normal.times(-1)
 		m.exchange()

@@ -46,7 +46,7 @@ type placed struct {
 	frame geom.Frame
 }
 
-func (p placed) String() string { return fmt.Sprintf("%d %d", p.shape, p.frame) }
+func (p placed) String() string { return fmt.Sprintf("%v %v", p.shape, p.frame) }
 
 // solid is a placed shape in floats.
 type solid struct {

@@ -20,6 +20,8 @@ func Sweep(moving *geom.Shape, from *geom.Frame, motion geom.Vec3, target *geom.
 	case target.Kind < moving.Kind:
 		impact, hit := Sweep(target, at, motion.Neg(), moving, from, limit)
 		return Impact{impact.Time, impact.Normal.Neg()}, hit
+	case target.Kind >= geom.HullKind:
+		return sweepPolyhedra(moving, from, motion, target, at, limit)
 	}
 	var p pair
 	p.place(target, at, moving, from)
@@ -73,30 +75,39 @@ func inward(p, path vec) vec {
 }
 
 // advance moves the guest along path, and returns the time and normal of its impact on the host.
-// Each step goes as far as a plane that separates the two, which is Newton's method on a convex
-// distance: it cannot overshoot, and it ends exactly on a flat side.
 func (p *pair) advance(host, guest geom.ShapeKind, path vec, limit int64) (int64, vec) {
 	if host == geom.BoxKind && skims(p.faceGaps().sub(vec{p.radii, p.radii, p.radii}), inward(p.centre, path), drift(path)) {
 		return never, vec{}
 	}
-	const arrived = one / 4
-	step := arrived + path.span()>>(unitBits-1) // more than any gap that the least step of time can close
 	start := p.centre
-	for time := int64(0); ; {
+	return advance(path, limit, func(time, enough int64) (vec, int64) {
 		var w witness
+		p.centre = start.add(path.scaled(time))
 		if guest == geom.BoxKind {
 			// Any separating axis will do, and costs far less than the distance.
 			var best axis
-			p.separate(&best, step+touching, negligible)
+			p.separate(&best, enough, negligible)
 			w.normal, w.distance = best.normal, best.gap
 		}
 		if guest != geom.BoxKind || time == 0 && w.distance <= touching {
 			w.measure(p, guest)
 		}
-		gap, closing := w.distance-p.radii, -path.along(w.normal)
+		return w.normal, w.distance - p.radii
+	})
+}
+
+// advance takes a function that gives the normal and gap of two convex shapes at a time, or any axis whose gap is over
+// enough. Each step goes as far as the plane that separates the two, which is Newton's method on a convex
+// distance: it cannot overshoot, and it ends exactly on a flat side.
+func advance(path vec, limit int64, measure func(time, enough int64) (vec, int64)) (int64, vec) {
+	const arrived = one / 4
+	step := arrived + path.span()>>(unitBits-1) // more than any gap that the least step of time can close
+	for time := int64(0); ; {
+		normal, gap := measure(time, step+touching)
+		closing := -path.along(normal)
 		if time == 0 && gap <= touching {
 			if approaches(gap, closing, drift(path)) {
-				return 0, w.normal
+				return 0, normal
 			}
 			return never, vec{}
 		}
@@ -105,11 +116,10 @@ func (p *pair) advance(host, guest geom.ShapeKind, path vec, limit int64) (int64
 		}
 		wait := timeToClose(max(gap, 0), closing)
 		if gap <= arrived || wait == 0 {
-			return time, w.normal
+			return time, normal
 		}
 		if time += wait; time > limit {
 			return never, vec{}
 		}
-		p.centre = start.add(path.scaled(time))
 	}
 }

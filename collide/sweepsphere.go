@@ -15,8 +15,12 @@ import (
 // approaches, and otherwise not at all. Closing by less than a raw unit over the whole motion is
 // put down to rounding, and counts only if it would take the overlap past Touching. A sphere within
 // Touching of the plane of a box's face that does not approach the plane misses the box, so it
-// rolls over the joins of flush boxes; a ray gets no such allowance.
+// rolls over the joins of flush boxes; a ray gets no such allowance. The same goes for a mesh's triangles,
+// which a ray stops 3 raw units short of.
 func SweepSphere(from, motion geom.Vec3, radius fixed.Q, target *geom.Shape, at *geom.Frame, limit fixed.Unit) (Impact, bool) {
+	if target.Kind >= geom.HullKind {
+		return sweepPolyhedra(new(geom.Sphere(radius)), &geom.Frame{Origin: from}, motion, target, at, limit)
+	}
 	axes := &at.Axes
 	if target.Kind == geom.SphereKind {
 		axes = &worldAxes // so that a ball's spin changes nothing

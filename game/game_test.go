@@ -245,7 +245,7 @@ func TestARefusedStateChangesNothing(t *testing.T) {
 }
 
 func TestOutlinesHoldAllOfAShapesGeometry(t *testing.T) {
-	assert.Equal(t, 3, reflect.TypeFor[geom.Shape]().NumField(), "appendGeometry must store what geom.Shape has gained")
+	assert.Equal(t, 6, reflect.TypeFor[geom.Shape]().NumField(), "appendGeometry must store what geom.Shape has gained")
 }
 
 // FuzzDecode seals a schema and a value with a sound checksum, to get past it.

@@ -21,26 +21,13 @@ func appendOutline(dst []byte, def *body.Def) []byte {
 	return dst
 }
 
-func appendGeometry(dst []byte, g *geom.Shape) []byte {
-	return appendInts(appendVec(append(dst, byte(g.Kind)), g.Half), g.Radius)
-}
-
-func (r *reader) geometry() geom.Shape {
-	g := geom.Shape{Kind: geom.ShapeKind(r.byte()), Half: r.vec()}
-	readInts(r, &g.Radius)
-	if g.Kind < geom.SphereKind || g.Kind > geom.BoxKind || min(g.Half.X, g.Half.Y, g.Half.Z, g.Radius) < 0 {
-		r.fail()
-	}
-	return g
-}
-
 // readOutline sets those fields of b, with shapes in new memory, and reports whether the outline is sound.
-func readOutline(outline []byte, b *Body) bool {
+func readOutline(outline []byte, geometries map[geom.Digest]geom.Shape, b *Body) bool {
 	r := reader{rest: outline}
 	b.Kind, b.Bullet, b.UserData, b.Shapes = body.Kind(r.byte()), r.byte() != 0, r.number(math.MaxUint64), nil
 	for len(r.rest) > 0 {
 		b.Shapes = append(b.Shapes, body.Shape{
-			Sensor: r.byte() != 0, UserData: r.number(math.MaxUint64), Position: r.vec(), Rotation: r.quat(), Geometry: r.geometry(),
+			Sensor: r.byte() != 0, UserData: r.number(math.MaxUint64), Position: r.vec(), Rotation: r.quat(), Geometry: r.geometry(geometries),
 		})
 	}
 	return !r.failed && b.Kind <= body.Kinematic

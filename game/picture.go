@@ -20,6 +20,8 @@ type picture struct {
 	impacts []Impact
 	events  [][]byte
 
+	geometries, earlier map[geom.Digest]geom.Shape // defined since the last key, and before it
+
 	stored                     []byte
 	schema                     *codec.Schema // or nil
 	state, spare, eventsCopied []byte
@@ -52,7 +54,7 @@ func (p *picture) applyKey(key []byte) (err error) {
 			b.ID = 0
 		}
 	}
-	p.state = p.state[:0]
+	p.state, p.geometries, p.earlier = p.state[:0], map[geom.Digest]geom.Shape{}, p.geometries
 	return p.applyFrame(r.rest)
 }
 
@@ -86,7 +88,14 @@ func (p *picture) applyFrame(frame []byte) (err error) {
 func (p *picture) applyDefinitions(definitions []byte) bool {
 	r := reader{rest: definitions}
 	for len(r.rest) > 0 {
-		number, generation := r.number(world.MaxShapes), r.number(math.MaxUint32)
+		number := r.number(world.MaxShapes)
+		if number == 0 {
+			if !p.applyGeometry(&r) {
+				return false
+			}
+			continue
+		}
+		generation := r.number(math.MaxUint32)
 		p.bodies = append(p.bodies, make([]*picturedBody, max(int(number)+1-len(p.bodies), 0))...)
 		if p.bodies[number] == nil {
 			p.bodies[number] = new(picturedBody)
@@ -102,7 +111,7 @@ func (p *picture) applyDefinitions(definitions []byte) bool {
 		case len(outline) == 0 && b.ID != id:
 			return false
 		case len(outline) > 0 && !bytes.Equal(outline, b.outline):
-			if b.ID, b.outline = 0, nil; !readOutline(outline, &b.Body) {
+			if b.ID, b.outline = 0, nil; !readOutline(outline, p.geometries, &b.Body) {
 				return false
 			}
 			b.outline = bytes.Clone(outline)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/carom/carom/body"
+	"github.com/carom/carom/geom"
 	"github.com/carom/carom/internal/delta"
 	"github.com/carom/carom/replay"
 	"github.com/carom/carom/world"
@@ -34,16 +35,20 @@ type tracker struct {
 	def                  body.Def
 	moves                bitWriter
 	definitions, scratch []byte
+
+	defined map[geom.Digest]bool // since the last key
+	encoded []byte
 }
 
 // capture is one tick, before it is compared with the one before.
 type capture struct {
-	sightings []world.Sighting
-	outlines  []byte // a field for each sighting of a body that is redefined
-	hits      []world.Hit
-	impacts   []byte // the hits of bullets, once the tick is taken
-	state     []byte
-	events    []byte
+	sightings  []world.Sighting
+	outlines   []byte          // a field for each sighting of a body that is redefined
+	geometries []ownedGeometry // in those outlines
+	hits       []world.Hit
+	impacts    []byte // the hits of bullets, once the tick is taken
+	state      []byte
+	events     []byte
 }
 
 type trackedBody struct {
@@ -51,10 +56,11 @@ type trackedBody struct {
 	motion
 	static, bullet bool
 	outline        []byte
+	geometries     []geom.Shape
 }
 
 func newTracker(w *world.World, g *Game) *tracker {
-	t := &tracker{world: w, game: g, last: new(capture)}
+	t := &tracker{world: w, game: g, last: new(capture), defined: map[geom.Digest]bool{}}
 	if w != nil {
 		t.pace = pace(1 << 16 / w.Settings().TickRate)
 	}
@@ -87,11 +93,16 @@ func (t *tracker) Capture(n int) {
 }
 
 func (t *tracker) captureWorld(c *capture) {
-	c.sightings, c.outlines = t.world.Observe(&t.observer, c.sightings[:0]), c.outlines[:0]
+	c.sightings, c.outlines, c.geometries = t.world.Observe(&t.observer, c.sightings[:0]), c.outlines[:0], c.geometries[:0]
 	for i := range c.sightings {
 		if s := &c.sightings[i]; s.Redefined && t.world.Outline(s.ID, &t.def) == nil {
 			t.scratch = appendOutline(t.scratch[:0], &t.def)
 			c.outlines = appendField(c.outlines, t.scratch)
+			for i := range t.def.Shapes {
+				if g := &t.def.Shapes[i].Geometry; g.Kind >= geom.HullKind {
+					c.geometries = append(c.geometries, ownedGeometry{s.Number, *g})
+				}
+			}
 		}
 	}
 	c.hits = append(c.hits[:0], t.world.Hits()...)
@@ -131,7 +142,7 @@ func (t *tracker) appendSections(dst []byte, moves uint64) []byte {
 // whatever was predicted on the way.
 func (t *tracker) applySightings(c *capture) (moves uint64) {
 	t.definitions = t.definitions[:0]
-	outlines, previous := reader{rest: c.outlines}, uint32(0)
+	outlines, geometries, previous := reader{rest: c.outlines}, c.geometries, uint32(0)
 	for i := range c.sightings {
 		s := &c.sightings[i]
 		for uint32(len(t.bodies)) <= s.Number {
@@ -140,6 +151,9 @@ func (t *tracker) applySightings(c *capture) (moves uint64) {
 		b := &t.bodies[s.Number]
 		var outline []byte
 		if s.Redefined && s.ID != 0 {
+			for b.geometries = b.geometries[:0]; len(geometries) > 0 && geometries[0].number == s.Number; geometries = geometries[1:] {
+				b.geometries = append(b.geometries, geometries[0].Shape)
+			}
 			if outline = outlines.field(); s.ID == b.id && bytes.Equal(outline, b.outline) {
 				outline = nil
 			} else {
@@ -167,6 +181,9 @@ func (t *tracker) applySightings(c *capture) (moves uint64) {
 // define states a body whole, or that it is gone. Without an outline it keeps the one that it has.
 func (t *tracker) define(number uint32, outline []byte) {
 	b := &t.bodies[number]
+	if outline != nil {
+		t.defineGeometries(b)
+	}
 	t.definitions = binary.AppendUvarint(binary.AppendUvarint(t.definitions, uint64(number)), uint64(uint32(b.id)))
 	if b.id != 0 {
 		b.restart(t.pace)
@@ -182,6 +199,7 @@ func (t *tracker) AppendKey(dst []byte) []byte {
 	}
 	dst = appendField(binary.AppendUvarint(append(dst, trackVersion), uint64(t.pace)), schema)
 	t.definitions = t.definitions[:0]
+	clear(t.defined)
 	for number := range t.bodies {
 		if b := &t.bodies[number]; b.id != 0 {
 			t.define(uint32(number), b.outline)

@@ -103,7 +103,7 @@ func (w *World) findPairsOf(shape uint32) {
 		if w.kindOf(b) != body.Dynamic {
 			a, b = b, a
 		}
-		w.addPair(a, b, flag(w.kindOf(a) != body.Dynamic, isAnchored))
+		w.addPair(a, b, flag(w.kindOf(a) != body.Dynamic, isAnchored)|flag(w.shapes.Rows[a].Geometry.Kind == geom.MeshKind, isMeshed))
 	}
 }
 

@@ -22,7 +22,7 @@ func (w *World) Teleport(id BodyID, position geom.Vec3, rotation geom.Quat) erro
 	}
 	for shape := range w.shapesOf(slot) {
 		if s := &w.shapes.Rows[shape]; b.Kind == body.Static {
-			if err := body.CheckPlacement(pose, &body.Shape{Geometry: s.Geometry, Position: s.Pose.Position, Rotation: s.Pose.Rotation}); err != nil {
+			if err := body.CheckPlacement(pose, &body.Shape{Geometry: w.geometries.Rows[shape], Position: s.Pose.Position, Rotation: s.Pose.Rotation}); err != nil {
 				return err
 			}
 		}

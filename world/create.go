@@ -45,6 +45,7 @@ func (w *World) define(slot uint32, shapes []uint32, def *body.Def, mass *body.M
 		generation := s.Generation
 		*s = b.newShape(&def.Shapes[i], mass)
 		s.Generation, s.Body = generation, slot
+		w.setGeometry(shape, def.Shapes[i].Geometry)
 		if i+1 < len(shapes) {
 			s.Next = shapes[i+1]
 		}
@@ -55,17 +56,19 @@ func (w *World) define(slot uint32, shapes []uint32, def *body.Def, mass *body.M
 // newShape returns the record of one of the body's shapes, and takes its size into the body's.
 func (b *bodyRecord) newShape(d *body.Shape, mass *body.Mass) shapeRecord {
 	s := shapeRecord{
-		UserData: d.UserData, Density: cmp.Or(d.Density, body.DefaultDensity), Filter: d.Filter, Geometry: d.Geometry,
+		UserData: d.UserData, Density: cmp.Or(d.Density, body.DefaultDensity), Filter: d.Filter,
+		Digest: d.Geometry.Digest(), Geometry: extent{d.Geometry.Kind, d.Geometry.Half, d.Geometry.Radius},
 		Pose: d.Pose(), Local: geom.Transform{Rotation: geom.Unrotated()}, Material: d.Surface(),
 		Size: fixed.Max, Flags: flag(d.Sensor, isSensor) | isCentred,
 	}
-	if s.Pose != mass.Frame {
-		s.Local = mass.Frame.Inverse().Mul(s.Pose)
+	geometry, pose := d.Centred()
+	if pose != mass.Frame {
+		s.Local = mass.Frame.Inverse().Mul(pose)
 		s.Flags.put(isCentred, false)
 	}
 	if b.Kind != body.Static {
-		s.Size = s.Geometry.InnerRadius()
-		b.SpineReach = max(b.SpineReach, s.Local.Position.Length()+s.Geometry.Half.Length())
+		s.Size = cmp.Or(geometry.InnerRadius(), meshSize)
+		b.SpineReach = max(b.SpineReach, s.Local.Position.Length()+geometry.OuterRadius()-geometry.Radius)
 	}
 	b.Size, b.Flags = min(b.Size, s.Size), b.Flags|flag(d.Sensor, hasSensor)
 	return s
@@ -144,6 +147,7 @@ func (w *World) remove(slot uint32) {
 		s := w.shapes.Edit(shape)
 		next := s.Next
 		*s, *w.regions.Edit(shape) = shapeRecord{Generation: s.Generation + 1}, geom.Bounds{}
+		w.setGeometry(shape, geom.Shape{})
 		w.indexShape(shape)
 		shape = next
 	}

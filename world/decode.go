@@ -36,16 +36,17 @@ func decode(data []byte) (*World, error) {
 	}
 	w.editHeader().Tick = saved.Tick
 	bodies, shapes := readRows[savedBody](d, saved.Bodies), readRows[savedShape](d, saved.Shapes)
+	geometries := readGeometries(d, shapes)
 	if d.err != nil {
 		return nil, d.err
 	}
-	if err := w.defineAll(bodies, shapes); err != nil {
+	if err := w.defineAll(bodies, shapes, geometries); err != nil {
 		return nil, err
 	}
 	if err := w.readJoints(d, saved); err != nil {
 		return nil, err
 	}
-	if saved.Revision == Revision {
+	if saved.Revision == Revision && saved.Version == formatVersion {
 		return w, w.readCaches(d)
 	}
 	for slot := range w.bodies.Len() {
@@ -99,7 +100,7 @@ func readRows[T any](d *decoder, count uint32) []T {
 	return rows
 }
 
-func (w *World) defineAll(bodies []savedBody, shapes []savedShape) error {
+func (w *World) defineAll(bodies []savedBody, shapes []savedShape, geometries []geom.Shape) error {
 	w.bodies.Grow(uint32(len(bodies)))
 	w.shapes.Grow(uint32(len(shapes)))
 	w.growIndex()
@@ -112,7 +113,7 @@ func (w *World) defineAll(bodies []savedBody, shapes []savedShape) error {
 		b.Generation = bodies[slot].Generation
 		w.freeBodies.Put(slot, !b.live())
 		if b.live() {
-			if err := w.defineSaved(slot, &bodies[slot], shapes); err != nil {
+			if err := w.defineSaved(slot, &bodies[slot], shapes, geometries); err != nil {
 				return fmt.Errorf("body %d: %w", slot, err)
 			}
 		}
@@ -125,7 +126,7 @@ func (w *World) defineAll(bodies []savedBody, shapes []savedShape) error {
 	return nil
 }
 
-func (w *World) defineSaved(slot uint32, saved *savedBody, shapes []savedShape) error {
+func (w *World) defineSaved(slot uint32, saved *savedBody, shapes []savedShape, geometries []geom.Shape) error {
 	def := body.Def{
 		Kind: body.Kind(saved.Kind), Rotation: saved.Rotation, GravityScale: &saved.GravityScale,
 		LinearDamping: saved.LinearDamping, AngularDamping: saved.AngularDamping, UserData: saved.UserData,
@@ -141,7 +142,7 @@ func (w *World) defineSaved(slot uint32, saved *savedBody, shapes []savedShape) 
 			return fmt.Errorf("shape %d is missing, or is used twice", at)
 		}
 		w.shapes.Edit(at).Body = slot
-		w.found, def.Shapes = append(w.found, at), append(def.Shapes, shapes[at].shape())
+		w.found, def.Shapes = append(w.found, at), append(def.Shapes, shapes[at].shape(geometries[at]))
 	}
 	mass, err := def.Check()
 	if err != nil {
@@ -154,9 +155,9 @@ func (w *World) defineSaved(slot uint32, saved *savedBody, shapes []savedShape) 
 	return w.checkMotion(slot)
 }
 
-func (s *savedShape) shape() body.Shape {
+func (s *savedShape) shape(geometry geom.Shape) body.Shape {
 	return body.Shape{
-		Geometry: geom.Shape{Kind: geom.ShapeKind(s.Kind), Half: s.Half, Radius: s.Radius},
+		Geometry: geometry,
 		Position: s.Position, Rotation: s.Rotation, Density: s.Density,
 		Material: &body.Material{Friction: s.Friction, Restitution: s.Restitution},
 		Filter:   body.Filter{Layers: s.Layers, Ignores: s.Ignores, Group: s.Group}, Sensor: s.Sensor != 0, UserData: s.UserData,
@@ -182,6 +183,8 @@ func (w *World) readCaches(d *decoder) error {
 	readTable(d, &w.regions)
 	readTable(d, &w.pairs)
 	readTable(d, &w.manifolds)
+	w.chains.Grow(w.manifolds.Len())
+	readTable(d, &w.chains)
 	readTable(d, &w.deferred)
 	if d.err == nil && len(d.rest) > 0 {
 		d.err = errors.New("it has bytes left over")

@@ -20,7 +20,7 @@ func (w *World) Fields() iter.Seq2[string, string] {
 		// Reflection finds the tables and their fields, so that none can be left out.
 		labels := w.rowLabels()
 		for field, table := range reflect.ValueOf(&w.state).Elem().Fields() {
-			if table.Kind() != reflect.Struct || !table.FieldByName("Rows").IsValid() {
+			if table.Kind() != reflect.Struct || !table.FieldByName("Rows").IsValid() || field.Name == "geometries" {
 				continue
 			}
 			label := labels[field.Name]
@@ -45,7 +45,9 @@ func numbered(format string) func(uint32) string {
 func (w *World) rowLabels() map[string]func(slot uint32) string {
 	owners := map[uint32]pair{} // of manifolds
 	for _, p := range w.pairs.Rows {
-		owners[p.Manifold] = p
+		for slot := range w.manifoldsOf(&p) {
+			owners[slot] = p
+		}
 	}
 	cache := func(what string, slot uint32, p pair) string {
 		return fmt.Sprintf("contact cache: %s %d (bodies %d and %d) ", what, slot, p.BodyA, p.BodyB)
@@ -63,6 +65,7 @@ func (w *World) rowLabels() map[string]func(slot uint32) string {
 		"regions":    func(slot uint32) string { return "contact cache: " + shape(slot) + "region." },
 		"pairs":      func(slot uint32) string { return cache("pair", slot, w.pairs.Rows[slot]) },
 		"manifolds":  func(slot uint32) string { return cache("manifold", slot, owners[slot]) },
+		"chains":     numbered("contact cache: manifold %d next"),
 		"deferred":   numbered("contact cache: deferred event %d "),
 	}
 }

@@ -87,7 +87,7 @@ func (w *World) Outline(id BodyID, def *body.Def) error {
 	for shape := range w.shapesOf(slot) {
 		s := &w.shapes.Rows[shape]
 		def.Shapes = append(def.Shapes, body.Shape{
-			Geometry: s.Geometry, Position: s.Pose.Position, Rotation: s.Pose.Rotation, Sensor: s.Flags.has(isSensor), UserData: s.UserData,
+			Geometry: w.geometries.Rows[shape], Position: s.Pose.Position, Rotation: s.Pose.Rotation, Sensor: s.Flags.has(isSensor), UserData: s.UserData,
 		})
 	}
 	return err

@@ -6,6 +6,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/carom/carom/geom"
 	"github.com/carom/carom/internal/journal"
 )
 
@@ -17,7 +18,11 @@ func (w *World) Encode(to []byte) []byte {
 		return savedWorld{formatVersion, Revision, h.Tick, h.Gravity, h.TickRate, h.Substeps, uint32(h.NoSleep), bodies, shapes}
 	})
 	to = appendRows(to, bodies, w.savedBody)
-	to = appendRows(to, shapes, w.savedShape)
+	numbers, users := w.numberGeometries()
+	to = appendRows(to, shapes, func(slot uint32) savedShape { return w.savedShape(slot, numbers) })
+	for _, shape := range users {
+		to = w.geometries.Rows[shape].AppendGeometry(to)
+	}
 	joints := w.joints.Used() - 1
 	to = appendRows(binary.LittleEndian.AppendUint32(to, joints), joints, w.savedJoint)
 	to = appendTable(to, &w.strains)
@@ -26,6 +31,7 @@ func (w *World) Encode(to []byte) []byte {
 	to = appendTable(to, &w.regions)
 	to = appendTable(to, &w.pairs)
 	to = appendTable(to, &w.manifolds)
+	to = appendTable(to, &w.chains)
 	to = appendTable(to, &w.deferred)
 	return binary.LittleEndian.AppendUint64(to, xxh3.Hash(to[start:]))
 }
@@ -63,12 +69,12 @@ func (w *World) savedBody(slot uint32) savedBody {
 	}
 }
 
-func (w *World) savedShape(slot uint32) savedShape {
+func (w *World) savedShape(slot uint32, geometries map[geom.Digest]uint32) savedShape {
 	s := &w.shapes.Rows[slot]
 	return savedShape{
 		UserData: s.UserData, Density: s.Density, Layers: s.Filter.Layers, Ignores: s.Filter.Ignores, Group: s.Filter.Group,
 		Generation: s.Generation, Next: s.Next, Kind: int32(s.Geometry.Kind), Half: s.Geometry.Half, Radius: s.Geometry.Radius,
 		Position: s.Pose.Position, Rotation: s.Pose.Rotation, Friction: s.Material.Friction, Restitution: s.Material.Restitution,
-		Sensor: uint32(s.Flags & isSensor),
+		Sensor: uint32(s.Flags & isSensor), Geometry: geometries[s.Digest],
 	}
 }

@@ -6,7 +6,8 @@ import (
 )
 
 // An encoded world is little-endian: the magic, a savedWorld, a savedBody and a savedShape for each slot from 1,
-// the number of joint slots and a savedJoint for each, the caches, and an xxh3 checksum of all that. The saved records say what the world is, in terms that do not
+// each different hull and mesh as package geom encodes it, the number of joint slots and a savedJoint for each,
+// the caches, and an xxh3 checksum of all that. The saved records say what the world is, in terms that do not
 // depend on how it is simulated, and never change within a format version. The caches are the exact tables of one
 // Revision, each after its number of rows; any other revision skips them and works them out afresh.
 const (
@@ -56,5 +57,6 @@ type savedShape struct {
 	Position               geom.Vec3
 	Rotation               geom.Quat
 	Friction, Restitution  fixed.Q
-	Sensor, _              uint32
+	Sensor                 uint32
+	Geometry               uint32 // the number of its hull or mesh, from 1 in order of first use, or zero
 }

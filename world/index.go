@@ -68,6 +68,8 @@ func (w *World) growIndex() {
 	w.motions.Grow(w.bodies.Len())
 	w.loads.Grow(w.bodies.Len())
 	w.regions.Grow(w.shapes.Len())
+	w.geometries.Grow(w.shapes.Len())
+	w.chains.Grow(w.manifolds.Len())
 	w.whereabouts = journal.Extend(w.whereabouts, w.bodies.Len())
 	w.placed = journal.Extend(w.placed, w.shapes.Len())
 	w.links = journal.Extend(w.links, 2*w.pairs.Len())
@@ -178,7 +180,6 @@ func (w *World) placeAt(slot uint32, centre geom.Vec3, rotation geom.Quat) {
 	w.whereabouts[slot].centre = centre
 	for shape := range w.shapesOf(slot) {
 		s, p := &w.shapes.Rows[shape], &w.placed[shape]
-		p.geometry = s.Geometry
 		s.frameAt(&p.frame, centre, rotation)
 		p.bounds = p.geometry.Bounds(&p.frame)
 	}

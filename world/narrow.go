@@ -61,7 +61,9 @@ func (w *World) updatePairs(slots []uint32) {
 		if p.Manifold == 0 {
 			continue
 		}
-		w.contacts = append(w.contacts, slot)
+		for range w.manifoldsOf(p) {
+			w.contacts = append(w.contacts, slot)
+		}
 		if b.mover == 0 {
 			w.wakeInStep(p.BodyB)
 		} else if a.mover == 0 && !p.Flags.has(isAnchored) {
@@ -96,15 +98,18 @@ func (w *World) measure(p *pair, a, b *whereabouts) {
 	sa, sb := &w.shapes.Rows[p.ShapeA], &w.shapes.Rows[p.ShapeB]
 	pa, pb := &w.placed[p.ShapeA], &w.placed[p.ShapeB]
 	size := min(sa.Size, sb.Size)
+	if p.Flags.has(isMeshed) {
+		w.measureMesh(p, a, b, size)
+		return
+	}
 	var m collide.Manifold
 	m.Collide(&pa.geometry, &pa.frame, &pb.geometry, &pb.frame, margin(size))
 
-	p.Offset, p.Turned, p.Slack = b.centre.Sub(a.centre), a.turned+b.turned-2*uint32(a.lean+b.lean), tolerance(size)
+	p.remember(a, b, size)
 	if m.Count == 0 {
 		p.Slack = max(m.Separation-margin(size)/2, 0)
 	}
-	p.Clearance = clearance(size, m.Separation)
-	p.Flags.put(isWatched, p.Clearance-max(p.Slack, 2*(a.lean+b.lean)) <= slowLimit(sa.Size)+slowLimit(sb.Size))
+	w.watch(p, a, b, m.Separation)
 	frames := [2]*geom.Frame{&pa.frame, &pb.frame}
 	if m.Separation > collide.Touching && p.outruns(p.Slack, a, b) && w.foresee(p, &m, size) {
 		p.Slack, frames = 0, [2]*geom.Frame{&w.foreseen[0], &w.foreseen[1]}
@@ -117,6 +122,18 @@ func (w *World) measure(p *pair, a, b *whereabouts) {
 	} else {
 		w.keepManifold(p, &m)
 	}
+}
+
+// remember notes where a pair is as it is measured.
+func (p *pair) remember(a, b *whereabouts, size fixed.Q) {
+	p.Offset, p.Turned, p.Slack = b.centre.Sub(a.centre), a.turned+b.turned-2*uint32(a.lean+b.lean), tolerance(size)
+}
+
+// watch works out how near a measured pair's cores are to trouble.
+func (w *World) watch(p *pair, a, b *whereabouts, separation fixed.Q) {
+	sizeA, sizeB := w.shapes.Rows[p.ShapeA].Size, w.shapes.Rows[p.ShapeB].Size
+	p.Clearance = clearance(min(sizeA, sizeB), separation)
+	p.Flags.put(isWatched, p.Clearance-max(p.Slack, 2*(a.lean+b.lean)) <= slowLimit(sizeA)+slowLimit(sizeB))
 }
 
 // foresee advances a pair that is apart along its expected motion. If the shapes meet within the tick, m becomes their
@@ -171,7 +188,7 @@ func (w *World) expectedFrame(f *geom.Frame, shape uint32, time fixed.Unit) {
 	s.frameAt(f, at.centre.Add(at.ahead.Scale(time)), a.rotationAt(time))
 }
 
-// keepManifold stores a contact for the solver. Each old impulse passes to the nearest new point, so no load is lost.
+// keepManifold stores a contact for the solver.
 func (w *World) keepManifold(p *pair, m *collide.Manifold) {
 	if p.Manifold == 0 {
 		p.Manifold = takeSlot(&w.manifolds, &w.freeManifolds)
@@ -179,6 +196,15 @@ func (w *World) keepManifold(p *pair, m *collide.Manifold) {
 	}
 	kept := w.manifolds.Edit(p.Manifold)
 	old, oldCount := kept.Points, kept.Count
+	w.setPoints(kept, p, m)
+	passImpulses(kept, old[:oldCount])
+	if p.Flags.put(isPatch, m.Count > 1); m.Count == 1 {
+		kept.Twist = 0
+	}
+}
+
+// setPoints gives a stored manifold the normal and points of m, with no impulses at them.
+func (w *World) setPoints(kept *record.Manifold, p *pair, m *collide.Manifold) {
 	kept.Normal, kept.Count = m.Normal, int32(m.Count)
 	for i := range m.Count {
 		kept.Points[i] = record.Point{AnchorA: w.anchor(p.ShapeA, m.Points[i].A), AnchorB: w.anchor(p.ShapeB, m.Points[i].B)}
@@ -186,14 +212,15 @@ func (w *World) keepManifold(p *pair, m *collide.Manifold) {
 	for i := m.Count; i < len(kept.Points); i++ {
 		kept.Points[i] = kept.Points[0]
 	}
-	for i := range oldCount {
+}
+
+// passImpulses gives each old point's impulse to the nearest new point, so that no load is lost.
+func passImpulses(kept *record.Manifold, old []record.Point) {
+	for i := range old {
 		if old[i].Impulse != 0 {
-			heir := nearestPoint(kept.Points[:m.Count], &old[i])
+			heir := nearestPoint(kept.Points[:kept.Count], &old[i])
 			heir.Impulse = min(heir.Impulse+old[i].Impulse, record.MaxCarried)
 		}
-	}
-	if p.Flags.put(isPatch, m.Count > 1); m.Count == 1 {
-		kept.Twist = 0
 	}
 }
 
@@ -222,9 +249,15 @@ func (w *World) anchor(shape uint32, local geom.Vec3) geom.Vec3 {
 	}
 }
 
-// describeManifold sets the parts of a manifold that follow from its shapes and bodies.
+// describeManifold sets the parts of a pair's manifolds that follow from its shapes and bodies.
 func (w *World) describeManifold(p *pair) {
-	m, sa, sb := w.manifolds.Edit(p.Manifold), &w.shapes.Rows[p.ShapeA], &w.shapes.Rows[p.ShapeB]
+	for slot := range w.manifoldsOf(p) {
+		w.describeOne(p, slot)
+	}
+}
+
+func (w *World) describeOne(p *pair, slot uint32) {
+	m, sa, sb := w.manifolds.Edit(slot), &w.shapes.Rows[p.ShapeA], &w.shapes.Rows[p.ShapeB]
 	material := sa.Material.Mix(sb.Material)
 	m.Friction, m.Restitution, m.RadiusA, m.RadiusB = material.Friction, material.Restitution, sa.Geometry.Radius, sb.Geometry.Radius
 	split := shares([2]fixed.Wide{w.bodies.Rows[p.BodyA].Mass, w.bodies.Rows[p.BodyB].Mass})
@@ -232,14 +265,21 @@ func (w *World) describeManifold(p *pair) {
 	p.Flags.put(isBouncy, material.Restitution > 0)
 }
 
+func (w *World) freeManifold(p *pair, slot uint32) {
+	*w.manifolds.Edit(slot) = record.Manifold{}
+	w.freeManifolds.Put(slot, true)
+	if p.Flags.has(isMeshed) {
+		*w.chains.Edit(slot) = 0
+	}
+}
+
 // dropManifold ends a pair's contact or visit.
 func (w *World) dropManifold(p *pair, time fixed.Unit) {
 	if p.Flags.has(isTouching | isVisit) {
 		w.reportParting(p, time)
 	}
-	if p.Manifold != 0 {
-		*w.manifolds.Edit(p.Manifold) = record.Manifold{}
-		w.freeManifolds.Put(p.Manifold, true)
+	for slot := range w.manifoldsOf(p) {
+		w.freeManifold(p, slot)
 	}
 	p.Manifold = 0
 	p.Flags.put(isTouching|isPatch|isBouncy|isHeavy, false)

@@ -12,6 +12,7 @@ type passage struct {
 	own, other     actor
 	sphere, target uint32
 	radius         fixed.Q
+	geometry       geom.Shape // the target's, or one triangle of it
 }
 
 // sample is a passage at one moment.
@@ -34,7 +35,7 @@ func (s *passage) frames(time fixed.Unit) (sphere, target geom.Frame) {
 func (s *passage) at(time fixed.Unit) sample {
 	ball := geom.Sphere(s.radius)
 	sphere, target := s.frames(time)
-	return sample{time, collide.Closest(&s.w.placed[s.target].geometry, &target, &ball, &sphere)}
+	return sample{time, collide.Closest(&s.geometry, &target, &ball, &sphere)}
 }
 
 // swings reports whether turning moves the sphere's centre.
@@ -51,11 +52,14 @@ func (s *passage) firstImpact(limit fixed.Unit) (impact, bool) {
 	}
 	motion := point(s.own.m.Centre).Sub(point(s.own.centreAt(start))).Sub(point(s.other.m.Centre).Sub(point(s.other.centreAt(start))))
 	if s.swings() || s.other.arc() > collide.Touching {
+		if s.geometry.Kind == geom.MeshKind {
+			return s.advanceOnMesh(start, limit, motion)
+		}
 		return s.advance(start, limit, motion)
 	}
 	sphere, target := s.frames(start)
 	rest := path{since: start}
-	hit, ok := collide.SweepSphere(sphere.Origin, motion, s.radius, &s.w.placed[s.target].geometry, &target, rest.share(limit))
+	hit, ok := collide.SweepSphere(sphere.Origin, motion, s.radius, &s.geometry, &target, rest.share(limit))
 	if !ok {
 		return impact{}, false
 	}
@@ -135,7 +139,7 @@ func (s *passage) withinReach(start, limit fixed.Unit, motion geom.Vec3) (fixed.
 	}
 	ball := geom.Sphere(s.radius + s.w.shapes.Rows[s.sphere].Local.Position.Length() + treeSlack)
 	from := geom.Frame{Origin: point(s.own.centreAt(start)), Axes: worldAxes}
-	target, frame := s.w.placed[s.target].geometry, s.w.placed[s.target].frame
+	target, frame := s.geometry, s.w.placed[s.target].frame
 	if s.other.body != 0 {
 		target, frame = geom.Sphere(s.other.b.Reach), geom.Frame{Origin: point(s.other.centreAt(start)), Axes: worldAxes}
 	}

@@ -103,7 +103,10 @@ func (q *Query) probe(field string, distance fixed.Q) (probe, error) {
 	}
 	if p.shape.Kind != geom.SphereKind {
 		p.frame.Axes = q.Rotation.Normalised().Basis()
-		p.half = p.shape.Bounds(&p.frame).Max.Sub(q.Position)
+		var centre geom.Vec3
+		p.shape, centre = p.shape.Centred()
+		p.frame.Origin = p.frame.ToWorld(centre)
+		p.half = p.shape.Bounds(&p.frame).Max.Sub(p.frame.Origin)
 	}
 	return p, nil
 }

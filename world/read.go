@@ -81,7 +81,7 @@ func (w *World) Def(id BodyID) (body.Def, error) {
 	for shape := range w.shapesOf(slot) {
 		s := &w.shapes.Rows[shape]
 		def.Shapes = append(def.Shapes, body.Shape{
-			Geometry: s.Geometry, Position: s.Pose.Position, Rotation: s.Pose.Rotation, Density: s.Density,
+			Geometry: w.geometries.Rows[shape], Position: s.Pose.Position, Rotation: s.Pose.Rotation, Density: s.Density,
 			Material: new(s.Material), Filter: s.Filter, Sensor: s.Flags.has(isSensor), UserData: s.UserData,
 		})
 	}
@@ -107,31 +107,33 @@ type Contact struct {
 }
 
 // Contacts appends what a body touched at the end of the last step, in order of its shapes and then of the others.
+// A mesh that it touched has a Contact for each way in which it pushes, or is about to.
 func (w *World) Contacts(id BodyID, into []Contact) ([]Contact, error) {
 	slot, err := w.bodySlot(id)
 	first := len(into)
 	for shape := range w.shapesOf(slot) {
 		for pairSlot, other := range w.pairsOf(shape) {
 			if p := &w.pairs.Rows[pairSlot]; p.Flags.has(isTouching) {
-				into = append(into, w.contact(p, shape, other))
+				for manifold := range w.manifoldsOf(p) {
+					into = append(into, w.contact(p, &w.manifolds.Rows[manifold], shape, other))
+				}
 			}
 		}
 	}
-	slices.SortFunc(into[first:], func(a, b Contact) int {
+	slices.SortStableFunc(into[first:], func(a, b Contact) int {
 		return cmp.Or(cmp.Compare(a.Own.Shape, b.Own.Shape), cmp.Compare(a.Other.Shape, b.Other.Shape))
 	})
 	return into, err
 }
 
-func (w *World) contact(p *pair, own, other uint32) Contact {
-	m := &w.manifolds.Rows[p.Manifold]
+func (w *World) contact(p *pair, m *record.Manifold, own, other uint32) Contact {
 	c := Contact{Own: w.part(own), Other: w.part(other), Normal: m.Normal, Count: int(m.Count)}
 	if own == p.ShapeB {
 		c.Normal = c.Normal.Neg()
 	}
 	var impulse fixed.Wide
 	for i := range c.Count {
-		c.Points[i] = w.surfacePoint(p, i)
+		c.Points[i] = w.surfacePoint(p, m, i)
 		impulse += m.Points[i].Impulse.Wide() >> record.FineBits
 	}
 	reducedMass := part(w.bodies.Rows[p.BodyB].Mass, m.ShareB)

@@ -42,7 +42,7 @@ func (w *World) ricochet(bullet actor, hit *impact) {
 // finer, but then the result would depend on which of several simultaneous hits came first in the queue.
 func (w *World) remeasure(c *cluster, k *knock) {
 	s, centre := &w.shapes.Rows[k.sphere], point(c.parties[k.b].centre)
-	if t, ok := w.touchAt(c.time, centre, s, k.target); ok && k.a != 0 {
+	if t, ok := w.touchAt(c.time, centre, s, k.target); ok && k.a != 0 && w.placed[k.target].geometry.Mesh == nil {
 		k.normal, k.depth, k.at = t.normal, t.depth, centre.Sub(t.normal.Times(s.Geometry.Radius))
 		c.measure(k, s.Geometry.Radius, w.shapes.Rows[k.target].Geometry.Radius)
 	}
@@ -92,9 +92,11 @@ func (w *World) braced(a actor, change geom.WideVec3) geom.WideVec3 {
 	}
 	slices.Sort(w.found)
 	for _, slot := range w.found {
-		normal := w.manifolds.Rows[w.pairs.Rows[slot].Manifold].Normal
-		if into := -along(change, normal); into > gentle {
-			change = change.Add(times(normal, into-gentle))
+		for manifold := range w.manifoldsOf(&w.pairs.Rows[slot]) {
+			normal := w.manifolds.Rows[manifold].Normal
+			if into := -along(change, normal); into > gentle {
+				change = change.Add(times(normal, into-gentle))
+			}
 		}
 	}
 	return change
@@ -153,7 +155,7 @@ func (w *World) gatherTouches(c *cluster, index int, sphere uint32, s *shapeReco
 	for tree := staticTree; tree <= flightTree; tree++ {
 		cast.Start(&w.trees[tree], centre, geom.Vec3{}, geom.Vec3{X: radius, Y: radius, Z: radius})
 		for shape, ok := cast.Next(0); ok; shape, ok = cast.Next(0) {
-			if shape == sphere || c.has(sphere, shape) {
+			if shape == sphere || c.has(sphere, shape) && w.placed[shape].geometry.Mesh == nil {
 				continue
 			}
 			if t, ok := w.touchAt(c.time, centre, s, shape); ok {
@@ -164,7 +166,11 @@ func (w *World) gatherTouches(c *cluster, index int, sphere uint32, s *shapeReco
 		}
 	}
 	for _, t := range touches {
-		w.addKnock(c, index, sphere, s, t, false)
+		if w.placed[t.shape].geometry.Mesh != nil {
+			w.addMeshKnocks(c, index, sphere, s, t.shape)
+		} else {
+			w.addKnock(c, index, sphere, s, t, false)
+		}
 	}
 }
 
@@ -177,7 +183,7 @@ func (w *World) touchAt(time fixed.Unit, centre geom.Vec3, s *shapeRecord, shape
 	}
 	var frame geom.Frame
 	w.frameAt(&frame, shape, other, time)
-	gap := collide.Closest(&target.Geometry, &frame, &s.Geometry, &geom.Frame{Origin: centre, Axes: worldAxes})
+	gap := collide.Closest(&w.placed[shape].geometry, &frame, new(geom.Sphere(s.Geometry.Radius)), &geom.Frame{Origin: centre, Axes: worldAxes})
 	if gap.Distance > collide.Touching || gap.Distance <= -s.Geometry.Radius {
 		return touch{}, false
 	}

@@ -102,7 +102,7 @@ func (w *World) followPiece(v *visit, since, until fixed.Unit) {
 // holdsCentre is a quick proof that the visitor is inside.
 func (w *World) holdsCentre(v *visit, time fixed.Unit) bool {
 	centre, frames := geom.Sphere(0), w.visitFrames(v, time)
-	return collide.Closest(&w.placed[v.shapes[0]].geometry, &frames[0], &centre, &frames[1]).Distance <= 0
+	return w.placed[v.shapes[1]].geometry.Mesh == nil && collide.Closest(&w.placed[v.shapes[0]].geometry, &frames[0], &centre, &frames[1]).Distance <= 0
 }
 
 func (w *World) visitFrames(v *visit, time fixed.Unit) (frames [2]geom.Frame) {
@@ -126,6 +126,19 @@ func (w *World) sight(v *visit, time fixed.Unit) sample {
 	return sample{time, collide.Closest(&w.placed[v.shapes[0]].geometry, &frames[0], &w.placed[v.shapes[1]].geometry, &frames[1])}
 }
 
+// mostClosing bounds how far a gap with this normal can close in a span of time, in which the sensor
+// moves by an offset relative to the visitor. A mesh is not convex, and may come nearer from any side.
+func (w *World) mostClosing(v *visit, offset geom.WideVec3, normal geom.Dir, span fixed.Unit) int64 {
+	if w.placed[v.shapes[1]].geometry.Mesh != nil {
+		return int64(roughLength(offset).Q()) + v.legs[0].over(int64(v.legs[0].arc()), span) + v.legs[1].over(int64(v.legs[1].arc()), span)
+	}
+	closing := int64(along(offset, normal).Q())
+	for i := range v.legs {
+		closing += v.legs[i].over(int64(v.legs[i].arcAcross(normal)), span)
+	}
+	return closing
+}
+
 // firstWithin goes from a sample towards a later or earlier moment, and returns the first time at which the gap is
 // at most a distance, or else that moment. Each stride is the least time in which the gap could close.
 func (w *World) firstWithin(v *visit, now sample, end fixed.Unit, distance fixed.Q) (fixed.Unit, bool) {
@@ -137,10 +150,7 @@ func (w *World) firstWithin(v *visit, now sample, end fixed.Unit, distance fixed
 			return now.time, true
 		}
 		span := max(end-now.time, now.time-end)
-		closing := int64(along(offset(now.time).Sub(last), now.Normal).Q())
-		for i := range v.legs {
-			closing += v.legs[i].over(int64(v.legs[i].arcAcross(now.Normal)), span)
-		}
+		closing := w.mostClosing(v, offset(now.time).Sub(last), now.Normal, span)
 		if span == 0 || closing < int64(now.Distance-distance-collide.Touching) {
 			return end, false
 		}

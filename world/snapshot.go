@@ -13,26 +13,28 @@ import (
 // Snapshot is a saved world, in memory. The zero value is ready for Save. Reuse one: only the first
 // Save from a world copies everything. A Snapshot must not be copied by assignment once it is in use.
 type Snapshot struct {
-	saved     bool
-	headers   journal.Copy[header]
-	bodies    journal.Copy[bodyRecord]
-	motions   journal.Copy[motion]
-	loads     journal.Copy[solver.Rates]
-	shapes    journal.Copy[shapeRecord]
-	regions   journal.Copy[geom.Bounds]
-	joints    journal.Copy[jointRecord]
-	links     journal.Copy[record.Link]
-	strains   journal.Copy[record.Strain]
-	pairs     journal.Copy[pair]
-	manifolds journal.Copy[record.Manifold]
-	deferred  journal.Copy[deferredTouch]
+	saved      bool
+	headers    journal.Copy[header]
+	bodies     journal.Copy[bodyRecord]
+	motions    journal.Copy[motion]
+	loads      journal.Copy[solver.Rates]
+	shapes     journal.Copy[shapeRecord]
+	regions    journal.Copy[geom.Bounds]
+	joints     journal.Copy[jointRecord]
+	links      journal.Copy[record.Link]
+	strains    journal.Copy[record.Strain]
+	geometries journal.Copy[geom.Shape]
+	pairs      journal.Copy[pair]
+	chains     journal.Copy[uint32]
+	manifolds  journal.Copy[record.Manifold]
+	deferred   journal.Copy[deferredTouch]
 }
 
 // Hash returns a digest of the whole state, in time that follows what changed since the last call.
 func (w *World) Hash() uint64 {
 	return w.headers.Hash() + w.bodies.Hash() + w.motions.Hash() + w.loads.Hash() + w.shapes.Hash() +
 		w.joints.Hash() + w.jointLinks.Hash() + w.strains.Hash() +
-		w.regions.Hash() + w.pairs.Hash() + w.manifolds.Hash() + w.deferred.Hash()
+		w.regions.Hash() + w.pairs.Hash() + w.manifolds.Hash() + w.chains.Hash() + w.deferred.Hash()
 }
 
 // Save makes s a copy of the world, in time that follows what changed since s was last saved from it.
@@ -47,7 +49,9 @@ func (w *World) Save(s *Snapshot) {
 	w.joints.Save(&s.joints)
 	w.jointLinks.Save(&s.links)
 	w.strains.Save(&s.strains)
+	w.geometries.Save(&s.geometries)
 	w.pairs.Save(&s.pairs)
+	w.chains.Save(&s.chains)
 	w.manifolds.Save(&s.manifolds)
 	w.deferred.Save(&s.deferred)
 }
@@ -67,6 +71,8 @@ func (w *World) Restore(s *Snapshot) error {
 			c.bodies = append(c.bodies, r.Body)
 		}
 	}
+	c.geometries = w.geometries.Restore(&s.geometries, c.geometries[:0])
+	w.found = w.chains.Restore(&s.chains, w.found[:0])
 	c.pairs = w.pairs.Restore(&s.pairs, c.pairs[:0])
 	c.manifolds = w.manifolds.Restore(&s.manifolds, c.manifolds[:0])
 	c.bodies = w.motions.Restore(&s.motions, c.bodies)
@@ -91,7 +97,7 @@ func (w *World) restoreJoints(s *Snapshot) {
 }
 
 // changes lists the slots whose records were replaced.
-type changes struct{ bodies, shapes, pairs, manifolds []uint32 }
+type changes struct{ bodies, shapes, geometries, pairs, manifolds []uint32 }
 
 func (s *state) lengths() [4]uint32 {
 	return [4]uint32{s.bodies.Len(), s.shapes.Len(), s.pairs.Len(), s.manifolds.Len()}
@@ -107,6 +113,9 @@ func (w *World) reindex(before [4]uint32) {
 		for slot := before[i]; slot < w.lengths()[i]; slot++ {
 			free.Put(slot, true)
 		}
+	}
+	for _, shape := range c.geometries {
+		w.indexGeometry(shape)
 	}
 	for _, slot := range c.manifolds {
 		w.freeManifolds.Put(slot, w.manifolds.Rows[slot].Count == 0)

@@ -1,6 +1,8 @@
 package world
 
 import (
+	"cmp"
+
 	"github.com/carom/carom/body"
 	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/geom"
@@ -22,9 +24,15 @@ type rebound struct {
 
 func (w *World) solveContacts() {
 	w.solver.Begin()
+	var next uint32 // in the chain of the last pair, which is then listed again
 	for _, slot := range w.contacts {
 		p := &w.pairs.Rows[slot]
-		w.manifolds.Edit(p.Manifold)
+		manifold, patch := p.Manifold, p.Flags.has(isPatch)
+		if p.Flags.has(isMeshed) {
+			manifold = cmp.Or(next, manifold)
+			next, patch = w.chains.Rows[manifold], w.manifolds.Rows[manifold].Count > 1
+		}
+		w.manifolds.Edit(manifold)
 		a, b := w.whereabouts[p.BodyA].solver, w.whereabouts[p.BodyB].solver
 		if a == 0 {
 			a = w.addToSolver(p.BodyA)
@@ -33,9 +41,9 @@ func (w *World) solveContacts() {
 			b = w.addToSolver(p.BodyB)
 		}
 		w.solver.AddContact(solver.Contact{
-			Manifold: p.Manifold, A: a, B: b, Patch: p.Flags.has(isPatch), Anchored: p.Flags.has(isAnchored),
+			Manifold: manifold, A: a, B: b, Patch: patch, Anchored: p.Flags.has(isAnchored),
 			Fixed: w.whereabouts[p.BodyA].mover == 0, Heavy: p.Flags.has(isHeavy),
-			Landing: p.Flags&(isPatch|isTouching) == isPatch && w.mayBounce(p),
+			Landing: patch && !p.Flags.has(isTouching) && w.mayBounce(p, manifold),
 		})
 	}
 	w.addJointsToSolver()
@@ -82,9 +90,20 @@ func (w *World) reviewContacts() {
 	outcomes, begin, end := w.solver.Outcomes(), w.solver.Gap(beginDistance), w.solver.Gap(endDistance)
 	for i, slot := range w.contacts {
 		p := &w.pairs.Rows[slot]
-		outcome := outcomes[p.Manifold]
-		if outcome.Nearest <= begin && (!p.Flags.has(isTouching) || p.Flags.has(isBouncy) && w.mayBounce(p)) {
+		manifold, meshed := p.Manifold, p.Flags.has(isMeshed)
+		if meshed {
+			manifold = w.solver.Contacts()[i].Manifold
+		}
+		outcome := outcomes[manifold]
+		if outcome.Nearest <= begin &&
+			(!p.Flags.has(isTouching) || p.Flags.has(isBouncy) && w.mayBounce(p, manifold) || meshed && w.runsInto(p, manifold)) {
 			w.strike(i, w.pairs.Edit(slot))
+		}
+		if meshed {
+			if w.chains.Rows[manifold] != 0 {
+				continue
+			}
+			outcome = w.chainOutcome(p)
 		}
 		if heavy := outcome.Load > solver.MaxFineImpulse; heavy != p.Flags.has(isHeavy) {
 			w.pairs.Edit(slot).Flags.put(isHeavy, heavy)
@@ -96,15 +115,15 @@ func (w *World) reviewContacts() {
 	}
 }
 
-func (w *World) mayBounce(p *pair) bool {
+func (w *World) mayBounce(p *pair, manifold uint32) bool {
 	a, b := &w.whereabouts[p.BodyA], &w.whereabouts[p.BodyB]
-	move := b.ahead.Sub(a.ahead).Along(w.manifolds.Rows[p.Manifold].Normal)
+	move := b.ahead.Sub(a.ahead).Along(w.manifolds.Rows[manifold].Normal)
 	return int64(a.turnAhead+b.turnAhead-move+1)*w.rate > int64(w.leastBounce)
 }
 
 // strike handles a contact whose surfaces met: it reports it, and works out its bounce.
 func (w *World) strike(contact int, p *pair) {
-	m := &w.manifolds.Rows[p.Manifold]
+	m := &w.manifolds.Rows[w.solver.Contacts()[contact].Manifold]
 	// Only a body in free flight gains speed across the gap; one that was pushed is supported.
 	var gain geom.WideVec3
 	if !w.motions.Rows[p.BodyA].Flags.has(wasPushed) {
@@ -135,7 +154,7 @@ func (w *World) strike(contact int, p *pair) {
 			first, hit.Time, hit.Speed = i, time, fixed.Q(speed)
 		}
 	}
-	if w.endsFlight(p, hit.Speed > w.leastBounce && (!p.Flags.has(isTouching) || r.speeds != record.Rebound{})) {
+	if w.endsFlight(p, hit.Speed > w.leastBounce && (p.Flags&(isTouching|isMeshed) != isTouching || r.speeds != record.Rebound{})) {
 		r.speeds = record.Rebound{}
 	}
 	if r.speeds != (record.Rebound{}) {
@@ -144,14 +163,14 @@ func (w *World) strike(contact int, p *pair) {
 	if !p.Flags.has(isTouching) {
 		p.Flags |= isTouching
 		w.reportMeeting(p, hit.Time)
-	} else if r.speeds == (record.Rebound{}) {
+	} else if r.speeds == (record.Rebound{}) && !p.Flags.has(isMeshed) {
 		return
 	}
 	if hit.Speed > w.leastBounce {
 		hit.A, hit.B, hit.Normal = w.part(p.ShapeA), w.part(p.ShapeB), m.Normal
-		hit.Point = w.meetingPoint(p, first, points[first].Separation, hit.Time)
+		hit.Point = w.meetingPoint(p, m, first, points[first].Separation, hit.Time)
 		w.hits = append(w.hits, hit)
-		if p.Flags.has(isPatch) { // a blow is no guide to the next tick's load
+		if m.Count > 1 { // a blow is no guide to the next tick's load
 			m.ForgetImpulses()
 		}
 	}
@@ -159,9 +178,9 @@ func (w *World) strike(contact int, p *pair) {
 
 // meetingPoint returns where a point of a manifold closes its gap. The motions ahead
 // are estimates, so along the normal it follows the surface that moves less.
-func (w *World) meetingPoint(p *pair, index int, gap fixed.Q, time fixed.Unit) geom.Vec3 {
-	normal, move := w.manifolds.Rows[p.Manifold].Normal, w.whereabouts[p.BodyB].ahead.Scale(time)
-	at := w.surfacePoint(p, index).Add(move)
+func (w *World) meetingPoint(p *pair, m *record.Manifold, index int, gap fixed.Q, time fixed.Unit) geom.Vec3 {
+	normal, move := m.Normal, w.whereabouts[p.BodyB].ahead.Scale(time)
+	at := w.surfacePoint(p, m, index).Add(move)
 	if a, b := w.whereabouts[p.BodyA].ahead.Scale(time).Along(normal), move.Along(normal); a.Abs() < b.Abs() {
 		at = at.Sub(normal.Times(gap + b - a))
 	}
@@ -169,13 +188,17 @@ func (w *World) meetingPoint(p *pair, index int, gap fixed.Q, time fixed.Unit) g
 }
 
 // surfacePoint returns where one point of a pair's manifold lies on B.
-func (w *World) surfacePoint(p *pair, index int) geom.Vec3 {
-	m := &w.manifolds.Rows[p.Manifold]
+func (w *World) surfacePoint(p *pair, m *record.Manifold, index int) geom.Vec3 {
 	at := w.whereabouts[p.BodyB].centre.Sub(m.Normal.Times(m.RadiusB))
 	if anchor := m.Points[index].AnchorB; anchor != (geom.Vec3{}) {
 		at = at.Add(w.motions.Rows[p.BodyB].Rotation.Rotate(anchor))
 	}
 	return at
+}
+
+// inContact reports whether the surfaces of one of a pair's solved manifolds met.
+func (w *World) inContact(p *pair, manifold uint32) bool {
+	return p.Flags.has(isTouching) && (!p.Flags.has(isMeshed) || w.solver.Outcomes()[manifold].Nearest <= w.solver.Gap(endDistance))
 }
 
 // bounce solves the rebounds together with the other contacts of their bodies, so that a crate
@@ -196,7 +219,7 @@ func (w *World) bounce() {
 			m.ForgetImpulses()
 			next = next[1:]
 		} else if (w.movers[w.whereabouts[p.BodyA].mover].flags | w.movers[w.whereabouts[p.BodyB].mover].flags).has(rebounding) &&
-			p.Flags.has(isTouching) { // one that is still apart would take speed away, where the next tick can bounce it
+			w.inContact(p, contact.Manifold) { // one that is still apart would take speed away, where the next tick can bounce it
 			w.solver.AddRebound(contact, m, record.Rebound{})
 		}
 	}

@@ -23,6 +23,9 @@ type state struct {
 	shapes  journal.Table[shapeRecord]
 	regions journal.Table[geom.Bounds] // where the shape may move without looking for new pairs
 
+	// By shape slot too, as defined. Only the shapes' records of them are hashed.
+	geometries journal.Table[geom.Shape]
+
 	// By joint slot.
 	joints     journal.Table[jointRecord]
 	jointLinks journal.Table[record.Link]
@@ -30,16 +33,17 @@ type state struct {
 
 	pairs     journal.Table[pair]
 	manifolds journal.Table[record.Manifold]
+	chains    journal.Table[uint32]        // by manifold slot: the pair's next manifold
 	deferred  journal.Table[deferredTouch] // from row 1, those that the next step will report
 }
 
 func newState() state {
 	return state{
 		journal.New[header](0), journal.New[bodyRecord](1), journal.New[motion](2), journal.New[solver.Rates](3),
-		journal.New[shapeRecord](4), journal.New[geom.Bounds](5),
+		journal.New[shapeRecord](4), journal.New[geom.Bounds](5), journal.NewUnhashed[geom.Shape](),
 		journal.New[jointRecord](16), journal.New[record.Link](17), journal.New[record.Strain](18),
 		journal.New[pair](6),
-		journal.New[record.Manifold](7), journal.New[deferredTouch](8),
+		journal.New[record.Manifold](7), journal.New[uint32](20), journal.New[deferredTouch](8),
 	}
 }
 
@@ -133,9 +137,10 @@ type shapeRecord struct {
 	UserData uint64
 	Density  fixed.Wide
 	Filter   body.Filter
-	Geometry geom.Shape
+	Digest   geom.Digest // of a hull or mesh
+	Geometry extent
 	Pose     geom.Transform // within the user's frame
-	Local    geom.Transform // within the principal frame
+	Local    geom.Transform // of the centred geometry, within the principal frame
 	Material body.Material
 
 	Generation uint32 // odd while the slot is in use
@@ -170,11 +175,12 @@ type pair struct {
 // Flags of a pair.
 const (
 	isTouching flags = 1 << iota // a begin event has been sent, and no end
-	isPatch                      // its manifold has several points
+	isPatch                      // its manifold has several points; not kept for a mesh
 	isAnchored                   // A is not dynamic
 	isBouncy
 	isHeavy   // its impulses need the solver's coarse format
 	isWatched // even a slow motion could take a core through the other shape
+	isMeshed  // A is a mesh
 	isVisit   // a sensor's pair
 
 	pairFlags = isVisit<<1 - 1

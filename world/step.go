@@ -1,6 +1,7 @@
 package world
 
 import (
+	"github.com/carom/carom/collide"
 	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/geom"
 	"github.com/carom/carom/internal/solver"
@@ -33,23 +34,24 @@ type tick struct {
 	leastBounce fixed.Q       // a slower impact does not bounce
 	sleepTicks  uint32
 
-	now       fixed.Unit // the moment at which contacts that are dropped end: before solving or after
-	stepping  bool
-	movers    []mover // from 1: the bodies that are awake
-	guests    []uint32
-	contacts  []uint32 // the pair of each of the solver's contacts
-	watched   []uint32
-	waking    []uint32
-	strayed   []uint32 // shapes whose regions have changed
-	found     []uint32
-	listed    []uint32
-	unsettled []bool // by island
-	rebounds  []rebound
-	doomed    []uint32
-	sortKeys  []sortKey
-	foreseen  [2]geom.Frame
-	changes   changes
-	draft     jointDraft
+	now         fixed.Unit // the moment at which contacts that are dropped end: before solving or after
+	stepping    bool
+	movers      []mover // from 1: the bodies that are awake
+	guests      []uint32
+	contacts    []uint32 // the pair of each of the solver's contacts
+	watched     []uint32
+	waking      []uint32
+	strayed     []uint32 // shapes whose regions have changed
+	found       []uint32
+	listed      []uint32
+	unsettled   []bool // by island
+	rebounds    []rebound
+	doomed      []uint32
+	sortKeys    []sortKey
+	foreseen    [2]geom.Frame
+	meshContact collide.MeshContact
+	changes     changes
+	draft       jointDraft
 	sweeper
 	sentry
 }

@@ -206,7 +206,7 @@ func (w *World) sweepCores(a, b uint32) {
 
 // queueSweep queues the first impact of a flying bullet, or of another shape's core, on a target.
 func (w *World) queueSweep(sphere, target uint32, limit fixed.Unit) {
-	s := passage{w: w, sphere: sphere, target: target, radius: w.shapes.Rows[sphere].Size}
+	s := passage{w: w, sphere: sphere, target: target, radius: w.shapes.Rows[sphere].Size, geometry: w.placed[target].geometry}
 	s.own, s.other = w.actor(w.shapes.Rows[sphere].Body), w.actor(w.shapes.Rows[target].Body)
 	if s.own.gone() || s.other.gone() || s.own.body == 0 && s.other.body == 0 {
 		return

@@ -55,11 +55,15 @@ func (w *World) Trace(b Beam, into []Reflection) ([]Reflection, error) {
 		}
 		c.frame.Origin = c.centreAt(hit.Time)
 		m := flatMirror(direction, hit.Normal)
-		if w.mayTouchOthers(&c, hit.shape) {
-			c.left = hit.shape
+		last := hit.shape
+		if w.placed[last].geometry.Mesh != nil { // one part of it may be hit after another
+			last = 0
+		}
+		if last == 0 || w.mayTouchOthers(&c, last) {
+			c.left = last
 			m = w.mirrorAt(&c, direction, b.Leg, m)
 		}
-		if direction, c.left = m.leaving, hit.shape; m.normal != hit.Normal {
+		if direction, c.left = m.leaving, last; m.normal != hit.Normal {
 			c.left = 0
 		}
 		into = append(into, Reflection{w.part(hit.shape), c.frame.Origin, m.normal, direction, b.Leg.Scale(hit.Time)})
@@ -108,17 +112,21 @@ func (w *World) mirrorAt(c *caster, arriving geom.Dir, leg fixed.Q, m mirror) mi
 	const maxRounds = 4
 	var room [maxKnocks + 1]geom.Dir
 	first, normals := m.normal, append(room[:0], m.normal)
+	add := func(normal geom.Dir) {
+		// Keeping them in order of value makes the result the same in whatever order they are found.
+		if at, repeated := slices.BinarySearchFunc(normals, normal, compareDirs); !repeated && normal.Dot(first) < fixed.UnitOne-16 {
+			normals = slices.Insert(normals, at, normal)
+			normals = normals[:min(len(normals), maxKnocks)]
+		}
+	}
 	for round := range maxRounds {
 		known := len(normals)
 		w.around(&c.probe, 0, func(shape uint32) {
-			if shape == c.left {
-				return
-			}
-			if hit, ok := w.castAt(c, shape, 0); ok && hit.Normal.Dot(first) < fixed.UnitOne-16 {
-				// Keeping them in order of value makes the result the same in whatever order they are found.
-				if at, repeated := slices.BinarySearchFunc(normals, hit.Normal, compareDirs); !repeated {
-					normals = slices.Insert(normals, at, hit.Normal)
-					normals = normals[:min(len(normals), maxKnocks)]
+			if w.placed[shape].geometry.Mesh != nil {
+				w.meshMirrors(c, shape, add)
+			} else if shape != c.left {
+				if hit, ok := w.castAt(c, shape, 0); ok {
+					add(hit.Normal)
 				}
 			}
 		})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/carom/carom/body"
+	"github.com/carom/carom/collide"
 	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/geom"
 	"github.com/carom/carom/internal/solver"
@@ -78,13 +79,13 @@ func (w *World) checkPairs() error {
 			continue
 		}
 		key := [3]uint32{min(p.ShapeA, p.ShapeB), max(p.ShapeA, p.ShapeB)}
-		if !w.validPair(p) || seen[key] || p.Manifold != 0 && (owned[p.Manifold] || !w.validManifold(p)) {
+		if !w.validPair(p) || seen[key] || !w.validChain(p, owned) {
 			return fmt.Errorf("contact %d does not fit its shapes", slot)
 		}
-		seen[key], owned[p.Manifold] = true, p.Manifold != 0
+		seen[key] = true
 	}
-	for slot, m := range w.manifolds.Rows {
-		if !owned[slot] && m != (record.Manifold{}) {
+	for slot, next := range w.chains.Rows {
+		if slot >= len(owned) || !owned[slot] && (next != 0 || w.manifolds.Rows[slot] != record.Manifold{}) {
 			return fmt.Errorf("manifold %d belongs to no contact", slot)
 		}
 	}
@@ -102,16 +103,32 @@ func (w *World) validPair(p *pair) bool {
 	if a.Flags.has(isSensor) {
 		return p.Flags == isVisit && p.Manifold == 0 && w.senses(p.ShapeA, p.ShapeB)
 	}
-	return !p.Flags.has(isVisit) && w.kindOf(p.ShapeB) == body.Dynamic && p.Flags.has(isAnchored) == (w.kindOf(p.ShapeA) != body.Dynamic) &&
+	return p.Flags.has(isMeshed) == (a.Geometry.Kind == geom.MeshKind) &&
+		!p.Flags.has(isVisit) && w.kindOf(p.ShapeB) == body.Dynamic && p.Flags.has(isAnchored) == (w.kindOf(p.ShapeA) != body.Dynamic) &&
 		!(w.motions.Rows[a.Body].Flags | w.motions.Rows[b.Body].Flags).has(isFlying) && (p.Manifold != 0 || !p.Flags.has(isTouching))
 }
 
-func (w *World) validManifold(p *pair) bool {
-	m, described := w.manifolds.Rows[p.Manifold], *p
-	w.describeManifold(&described)
+// validChain checks a pair's manifolds, and marks them as owned.
+func (w *World) validChain(p *pair, owned []bool) bool {
+	length, most := 0, 1
+	if p.Flags.has(isMeshed) {
+		most = collide.MaxMeshManifolds
+	}
+	for slot := p.Manifold; slot != 0; slot = w.chains.Rows[slot] {
+		if length++; length > most || slot >= w.manifolds.Len() || owned[slot] || !w.validManifold(p, slot) {
+			return false
+		}
+		owned[slot] = true
+	}
+	return true
+}
+
+func (w *World) validManifold(p *pair, slot uint32) bool {
+	m, described := w.manifolds.Rows[slot], *p
+	w.describeOne(&described, slot)
 	small := func(v geom.Vec3, most fixed.Q) bool { return inRange(v.Wide(), most.Wide()) }
 	normal := geom.Quat{X: m.Normal.X, Y: m.Normal.Y, Z: m.Normal.Z}
-	if m != w.manifolds.Rows[p.Manifold] || described != *p || m.Count < 1 || m.Count > 4 || p.Flags.has(isPatch) != (m.Count > 1) ||
+	if m != w.manifolds.Rows[slot] || described != *p || m.Count < 1 || m.Count > 4 || p.Flags.has(isPatch) != (m.Count > 1 && !p.Flags.has(isMeshed)) ||
 		normal.Normalised() != normal || !small(m.Drag, 2*record.MaxCarried) || m.Twist.Abs() > record.MaxCarried {
 		return false
 	}

@@ -39,7 +39,14 @@ type Copy[T comparable] struct {
 
 // New returns an empty table. Tables whose hashes are summed need different salts.
 func New[T comparable](salt uint32) Table[T] {
-	t := Table[T]{now: 1, salt: uint64(salt) << 32, layout: LayoutOf[T](), identity: new(byte)}
+	t := NewUnhashed[T]()
+	t.salt, t.layout = uint64(salt)<<32, LayoutOf[T]()
+	return t
+}
+
+// NewUnhashed returns an empty table whose Hash is never taken, and whose records may therefore hold pointers.
+func NewUnhashed[T comparable]() Table[T] {
+	t := Table[T]{now: 1, identity: new(byte)}
 	t.Grow(1)
 	return t
 }

@@ -1,0 +1,147 @@
+package collide
+
+import "github.com/carom/carom/geom"
+
+// Two polyhedra are farthest apart, or overlap least, along a face's normal or square to an edge of each. Few of
+// those axes need trying. No point of one solid can be lower over a face of the other than the gap along that face's
+// normal, so a point that is known to lie near the contact rules out most faces, and the edges between them.
+// Of the pairs of edges that remain, only those whose arcs cross on the Gauss map count (Dirk Gregorius, 2013).
+
+// faceScan looks through the faces of a pair's host.
+type faceScan struct {
+	witnesses [2]vec // raw points of the guest
+	face      int    // the best so far
+	gap       int64
+	seen      [geom.MaxHullFaces]uint8 // a bit for each witness that may be above the face
+}
+
+// start tries the face that a witness is highest above.
+func (s *faceScan) start(p *polyPair, witness vec) {
+	highest := int64(-boundless)
+	for i := range p.host.Faces {
+		f := &p.host.Faces[i]
+		highest = max(highest, (witness.dot(fromDir(f.Normal))-f.Offset)&^255|int64(i))
+	}
+	s.face = int(highest & 255)
+	f := &p.host.Faces[s.face]
+	vertex, bottom := p.lowest(fromDir(f.Normal))
+	s.witnesses, s.gap = [2]vec{witness, p.vertex(vertex).rounded()}, bottom-f.Offset
+}
+
+// finish tries every other face that could have a gap over toBeat, until one has a gap over enough.
+func (s *faceScan) finish(p *polyPair, toBeat, enough int64) {
+	floor := min(toBeat, 0) - one
+	for i := range p.host.Faces {
+		f := &p.host.Faces[i]
+		normal := fromDir(f.Normal)
+		first, second := s.witnesses[0].dot(normal)-f.Offset, s.witnesses[1].dot(normal)-f.Offset
+		s.seen[i] = uint8((floor-first)>>63&1 | (floor-second)>>63&2)
+		if min(first, second) <= toBeat-one || i == s.face {
+			continue
+		}
+		if _, bottom := p.lowest(normal); bottom-f.Offset > s.gap {
+			if s.face, s.gap, toBeat = i, bottom-f.Offset, max(toBeat, bottom-f.Offset); s.gap > enough {
+				return
+			}
+		}
+	}
+}
+
+func (s *faceScan) allows(e *geom.Edge) bool { return s.seen[e.Left]|s.seen[e.Right] == 3 }
+
+// separate is like a pair's, and does not set guestFace. It first tries best's normal, unless that is zero.
+func (p *polyPair) separate(best *axis, enough, bias int64) {
+	var near vec // a point of the host
+	if p.flat {
+		var w witness
+		w.toPolyhedron(&p.host, p.middle())
+		near = w.host
+		if best.normal == (vec{}) {
+			best.normal = w.normal
+		}
+	} else if best.normal == (vec{}) {
+		best.normal, _ = betweenCentres(p.middle().rounded().sub(fromVec3(p.host.Centre)))
+	}
+	tip, top := support(p.host.Vertices, best.normal)
+	foot, bottom := p.lowest(best.normal)
+	if best.gap = bottom - top; best.gap > enough {
+		return
+	}
+	if !p.flat {
+		near = fromVec3(p.host.Vertices[tip]).times(one)
+	}
+
+	var hosts, guests faceScan
+	if hosts.start(p, p.vertex(foot).rounded()); hosts.gap <= enough {
+		back := p.reversed()
+		if guests.start(&back, p.fromHost(near).rounded()); guests.gap <= enough {
+			hosts.finish(p, max(hosts.gap, guests.gap-bias), enough)
+		}
+		if max(hosts.gap, guests.gap) <= enough {
+			guests.finish(&back, max(hosts.gap, guests.gap), enough)
+		}
+	}
+	best.normal, best.gap = fromDir(p.host.Faces[hosts.face].Normal), hosts.gap
+	if hosts.gap <= enough && guests.gap > min(hosts.gap+bias, enough) {
+		best.normal, best.gap = p.toHost(p.guest.Faces[guests.face].Normal).times(-1), guests.gap
+	}
+	if best.gap <= enough {
+		p.separateEdges(best, &hosts, &guests, min(best.gap+bias, enough), enough)
+	}
+}
+
+// separateEdges replaces best with any axis square to an edge of each solid whose gap is over toBeat.
+func (p *polyPair) separateEdges(best *axis, hosts, guests *faceScan, toBeat, enough int64) {
+	var hostRoom, guestRoom [geom.MaxHullEdges + 1]uint16
+	hostEdges := hosts.edges(&p.host, &hostRoom)
+	for _, j := range guests.edges(&p.guest, &guestRoom) {
+		g := &p.guest.Edges[j]
+		along := p.toHost(g.Direction)
+		for _, i := range hostEdges {
+			h := &p.host.Edges[i]
+			turn := p.outline(h, along)
+			if turn == 0 {
+				continue
+			}
+			seen := p.toGuest(fromDir(h.Direction))
+			if seen.dot(fromDir(p.guest.Faces[g.Left].Normal))*turn <= 0 || seen.dot(fromDir(p.guest.Faces[g.Right].Normal))*turn >= 0 {
+				continue
+			}
+			normal, ok := across(h, along, turn)
+			if !ok || p.vertex(g.From).along(normal)-fromVec3(p.host.Vertices[h.From]).dot(normal) <= toBeat {
+				continue
+			}
+			if gap := p.gapAlong(normal); gap > toBeat { // whatever rounding did to the normal, this is a true gap
+				best.normal, best.gap = normal, gap
+				if toBeat = gap; gap > enough {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (s *faceScan) edges(h *geom.Polyhedron, room *[geom.MaxHullEdges + 1]uint16) []uint16 {
+	count := 0
+	for i := range h.Edges {
+		if room[count] = uint16(i); s.allows(&h.Edges[i]) {
+			count++
+		}
+	}
+	return room[:count]
+}
+
+// outline returns zero unless an edge is on the host's outline as seen along a direction, and otherwise which way it runs.
+func (p *polyPair) outline(e *geom.Edge, along vec) int64 {
+	left, right := along.dot(fromDir(p.host.Faces[e.Left].Normal)), along.dot(fromDir(p.host.Faces[e.Right].Normal))
+	return (left ^ right) >> 63 & sign(left)
+}
+
+// across returns the normal out of the host that is square to an edge of its outline and to the direction of that.
+func across(e *geom.Edge, along vec, turn int64) (vec, bool) {
+	normal := fromDir(e.Direction).cross(along)
+	if normal == (vec{}) {
+		return normal, false
+	}
+	return normal.times(turn).direction(), true
+}
