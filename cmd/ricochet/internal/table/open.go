@@ -35,7 +35,7 @@ type Options struct {
 
 	Listen   string      // for Host: a UDP address, such as :0 for every interface
 	Spectate bool        // for Join
-	Link     netsim.Link // for Host and Join
+	Link     netsim.Link // Play has no link to lose packets on, and delays inputs by the lag
 }
 
 func (o *Options) say(news ...any) {
@@ -100,7 +100,7 @@ func Play(o Options) (*Table, error) {
 	if t.pace, err = loop.New(loop.Config{TickRate: rules.TickRate}); err != nil {
 		return nil, err
 	}
-	config.Delay = lockstep.None
+	config.Delay = cmp.Or(int(min(o.Link.Lag/tickLength, lockstep.MaxDelay)), lockstep.None)
 	t.session, err = lockstep.Offline(lockstep.Match{TickRate: rules.TickRate}, config)
 	if err = cmp.Or(err, t.pace.SetSpeed(float64(t.options.Speed))); err != nil {
 		return nil, err
