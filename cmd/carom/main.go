@@ -1,4 +1,4 @@
-// Command carom runs scenes and verifies and compares replays. docs/commands.md is its manual.
+// Command carom runs and shows scenes, and verifies and compares replays. docs/commands.md is its manual.
 package main
 
 import (
@@ -44,6 +44,7 @@ type commands struct {
 	Trace  traceCommand  `cmd:"" help:"Bounce a sphere round a scene, in every horizontal direction."`
 	Verify verifyCommand `cmd:"" help:"Re-simulate replays and compare every tick's hash."`
 	Diff   diffCommand   `cmd:"" help:"Name the first tick, body and field at which two replays differ."`
+	View   viewCommand   `cmd:"" help:"Watch a scene or a replay in the browser."`
 }
 
 func main() { os.Exit(int(execute(os.Args[1:], console{os.Stdout, os.Stderr}))) }

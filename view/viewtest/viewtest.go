@@ -36,7 +36,7 @@ type Page struct {
 func Open(t testing.TB, url string, width, height int) *Page {
 	t.Helper()
 	options := []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(find(t)), chromedp.Headless, chromedp.NoFirstRun, chromedp.StartTimeout(patience),
+		chromedp.ExecPath(Need(t)), chromedp.Headless, chromedp.NoFirstRun, chromedp.StartTimeout(patience),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium has no sandbox for root, and refuses to start without this.
 	}
 	for _, flag := range []string{
@@ -72,7 +72,8 @@ func Open(t testing.TB, url string, width, height int) *Page {
 	return p
 }
 
-func find(t testing.TB) string {
+// Need returns the browser's path, or skips or fails the test. Open calls it; call it first to skip before a costly set-up.
+func Need(t testing.TB) string {
 	t.Helper()
 	if testing.Short() || runtime.GOARCH == "wasm" {
 		t.Skip("a browser test is slow, and starts a process")

@@ -1,0 +1,39 @@
+import { element, make } from "./dom.js";
+/** @import { Body, Shape } from "./carom/body.js" */
+
+/** As in viewinspect.go. @typedef {{name: string, state: string, rows: string[][]}} Inspection */
+
+const mostShapes = 6;
+
+/** @type {(shape: Shape) => string} */
+function describe({ form, half, radius, mesh, sensor }) {
+  const metres = (/** @type {number} */ x) => String(Number(x.toFixed(4)));
+  const size = mesh ? `${(mesh.indices.length / 3).toLocaleString("en")} triangles`
+    : form === "box" ? half.map((x) => metres(2 * x)).join(" × ")
+    : `radius ${metres(radius)}${form === "capsule" ? `, spine ${metres(2 * half[1])}` : ""}`;
+  return `${form}${sensor ? " sensor" : ""}, ${size}`;
+}
+
+/**
+ * Shows a body as one or two replays have it. The second's values are shown where they differ.
+ * @param {number} id zero for none @param {(Inspection | null)[]} sides @param {Body | undefined} body
+ */
+export function showInspector(id, sides, body) {
+  const [a, b] = sides, shown = a ?? b, number = `body ${Math.floor(id / 2 ** 32)}`;
+  element("inspector").hidden = id === 0;
+  element("name").textContent = shown?.name || number;
+  element("state").textContent = [
+    shown?.name && number, shown?.state ?? "not there at this tick", sides.length > 1 && !a !== !b && `only in the ${a ? "first" : "second"}`,
+  ].filter(Boolean).join(" · ");
+
+  const values = (/** @type {string[]} */ row) => make("dd", ...row.slice(1).map((value) => make("span", value)));
+  const shapes = body?.shapes.slice(0, mostShapes).map(describe) ?? [];
+  if (body && body.shapes.length > mostShapes) shapes.push(`and ${body.shapes.length - mostShapes} more`);
+  element("fields").replaceChildren(
+    ...(shown?.rows ?? []).flatMap((row) => {
+      const other = b?.rows.find((theirs) => theirs[0] === row[0] && theirs.join() !== row.join());
+      return [make("dt", row[0]), values(row), ...(other ? [Object.assign(values(other), { className: "other" })] : [])];
+    }),
+    ...(shapes.length > 0 ? [make("dt", shapes.length > 1 ? "Shapes" : "Shape"), ...shapes.map((text) => make("dd", text))] : []),
+  );
+}
