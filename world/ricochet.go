@@ -52,7 +52,7 @@ func (w *World) remeasure(c *cluster, k *knock) {
 func (w *World) deflect(c *cluster, index int) {
 	p := &c.parties[index]
 	p.actor = w.divert(p.slot, c.time)
-	if p.b.Flags.has(isBullet) {
+	if p.b.Flags.has(isBullet) && !w.keepsRolling(p) {
 		if !p.flying() {
 			p.gain = solver.Rates{}
 			w.setFlying(p.slot, true)
@@ -73,6 +73,13 @@ func (w *World) deflect(c *cluster, index int) {
 		p.struck++
 	}
 	w.retrack(p.actor)
+}
+
+// keepsRolling reports whether a struck bullet stays with the solver. If every nudge put one to flight, one landing
+// would set a whole pile flying, and each bullet in it would spend its budget in every tick.
+func (w *World) keepsRolling(p *party) bool {
+	after := motion{Flags: p.m.Flags, Rates: p.rates.Add(p.change)}
+	return !p.flying() && !p.ends && p.m.HitsLeft == 0 && w.rolls(p.b, &after)
 }
 
 // braced takes out of a blow's change of velocity what would drive a body deep into the immovable things that it rests
