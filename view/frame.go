@@ -16,6 +16,7 @@ import (
 //	meshes   see encodeMesh
 //	bodies   u32 number, u32 generation (zero if it is gone, and then nothing more), and see appendOutline
 //	motions  u32 number + flags<<24, a pose, and if it has a path: a list of f32 time and pose
+//	joints   u8 whether they changed, and if so a list: see appendJoint
 //	hits     f64 each body's ID, f32 time, 3 f32 point, 3 f32 normal, f32 speed
 //
 // A pose is 3 f32 and a quaternion of 4 i16, or of 4 f32 if it is fine: a wide floor needs those.
@@ -63,6 +64,9 @@ func (s *Stream) appendSince(dst []byte, version *uint64) []byte {
 		return b.appendMotion(dst, uint32(number)|bit[uint32](b.cutAt > has, isCut)|
 			bit[uint32](!cut && b.movedAt == s.version && len(b.path) > 0, hasPath))
 	})
+	if dst = append(dst, bit[byte](s.joints.changedAt > has, 1)); s.joints.changedAt > has {
+		dst = append(dst, s.joints.encoded...)
+	}
 	return appendList(dst, s.hits, func(dst []byte, _ int, h *hit) []byte {
 		if h.at <= has || cut {
 			return dst

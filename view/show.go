@@ -17,6 +17,9 @@ type liveSource struct {
 	capturer  render.Capturer
 	scene     render.Scene
 	def       body.Def
+
+	joints, lastJoints []world.JointID
+	restores           uint64
 }
 
 // ShowWorld shows a world's last step, which pages play over length: the real time until the next call, such as
@@ -37,6 +40,7 @@ func (s *Stream) ShowWorld(w *world.World, length time.Duration) {
 			s.define(seen.ID, &live.def)
 		}
 	}
+	s.showWorldJoints(w, !continues)
 	if !continues {
 		live.capturer = render.Capturer{}
 	}

@@ -34,6 +34,7 @@ type Stream struct {
 	slots   []slot // by the high half of a body's ID
 	hits    []hit
 	meshes  meshTable
+	joints  jointList
 
 	source  any // the world or watcher shown last
 	live    liveSource
@@ -77,6 +78,8 @@ func (s *Server) Stream(name string) *Stream {
 // Clear shows nothing.
 func (s *Stream) Clear() {
 	s.begin(nil, 0, 0)
+	s.live, s.joints.next = liveSource{}, le.AppendUint32(s.joints.next[:0], 0)
+	s.setJoints()
 	s.end()
 }
 
@@ -95,7 +98,7 @@ func (s *Stream) end() {
 	for i := range s.slots {
 		b := &s.slots[i]
 		if b.id != 0 && !b.present {
-			s.meshes.release(b.meshes)
+			release(b.meshes)
 			*b, s.changed = slot{definedAt: s.version}, true
 		}
 		b.present = false
@@ -124,7 +127,7 @@ func (s *Stream) define(id world.BodyID, def *body.Def) {
 	b := s.slot(id)
 	held := b.meshes
 	s.outline, b.meshes = s.meshes.appendOutline(s.outline[:0], def, s.version)
-	s.meshes.release(held)
+	release(held)
 	if b.id == id && bytes.Equal(b.outline, s.outline) {
 		return
 	}

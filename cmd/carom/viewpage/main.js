@@ -39,7 +39,7 @@ function showStatus() {
   const text = problem || contacts.note || crowded;
   element("about").textContent = `${about} · ${counted(bodies, "body", "bodies")}`;
   Object.assign(element("problem"), { textContent: text, hidden: !text });
-  showInspector(selected, inspections, selectedBody());
+  showInspector(selected, inspections, selectedBody(), a.joints);
 }
 
 link.on("programme", (/** @type {Programme} */ programme) => {
@@ -57,6 +57,7 @@ link.on("programme", (/** @type {Programme} */ programme) => {
     element(id).textContent = files[i];
     toggle(id, (on) => {
       scene.visible = on;
+      b.shownJoints = a.visible ? "none" : "ropes";
       b.restyle();
     });
   });
@@ -83,10 +84,13 @@ a.onFrame = (redefined) => {
     b.style = otherStyle;
     requestAnimationFrame(() => link.send("ready"));
   }
-  if (redefined) bodies = [...a.bodies()].length;
-  if (redefined) showStatus();
+  if (a.joints.length > 0) element("joints").hidden = false;
+  if (!redefined) return;
+  bodies = [...a.bodies()].length;
+  showStatus();
 };
 b.onHit = () => {};
+b.shownJoints = "none";
 
 view.controls.onTap = (event) => {
   element("hint").hidden = true;
@@ -100,6 +104,7 @@ element("fit").onclick = () => {
 };
 toggle("bounds", showStatus);
 toggle("follow");
+toggle("joints", (on) => (a.shownJoints = on ? "all" : "ropes"));
 toggle("sleep", (on) => (a.dimSleepers = b.dimSleepers = on));
 toggle("glass", () => [a, b].forEach((scene) => scene.restyle()));
 

@@ -8,8 +8,8 @@ import { element, isOn, setOn } from "./dom.js";
 
 /** The button that each key presses. @type {Record<string, string>} */
 const buttons = {
-  Space: "play", KeyC: "contacts", KeyB: "bounds", KeyZ: "sleep", KeyG: "glass", KeyV: "fit", KeyT: "follow", Escape: "deselect",
-  Digit1: "side-a", Digit2: "side-b", KeyX: "parting",
+  Space: "play", KeyC: "contacts", KeyB: "bounds", KeyJ: "joints", KeyZ: "sleep", KeyG: "glass", KeyV: "fit",
+  KeyT: "follow", Escape: "deselect", Digit1: "side-a", Digit2: "side-b", KeyX: "parting",
 };
 
 /** @param {Link} link @param {Programme} programme */

@@ -6,12 +6,12 @@ import { add, byAxis, compose, length, rotate, sub, toWorld, union } from "./mat
 /**
  * A shape within its body. A sphere or capsule is all points within radius of a spine from −half to +half.
  * @typedef {object} Shape
- * @property {"sphere" | "capsule" | "box" | "hull" | "mesh" | "terrain"} form
+ * @property {"sphere" | "capsule" | "box" | "hull" | "mesh"} form
  * @property {Vec3} position
  * @property {Quat} rotation
  * @property {Vec3} half
  * @property {number} radius
- * @property {Mesh | null} mesh the triangles of a hull, mesh or terrain
+ * @property {Mesh | null} mesh the triangles of a hull or mesh
  * @property {boolean} sensor
  * @property {bigint} userData
  * @property {Style} style what the scene's style function gave

@@ -1,4 +1,4 @@
-import { across, addScaled, clamp, dot, fromRows, length, mix, normalise, scale, sub } from "./maths.js";
+import { across, addScaled, byAxis, clamp, dot, fromRows, length, mix, normalise, scale, sub } from "./maths.js";
 /** @import { Bounds, Vec3 } from "./maths.js" */
 
 /**
@@ -40,13 +40,18 @@ export class Camera {
 
   /** Flies to where some bounds fill the canvas. @param {Bounds} bounds */
   frame({ min, max }, seconds = 0.6) {
-    const target = mix(min, max, 0.5), half = sub(max, target), { right, up, back } = this.axes, [wide, high] = this.spread;
-    let distance = length(half) * 1.2;
+    const centre = mix(min, max, 0.5), half = sub(max, centre), { right, up, back } = this.axes;
+    const wide = this.spread[0] * 0.9, high = this.spread[1] * 0.8; // leaves room for a page's own bars
+    let distance = length(half) * 1.2, above = 0, below = 0;
     for (let corner = 0; corner < 8; corner++) {
-      /** @type {Vec3} */
-      const p = [corner & 1 ? half[0] : -half[0], corner & 2 ? half[1] : -half[1], corner & 4 ? half[2] : -half[2]];
-      distance = Math.max(distance, dot(p, back) + 1.1 * Math.max(dot(p, right) / wide, dot(p, up) / high, -dot(p, up) / high));
+      const p = byAxis((i) => (corner & (1 << i) ? half[i] : -half[i]));
+      distance = Math.max(distance, dot(p, back) + dot(p, right) / wide, dot(p, back) - dot(p, right) / wide);
+      above = Math.max(above, dot(p, back) + dot(p, up) / high);
+      below = Math.max(below, dot(p, back) - dot(p, up) / high);
     }
+    // Perspective makes the near side look larger, so the camera aims a little off the centre.
+    const target = addScaled(centre, up, ((above - below) / 2) * high);
+    distance = Math.max(distance, (above + below) / 2);
     this.flyTo({ target, distance }, seconds);
   }
 

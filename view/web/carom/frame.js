@@ -1,11 +1,13 @@
 // Reads the frames that frame.go writes, which gives their format.
 import { Mesh } from "./geometry.js";
 /** @import { Shape } from "./body.js" */
-/** @import { Vec3 } from "./maths.js" */
+/** @import { Joint } from "./joints.js" */
+/** @import { Pose, Vec3 } from "./maths.js" */
 
 export const motionFlags = { asleep: 1, cut: 2, path: 4, removed: 8, fine: 16 };
 const kinds = /** @type {const} */ (["dynamic", "static", "kinematic"]);
-const forms = /** @type {const} */ (["sphere", "capsule", "box", "hull", "mesh", "terrain"]);
+const forms = /** @type {const} */ (["sphere", "capsule", "box", "hull", "mesh"]);
+const jointKinds = /** @type {const} */ (["ball", "hinge", "slider", "weld", "distance", "wheel"]);
 
 /**
  * An impact. a and b are the IDs of its bodies, the normal points from a to b, and time is the fraction of the tick.
@@ -67,9 +69,9 @@ export class Frame {
 
   /** @returns {[number, Mesh]} */
   mesh() {
-    const number = this.u32(), smooth = this.#u8() > 0;
+    const number = this.u32();
     const mesh = new Mesh(new Float32Array(this.#bytes(this.u32() * 12)), new Uint32Array(this.#bytes(this.u32() * 12)));
-    return [number, smooth ? mesh.smooth() : mesh];
+    return [number, mesh.smoothIfGentle()];
   }
 
   /** @param {Map<number, Mesh>} meshes */
@@ -80,9 +82,20 @@ export class Frame {
   /** @param {Map<number, Mesh>} meshes @returns {Shape} */
   #shape(meshes) {
     return {
-      form: forms[this.#u8()], sensor: this.#u8() > 0, userData: this.#u64(), position: this.vector(), rotation: [...this.vector(), this.f32()],
+      form: forms[this.#u8() - 1], sensor: this.#u8() > 0, userData: this.#u64(), ...this.#finePose(),
       half: this.vector(), radius: this.f32(), mesh: meshes.get(this.u32()) ?? null, style: {},
     };
+  }
+
+  /** @returns {Pose} */
+  #finePose() {
+    return { position: this.vector(), rotation: [...this.vector(), this.f32()] };
+  }
+
+  /** @returns {Joint[] | null} null if they are as they were */
+  joints() {
+    const end = () => ({ body: this.#f64(), ...this.#finePose() });
+    return this.#u8() ? this.list(() => ({ kind: jointKinds[this.#u8()], userData: this.#u64(), ends: [end(), end()] })) : null;
   }
 
   /** @returns {Hit} */

@@ -1,4 +1,4 @@
-import { addScaled, byAxis, cross, length, normalise, sub } from "./maths.js";
+import { addScaled, byAxis, cross, dot, length, normalise, sub } from "./maths.js";
 /** @import { Vec3 } from "./maths.js" */
 
 /** Indexed triangles, anticlockwise from outside. One Mesh may be drawn any number of times. */
@@ -28,13 +28,19 @@ export class Mesh {
     return [this.positions[at], this.positions[at + 1], this.positions[at + 2]];
   }
 
-  /** Gives each vertex the mean normal of its triangles, as suits terrain. */
-  smooth() {
-    const normals = (this.normals = new Float32Array(this.positions.length));
-    for (let i = 0; i < this.indices.length; i += 3) {
-      const a = this.corner(i), normal = cross(sub(this.corner(i + 1), a), sub(this.corner(i + 2), a));
-      for (let part = 0; part < 9; part++) normals[this.indices[i + Math.floor(part / 3)] * 3 + (part % 3)] += normal[part % 3];
+  /** Shades it as one smooth surface, as suits terrain, if hardly any of it has a crease. */
+  smoothIfGentle() {
+    const { indices } = this, normals = new Float32Array(this.positions.length), faces = new Float32Array(indices.length);
+    for (let i = 0; i < indices.length; i += 3) {
+      const a = this.corner(i), normal = normalise(cross(sub(this.corner(i + 1), a), sub(this.corner(i + 2), a)));
+      for (let part = 0; part < 9; part++) normals[indices[i + Math.floor(part / 3)] * 3 + (part % 3)] += faces[i + (part % 3)] = normal[part % 3];
     }
+    let creased = 0;
+    indices.forEach((vertex, i) => {
+      const mean = normalise([normals[vertex * 3], normals[vertex * 3 + 1], normals[vertex * 3 + 2]]), at = i - (i % 3);
+      if (dot(mean, [faces[at], faces[at + 1], faces[at + 2]]) < 0.9) creased++;
+    });
+    if (creased < indices.length * 0.01) this.normals = normals;
     return this;
   }
 }

@@ -1,4 +1,5 @@
 import { Body, shapeReach } from "./body.js";
+import { drawJoints } from "./joints.js";
 import { union } from "./maths.js";
 import { Motion } from "./motion.js";
 import { Solids } from "./solids.js";
@@ -6,18 +7,18 @@ import { Trails } from "./trails.js";
 /** @import { Shape } from "./body.js" */
 /** @import { Frame, Hit } from "./frame.js" */
 /** @import { Mesh } from "./geometry.js" */
+/** @import { Joint } from "./joints.js" */
 /** @import { Bounds } from "./maths.js" */
 /** @import { Painter } from "./painter.js" */
 /** @import { Style } from "./solids.js" */
 
-const palette = ["#f2704f", "#f5b342", "#3fb8a9", "#4f8fe8", "#e9e2d0", "#a67be0", "#e8638f"];
+const palette = ["#e8552f", "#f0a020", "#1fa595", "#2f74d6", "#e6dcc6", "#f07c28"];
 
 /** Grey scenery, bodies in a few colours, bright bullets and glass sensors. @type {(body: Body, shape: Shape) => Style} */
 export function defaultStyle(body, shape) {
   if (shape.sensor) return { colour: "#5be3a1", opacity: 0.14 };
-  if (body.bullet) return { colour: "#ffb347", glow: 1.5, trail: 8, plain: true };
-  if (shape.form === "terrain") return { colour: "#6f8f6a", gloss: 0.1, grid: 1 };
-  if (body.kind === "static") return { colour: "#7c8699", gloss: 0.2, grid: 1 };
+  if (body.bullet) return { colour: "#ff9a2e", glow: 1.5, trail: 8, plain: true };
+  if (body.kind === "static") return { colour: shape.mesh?.normals ? "#4f6f5c" : "#565f78", gloss: 0.2, grid: 1 };
   if (body.kind === "kinematic") return { colour: "#cdd6e6", gloss: 0.7 };
   return { colour: palette[(Math.imul(body.number, 0x9e3779b1) >>> 8) % palette.length], gloss: shape.form === "box" ? 0.35 : 0.7 };
 }
@@ -35,6 +36,10 @@ export class Scene {
   visible = true;
   /** Whether sleeping bodies are drawn in a dull blue. */
   dimSleepers = false;
+  /** @type {Joint[]} */
+  joints = [];
+  /** Distance joints are drawn as ropes; "all" also marks each joint's anchor and axis. @type {"none" | "ropes" | "all"} */
+  shownJoints = "ropes";
   /** Called after each frame is taken up, and told whether bodies came or went. @type {(redefined: boolean) => void} */
   onFrame = () => {};
   /** Called at the moment of each impact. Without it, the View throws sparks from those of bullets. @type {((hit: Hit) => void) | null} */
@@ -123,8 +128,9 @@ export class Scene {
     return hits;
   }
 
-  /** For the View: adds trails and halos. @param {Painter} paint */
-  drawLights(paint) {
+  /** For the View: adds joints, trails and halos. @param {Painter} paint */
+  drawStrokes(paint) {
+    drawJoints(paint, this);
     this.#trails.draw(paint, this.tick - 1 + this.fraction);
     for (const [shape, body] of this.#glowing) {
       if (!body.gone) paint.halo(body.poseOf(shape).position, shapeReach(shape), shape.style);
@@ -142,6 +148,7 @@ export class Scene {
     for (const [number, mesh] of frame.list(() => frame.mesh())) this.#meshes.set(number, mesh);
     const replaced = frame.list(() => this.#readBody(frame));
     this.motion.read(frame, this.#bodies.length);
+    this.joints = frame.joints() ?? this.joints;
     this.#hits = [...(frame.cut ? [] : this.#hits.slice(-64).map((hit) => ({ ...hit, time: 0 }))), ...frame.list(() => frame.hit())];
     if (replaced.length > 0) this.#dropUnusedMeshes();
 

@@ -30,6 +30,8 @@ export class View {
   sky = { sunward: [-0.55, 0.72, 0.42], sun: "#ffeed8", skylight: "#a3b4d8", bounce: "#6f6a78", zenith: "#27406e", horizon: "#7286ad", ground: "#252c42" };
   /** Called for each frame, to paint what is in no scene and to move the camera or labels. @type {(paint: Painter, seconds: number) => void} */
   onDraw = () => {};
+  /** Below 1, draws fewer pixels than the canvas has, for a slow GPU. */
+  resolution = 1;
   /** How many frames have been drawn. */
   frames = 0;
   /** Whether the canvas shows all that has come, and nothing is in motion. Tests wait on it. */
@@ -114,7 +116,7 @@ export class View {
     this.controls.advance(Math.min(seconds, 0.1));
     camera.advance(seconds);
     this.onDraw(paint, seconds);
-    for (const scene of scenes) scene.drawLights(paint);
+    for (const scene of scenes) scene.drawStrokes(paint);
     this.particles.advance(seconds, paint);
 
     const versions = this.scenes.map((s) => [s.visible, s.dimSleepers, s.version, s.motion.poses.version]);
@@ -131,7 +133,7 @@ export class View {
   /** Returns the size to draw at, and its pixels in a CSS pixel. */
   #measure() {
     const width = Math.max(this.#canvas.clientWidth, 1), height = Math.max(this.#canvas.clientHeight, 1);
-    const ratio = Math.min(devicePixelRatio, Math.sqrt(5e6 / (width * height)));
+    const ratio = Math.min(devicePixelRatio, Math.sqrt(5e6 / (width * height))) * this.resolution;
     this.camera.aspect = width / height;
     return [Math.ceil(width * ratio), Math.ceil(height * ratio), ratio];
   }
