@@ -33,6 +33,7 @@ func TestNothingEscapes(t *testing.T) {
 			Pushers:   rapid.IntRange(0, maxPushers).Draw(t, "pushers"),
 			Shots:     rapid.IntRange(1, maxShots).Draw(t, "shots"),
 			Volleys:   rapid.IntRange(1, maxVolleys).Draw(t, "volleys"),
+			Jointed:   rapid.Bool().Draw(t, "jointed"),
 		}
 	})
 	rapid.Check(t, func(t *rapid.T) {
@@ -44,7 +45,7 @@ func TestNothingEscapes(t *testing.T) {
 
 func soakSiege(seed uint64) siege {
 	d := newDice(^seed)
-	return siege{seed, body.Static, d.IntN(maxWedges + 1), d.IntN(maxObstacles + 1), d.IntN(maxPushers + 1), 1 + d.IntN(maxShots), maxVolleys}
+	return siege{seed, body.Static, d.IntN(maxWedges + 1), d.IntN(maxObstacles + 1), d.IntN(maxPushers + 1), 1 + d.IntN(maxShots), maxVolleys, d.oneIn(4)}
 }
 
 // TestSoak is TestNothingEscapes in static rooms, on all cores, with no shrinking. It stops early once it has enough failures to study.

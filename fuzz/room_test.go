@@ -16,6 +16,7 @@ type siege struct {
 	Walls                      body.Kind // a room that moves has no pushers, which could crush things through it
 	Wedges, Obstacles, Pushers int       // slanted walls, loose dynamic bodies, kinematic bodies
 	Shots, Volleys             int       // bodies fired together; times that they are replaced
+	Jointed                    bool      // some shots are joined to the room or to other bodies
 }
 
 const (
@@ -62,7 +63,9 @@ func (s siege) run() error {
 	for volley := range s.Volleys {
 		for i := range s.Shots + s.Pushers {
 			if i < s.Shots {
-				r.admit(true)
+				if r.admit(true); s.Jointed && r.oneIn(2) {
+					r.tie()
+				}
 			} else if s.Walls == body.Static {
 				r.addPusher()
 			}

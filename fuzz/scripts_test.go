@@ -27,8 +27,9 @@ var scripts = rapid.Custom(func(t *rapid.T) script.Script {
 	// rapid's lists are about five long, and it shrinks a failure by dropping their elements.
 	seeds := rapid.Map(rapid.Uint64(), func(seed uint64) dice { return newDice(seed + salt) })
 	creations := rapid.SliceOfN(rapid.Map(seeds, func(d dice) script.Call { return s.call(d, "Create") }), 0, 12)
+	joints := rapid.SliceOfN(rapid.Map(seeds, func(d dice) script.Call { return s.call(d, "CreateJoint") }), 0, 24)
 	calls := rapid.SliceOf(rapid.Map(seeds, func(d dice) script.Call {
-		return s.call(d, choose(d, choose(d, "Create", "Create", "Remove", "Read", "Query"), choose(d, script.Methods()...)))
+		return s.call(d, choose(d, choose(d, "Create", "Create", "CreateJoint", "AdjustJoint", "ReadJoint", "Remove", "Read", "Query"), choose(d, script.Methods()...)))
 	}))
 	longest := 40 // long enough to fall asleep
 	if s.extreme {
@@ -37,8 +38,8 @@ var scripts = rapid.Custom(func(t *rapid.T) script.Script {
 	rounds := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) []script.Call {
 		return append(calls.Draw(t, "calls"), steps(rapid.IntRange(1, longest).Draw(t, "ticks"))...)
 	}), 0, 10)
-	result.Calls = slices.Concat(result.Calls, slices.Concat(rapid.SliceOfN(creations, 0, 4).Draw(t, "bodies")...), steps(1),
-		slices.Concat(rounds.Draw(t, "rounds")...))
+	result.Calls = slices.Concat(result.Calls, slices.Concat(rapid.SliceOfN(creations, 0, 4).Draw(t, "bodies")...),
+		joints.Draw(t, "joints"), steps(1), slices.Concat(rounds.Draw(t, "rounds")...))
 	return result
 })
 
@@ -60,6 +61,8 @@ func (s setting) call(d dice, method string) script.Call {
 	switch method {
 	case "Create":
 		return script.Call{Method: method, Def: s.body(d)}
+	case "CreateJoint", "AdjustJoint":
+		c.Joint, c.Data = s.joint(d), d.Uint64()
 	case "SetGravity":
 		c.Vector = s.gravity(d)
 	case "Teleport":

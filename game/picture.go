@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/carom/carom/game/internal/codec"
 	"github.com/carom/carom/geom"
@@ -16,7 +17,8 @@ import (
 // picture is one tick of a track, built up from a key and the frames after it. It trusts neither.
 type picture struct {
 	pace    pace
-	bodies  []*picturedBody // by number; nil where there has been none
+	bodies  []*picturedBody       // by number; nil where there has been none
+	joints  []*world.JointOutline // likewise
 	impacts []Impact
 	events  [][]byte
 
@@ -55,6 +57,7 @@ func (p *picture) applyKey(key []byte) (err error) {
 		}
 	}
 	p.state, p.geometries, p.earlier = p.state[:0], map[geom.Digest]geom.Shape{}, p.geometries
+	p.joints = p.joints[:0]
 	return p.applyFrame(r.rest)
 }
 
@@ -62,6 +65,9 @@ func (p *picture) applyFrame(frame []byte) (err error) {
 	r := reader{rest: frame}
 	definitions, count, moves, state := r.field(), r.number(world.MaxShapes), r.field(), r.field()
 	impacts, events := reader{rest: r.field()}, r.field()
+	if len(r.rest) > 0 && !p.applyJoints(r.field()) {
+		return errFrame
+	}
 	if r.failed || !p.applyDefinitions(definitions) || !p.applyMoves(count, moves) {
 		return errFrame
 	}
@@ -148,7 +154,7 @@ func (p *picture) body(number uint32) *picturedBody {
 	return p.bodies[number]
 }
 
-// looksLike reports whether two pictures have the same bodies and state.
+// looksLike reports whether two pictures have the same bodies, joints and state.
 func (p *picture) looksLike(other *picture) bool {
 	for number := range uint32(max(len(p.bodies), len(other.bodies))) {
 		a, b := p.body(number), other.body(number)
@@ -161,5 +167,5 @@ func (p *picture) looksLike(other *picture) bool {
 			return false
 		}
 	}
-	return bytes.Equal(p.state, other.state)
+	return slices.Equal(slices.Collect(p.eachJoint), slices.Collect(other.eachJoint)) && bytes.Equal(p.state, other.state)
 }

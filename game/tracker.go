@@ -26,6 +26,7 @@ type tracker struct {
 	pace  pace
 
 	observer    world.Observer
+	joints      world.JointOutlines // as last captured
 	held, spare []*capture
 
 	// The last tick taken from held.
@@ -35,6 +36,7 @@ type tracker struct {
 	def                  body.Def
 	moves                bitWriter
 	definitions, scratch []byte
+	jointChanges         []byte
 
 	defined map[geom.Digest]bool // since the last key
 	encoded []byte
@@ -42,6 +44,7 @@ type tracker struct {
 
 // capture is one tick, before it is compared with the one before.
 type capture struct {
+	joints     world.JointOutlines
 	sightings  []world.Sighting
 	outlines   []byte          // a field for each sighting of a body that is redefined
 	geometries []ownedGeometry // in those outlines
@@ -105,6 +108,8 @@ func (t *tracker) captureWorld(c *capture) {
 			}
 		}
 	}
+	t.joints = t.world.OutlineJoints(t.joints)
+	c.joints = t.joints
 	c.hits = append(c.hits[:0], t.world.Hits()...)
 }
 
@@ -122,6 +127,9 @@ func (t *tracker) AppendFrame(dst []byte) []byte {
 	if !bytes.Equal(c.state, t.last.state) {
 		t.scratch = (&delta.Base{Bytes: t.last.state}).Append(t.scratch, c.state)
 	}
+	if t.jointChanges = t.jointChanges[:0]; !c.joints.Same(t.last.joints) {
+		t.jointChanges = appendJointChanges(t.jointChanges, t.last.joints.List, c.joints.List)
+	}
 	t.spare, t.last = append(t.spare, t.last), c
 	return t.appendSections(dst, moves)
 }
@@ -135,7 +143,11 @@ func (t *tracker) mayBeBullet(id world.BodyID) bool {
 // appendSections appends a frame, whose change of state is in scratch.
 func (t *tracker) appendSections(dst []byte, moves uint64) []byte {
 	dst = appendField(binary.AppendUvarint(appendField(dst, t.definitions), moves), t.moves.finish())
-	return appendField(appendField(appendField(dst, t.scratch), t.last.impacts), t.last.events)
+	dst = appendField(appendField(appendField(dst, t.scratch), t.last.impacts), t.last.events)
+	if len(t.jointChanges) > 0 {
+		dst = appendField(dst, t.jointChanges)
+	}
+	return dst
 }
 
 // applySightings writes definitions and moves for what really changed, so that a track is the same
@@ -206,5 +218,6 @@ func (t *tracker) AppendKey(dst []byte) []byte {
 		}
 	}
 	t.scratch = new(delta.Base).Append(t.scratch[:0], t.last.state)
+	t.jointChanges = appendJointChanges(t.jointChanges[:0], nil, t.last.joints.List)
 	return t.appendSections(dst, 0)
 }

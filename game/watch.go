@@ -145,7 +145,7 @@ func (w *Watcher) Events() [][]byte { return w.picture.events }
 // [Game.Decode] does. It may have just the fields that are wanted.
 func (w *Watcher) State(into any) error { return loadState(w.state, into) }
 
-// Fields yields the game's own fields, as [Game.Fields] does, and then what the track holds of each body.
+// Fields yields the game's own fields, as [Game.Fields] does, and then what the track holds of each body and joint.
 func (w *Watcher) Fields() iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
 		for name, value := range w.state.Fields() {
@@ -156,6 +156,13 @@ func (w *Watcher) Fields() iter.Seq2[string, string] {
 		for b := range w.Bodies() {
 			for _, f := range b.fields() {
 				if !yield(fmt.Sprintf("body %d %s", b.ID>>32, f.name), fmt.Sprint(f.value)) {
+					return
+				}
+			}
+		}
+		for j := range w.Joints() {
+			for _, f := range jointFields(&j) {
+				if !yield(fmt.Sprintf("joint %d %s", j.ID>>32, f.name), fmt.Sprint(f.value)) {
 					return
 				}
 			}

@@ -58,6 +58,9 @@ func (w *World) integrate() {
 		if m.Flags.has(isFlying) {
 			continue
 		}
+		if m.Ballast != 0 {
+			w.checkBallast(v.body)
+		}
 		var moved solver.Rates
 		index := w.whereabouts[v.body].solver
 		pushed := index != 0 && w.solver.Result(index, &m.Rates, &moved)
@@ -69,9 +72,9 @@ func (w *World) integrate() {
 		} else {
 			w.coast(b, m, &v.gain, &moved)
 		}
-		if precession := (actor{v, b, m}).aim(&moved); pushed && w.solver.Follows(index) {
-			m.Rotation = w.solver.Rotation(index)
-		} else if b.tumbles() {
+		if pushed && w.solver.Follows(index) {
+			w.aimJointed(actor{v, b, m}, &moved, w.solver.Rotation(index))
+		} else if precession := (actor{v, b, m}).aim(&moved); b.tumbles() {
 			if pushed || v.gain.Angular != (geom.WideVec3{}) { // the final spin is not the one that it turned at
 				precession = b.precession(divided(m.Rates.Angular, w.rate))
 			}

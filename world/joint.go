@@ -25,6 +25,8 @@ type jointRecord struct {
 	Bodies     [2]uint32
 	Generation uint32 // odd while the slot is in use
 	Flags      flags
+	Kind       body.JointKind // as in its link
+	_          uint32
 }
 
 // Flags of a jointRecord.
@@ -122,6 +124,7 @@ func (j *jointRecord) definition(s *record.Settings, frames *[2]geom.Transform, 
 func (w *World) defineJoint(slot uint32, j *jointRecord, settings record.Settings) {
 	w.growJointIndex()
 	*w.joints.Edit(slot), w.jointLinks.Edit(slot).Settings = *j, settings
+	w.joints.Edit(slot).Kind = settings.Kind
 	w.describeJoint(slot)
 	w.indexJoint(slot)
 }

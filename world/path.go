@@ -119,6 +119,9 @@ func (a actor) rotationAt(time fixed.Unit) geom.Quat {
 		return a.facing
 	}
 	share, steps := a.share(time), tumbleSteps(a.turn)
+	if a.flags.has(steady) {
+		return a.facing.Mul(geom.Turn(scaled(a.turn, share)))
+	}
 	if steps == 1 || !a.b.tumbles() {
 		rotation, _ := a.b.turned(a.facing, scaled(a.turn, share), 1)
 		return rotation
@@ -148,6 +151,7 @@ func (a actor) pace(rate int64) solver.Rates {
 func (a actor) restart(time fixed.Unit) {
 	a.from, a.facing = a.centreAt(time), a.rotationAt(time)
 	a.since = time
+	a.flags.put(steady, false)
 	a.impacts++
 }
 

@@ -31,7 +31,8 @@ type tick struct {
 	rate        int64
 	duration    fixed.Unit    // in seconds, for estimates; motion divides by the rate
 	gravityGain geom.WideVec3 // in one tick
-	leastBounce fixed.Q       // a slower impact does not bounce
+	leastBounce fixed.Q       // two ticks of gravity
+	maxLean     fixed.Q       // see catchUp; softer contacts sag more
 	sleepTicks  uint32
 
 	now         fixed.Unit // the moment at which contacts that are dropped end: before solving or after
@@ -77,6 +78,7 @@ const (
 	pinned   // held, and with nowhere to be carried
 	grounded // a bullet that gravity presses against something
 	spent    // a bullet whose flight has ended
+	steady   // its leg turns about a fixed axis, whatever its moments
 )
 
 func (w *World) configure() {
@@ -85,6 +87,8 @@ func (w *World) configure() {
 	w.duration = fixed.UnitOne/fixed.Unit(h.TickRate) + 1
 	w.gravityGain = divided(h.Gravity.Wide(), w.rate)
 	w.leastBounce = 2 * w.gravityGain.Vec3().Length()
+	softness := fixed.Q(max(240/(h.TickRate*h.Substeps), 1))
+	w.maxLean = fixed.One / 320 * softness * softness
 	w.sleepTicks = uint32(h.TickRate) / 2
 	w.solver.Configure(h.TickRate, h.Substeps)
 }
@@ -96,7 +100,7 @@ func (w *World) planMotions() {
 	w.listed = w.awake.AppendTo(w.listed[:0])
 	switched := false
 	for _, slot := range w.listed {
-		if b, m := &w.bodies.Rows[slot], &w.motions.Rows[slot]; b.Flags.has(isBullet) && w.rolls(b, m) == m.Flags.has(isFlying) {
+		if b, m := &w.bodies.Rows[slot], &w.motions.Rows[slot]; b.Flags.has(isBullet) && (w.staysJostled(slot) || w.rolls(b, m)) == m.Flags.has(isFlying) {
 			w.setFlying(slot, !m.Flags.has(isFlying))
 			switched = true
 		}
@@ -121,7 +125,9 @@ func (w *World) addMover(slot uint32) {
 	w.movers = append(w.movers, mover{})
 	v := &w.movers[at.mover]
 	v.body, v.from, v.facing = slot, m.Centre, m.Rotation
-	w.freeGain(&v.gain, b, &m.Rates)
+	if m.Ballast == 0 {
+		w.freeGain(&v.gain, b, &m.Rates)
+	}
 	// A body that was pushed is taken to be supported against gravity.
 	velocity, spin := m.Rates.Linear, m.Rates.Angular
 	if !m.Flags.has(wasPushed) || m.Flags.has(isLoaded) {
@@ -147,7 +153,7 @@ func (w *World) settle() {
 		if v.flags.has(atEdge | spent) {
 			m.Rates = solver.Rates{}
 		}
-		m.catchUp(&w.bodies.Rows[v.body])
+		m.catchUp(&w.bodies.Rows[v.body], w.maxLean)
 		w.place(v.body)
 		if !m.Flags.has(isFlying) {
 			for shape := range w.shapesOf(v.body) {

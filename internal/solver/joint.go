@@ -72,6 +72,7 @@ func (s *Solver) AddJoint(j *Joint) {
 // prepareJoints builds the rows of a group's joints, and warm starts them.
 func (s *Solver) prepareJoints(list []Contact, step *record.Step) {
 	j := &s.joints
+	j.regular = true
 	j.arrange(list, len(s.bodies))
 	j.pivots = resize(j.pivots, len(j.singleLanes))
 	preparePivots(s.Kernel, j.pivots, j.singleLanes, j.links, j.strains, s.frames, s.velocities, s.poses, step)

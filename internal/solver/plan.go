@@ -24,6 +24,7 @@ type layout struct {
 	runs                    []run
 	singleLanes, patchLanes []record.Lanes
 
+	regular bool     // takes the lowest free colour, so that the strands of a net behave alike
 	taken   []uint64 // the colours of each body's contacts; all zero between uses
 	buckets []uint8  // for each contact, kinds times its colour counted from 1, plus its kind
 }
@@ -77,7 +78,10 @@ func (p *layout) arrange(contacts []Contact, bodies int) {
 
 func (p *layout) colour(contacts []Contact, bodies int, counts *[kinds * (colours + 1)]uint32) {
 	p.taken, p.buckets = resize(p.taken, bodies), resize(p.buckets, len(contacts))
-	taken := p.taken
+	taken, scatter := p.taken, uint32(0x9e3779b1)
+	if p.regular {
+		scatter = 0
+	}
 	for i := range contacts {
 		c := &contacts[i]
 		free := ^(taken[c.A] | taken[c.B])
@@ -85,7 +89,7 @@ func (p *layout) colour(contacts []Contact, bodies int, counts *[kinds * (colour
 		if c.Anchored {
 			bit = 1 << bits.Len64(free>>1) & free
 		} else {
-			free &= free - uint64(c.Manifold*0x9e3779b1>>31)
+			free &= free - uint64(c.Manifold*scatter>>31)
 			bit = free & -free
 			taken[c.A] |= bit
 		}

@@ -47,6 +47,11 @@ var methods = map[string]method{
 		return w.SetDamping(id, c.Scalars[0], c.Scalars[1])
 	}),
 
+	"CreateJoint": createJoint,
+	"AdjustJoint": adjustJoint,
+	"RemoveJoint": removeJoint,
+	"ReadJoint":   readJoint,
+
 	"SetShapeUserData": onShape(func(w *world.World, id world.ShapeID, c *Call) error { return w.SetShapeUserData(id, c.Data) }),
 	"SetFilter":        onShape(func(w *world.World, id world.ShapeID, c *Call) error { return w.SetFilter(id, c.Filter) }),
 	"SetMaterial": onShape(func(w *world.World, id world.ShapeID, c *Call) error {
@@ -64,7 +69,11 @@ func onShape(call func(*world.World, world.ShapeID, *Call) error) method {
 
 func step(w *world.World, _ *Call) (any, error) {
 	w.Step()
-	return []any{w.Hits(), w.ContactEvents(), w.SensorEvents(), w.Notices(), w.Moved(), w.Waypoints(nil)}, nil
+	events := []any{w.Hits(), w.ContactEvents(), w.SensorEvents(), w.Notices(), w.Moved(), w.Waypoints(nil)}
+	for _, broken := range w.Breaks() {
+		events = append(events, broken)
+	}
+	return events, nil
 }
 
 // read returns everything that can be asked about the world and one of its bodies.

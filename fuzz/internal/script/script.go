@@ -22,6 +22,7 @@ type Call struct {
 	Method   string
 	Target   Target        `json:",omitzero"`
 	Def      *body.Def     `json:",omitzero"`
+	Joint    *body.Joint   `json:",omitzero"`
 	Point    geom.Vec3     `json:",omitzero"`
 	Vector   geom.Vec3     `json:",omitzero"`
 	Rotation geom.Quat     `json:",omitzero"`
