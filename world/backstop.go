@@ -30,7 +30,7 @@ func (w *World) stopCore(hit *impact) {
 	}
 	closing, approach := max(paces[0]-paces[1], 0), max(speeds[0]-speeds[1], 0)
 	speed := approach.Q()
-	if speed > w.leastBounce {
+	if speed > w.bounceSpeed(slots[0], slots[1], hit.normal) {
 		approach += approach.Mul(max(w.shapes.Rows[hit.target].Material.Restitution, w.shapes.Rows[hit.sphere].Material.Restitution).Wide())
 		w.hits = append(w.hits, Hit{w.part(hit.target), w.part(hit.sphere), at, hit.normal, speed, hit.time})
 	}
@@ -59,6 +59,7 @@ func (w *World) stopCore(hit *impact) {
 	}
 	for i, slot := range slots {
 		if masses[i] != 0 {
+			w.weighDown(w.actor(slot), slots[1-i])
 			w.resweep(w.actor(slot))
 		}
 	}

@@ -55,7 +55,10 @@ func (w *World) cover(shape uint32, needed geom.Bounds, move geom.Vec3) {
 // setRegion gives a shape a region around needed. Its pairs are out of date until findPairs.
 func (w *World) setRegion(shape uint32, needed geom.Bounds, move geom.Vec3) {
 	if size := w.shapes.Rows[shape].Size; size != fixed.Max {
-		needed = needed.Grow(padding(size)).Sweep(geom.Vec3{X: regionLead * move.X, Y: regionLead * move.Y, Z: regionLead * move.Z})
+		needed = needed.Grow(padding(size))
+		if roughSize(move) < 2*size { // a faster shape would gather far more pairs than it saves searches
+			needed = needed.Sweep(geom.Vec3{X: regionLead * move.X, Y: regionLead * move.Y, Z: regionLead * move.Z})
+		}
 	}
 	*w.regions.Edit(shape) = needed
 	w.indexShape(shape)
@@ -88,17 +91,20 @@ func (w *World) findPairsOf(shape uint32) {
 		other.unpaired = false
 		return !overlaps && !p.Flags.has(isVisit)
 	})
-	fresh := w.found[:0]
+	fresh, smothered := w.found[:0], w.smothered(shape, w.found)
 	for _, other := range w.found {
 		if p := &w.placed[other]; p.unpaired {
 			p.unpaired = false
-			if w.collides(shape, other) {
+			if !(smothered && w.crowded(shape, other)) && w.collides(shape, other) {
 				fresh = append(fresh, other)
 			}
 		}
 	}
 	slices.Sort(fresh)
 	for _, other := range fresh {
+		if smothered && w.crowded(shape, other) {
+			continue
+		}
 		a, b := min(shape, other), max(shape, other)
 		if w.kindOf(b) != body.Dynamic {
 			a, b = b, a

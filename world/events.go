@@ -8,7 +8,7 @@ import (
 	"github.com/carom/carom/geom"
 )
 
-// Hit is an impact that was fast enough to bounce, whether or not its materials do.
+// Hit is an impact that bounced, or was faster than two ticks of gravity.
 type Hit struct {
 	A, B   Part // if only one is a flying bullet, it is B
 	Point  geom.Vec3

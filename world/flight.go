@@ -19,6 +19,8 @@ func (w *World) setFlying(slot uint32, flying bool) {
 		w.setRegion(shape, w.neededRegion(shape, geom.Vec3{}, 0), geom.Vec3{})
 		return
 	}
+	w.motions.Rows[slot].Ballast = 0
+	w.motions.Rows[slot].Flags.put(isJostled, false)
 	w.disturbNeighbours(slot)
 	w.removePairs(shape, func(p *pair) bool { return !p.Flags.has(isVisit) })
 	w.indexShape(shape)

@@ -57,6 +57,7 @@ type placed struct {
 	frame     geom.Frame
 	bounds    geom.Bounds
 	firstLink uint32
+	pairs     int32
 	tree      uint8
 	unpaired  bool // with the shape whose pairs are being found
 }
@@ -112,6 +113,10 @@ func (x *index) pairsOf(shape uint32) iter.Seq2[uint32, uint32] {
 func (w *World) indexPair(slot uint32) {
 	p := &w.pairs.Rows[slot]
 	if l := &w.links[2*slot]; l.shape != p.ShapeA || l.other != p.ShapeB {
+		w.placed[l.shape].pairs--
+		w.placed[l.other].pairs--
+		w.placed[p.ShapeA].pairs++
+		w.placed[p.ShapeB].pairs++
 		first := func(shape uint32) *uint32 { return &w.placed[shape].firstLink }
 		relink(w.links, first, 2*slot, p.ShapeA, p.ShapeB)
 		relink(w.links, first, 2*slot+1, p.ShapeB, p.ShapeA)

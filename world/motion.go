@@ -31,9 +31,9 @@ func (m *motion) lean(distance fixed.Q) fixed.Q {
 	return fixed.Q((twiceLength*int64(distance) + 1<<30 - 1) >> 30)
 }
 
-// catchUp moves Held to Rotation if it has fallen behind.
-func (m *motion) catchUp(b *bodyRecord) {
-	if m.Held != m.Rotation && (b.SpineReach == 0 || m.lean(b.Reach) > tolerance(b.Size)/5) {
+// catchUp moves Held to Rotation if it has fallen behind by a tenth of the body's size, or by most.
+func (m *motion) catchUp(b *bodyRecord, most fixed.Q) {
+	if m.Held != m.Rotation && (b.SpineReach == 0 || m.lean(b.Reach) > min(b.Size/10, most)) {
 		m.Turned += uint32(m.lean(b.SpineReach))
 		m.Held = m.Rotation
 	}

@@ -260,7 +260,7 @@ func (w *World) describeOne(p *pair, slot uint32) {
 	m, sa, sb := w.manifolds.Edit(slot), &w.shapes.Rows[p.ShapeA], &w.shapes.Rows[p.ShapeB]
 	material := sa.Material.Mix(sb.Material)
 	m.Friction, m.Restitution, m.RadiusA, m.RadiusB = material.Friction, material.Restitution, sa.Geometry.Radius, sb.Geometry.Radius
-	split := shares([2]fixed.Wide{w.bodies.Rows[p.BodyA].Mass, w.bodies.Rows[p.BodyB].Mass})
+	split := shares([2]fixed.Wide{w.contactMass(p.BodyA), w.contactMass(p.BodyB)})
 	m.ShareA, m.ShareB = split[0], split[1]
 	p.Flags.put(isBouncy, material.Restitution > 0)
 }

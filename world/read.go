@@ -136,9 +136,9 @@ func (w *World) contact(p *pair, m *record.Manifold, own, other uint32) Contact 
 		c.Points[i] = w.surfacePoint(p, m, i)
 		impulse += m.Points[i].Impulse.Wide() >> record.FineBits
 	}
-	reducedMass := part(w.bodies.Rows[p.BodyB].Mass, m.ShareB)
+	reducedMass := part(w.contactMass(p.BodyB), m.ShareB)
 	if m.ShareA > m.ShareB { // the larger share has the more digits
-		reducedMass = part(w.bodies.Rows[p.BodyA].Mass, m.ShareA)
+		reducedMass = part(w.contactMass(p.BodyA), m.ShareA)
 	}
 	c.Force = reducedMass.Mul(impulse * fixed.Wide(w.rate) * fixed.Wide(w.header().Substeps))
 	return c

@@ -52,7 +52,13 @@ func (w *World) remeasure(c *cluster, k *knock) {
 func (w *World) deflect(c *cluster, index int) {
 	p := &c.parties[index]
 	p.actor = w.divert(p.slot, c.time)
-	if p.b.Flags.has(isBullet) && !w.keepsRolling(p) {
+	jostled := p.b.Flags.has(isBullet) && w.jostles(c, index)
+	if jostled && p.flying() {
+		w.setFlying(p.slot, false)
+		p.m.Flags |= isJostled | wasPushed
+		p.struck = p.impacts - 1
+	}
+	if p.b.Flags.has(isBullet) && !jostled && !w.keepsRolling(p) {
 		if !p.flying() {
 			p.gain = solver.Rates{}
 			w.setFlying(p.slot, true)

@@ -43,7 +43,7 @@ func (w *World) solveContacts() {
 		w.solver.AddContact(solver.Contact{
 			Manifold: manifold, A: a, B: b, Patch: patch, Anchored: p.Flags.has(isAnchored),
 			Fixed: w.whereabouts[p.BodyA].mover == 0, Heavy: p.Flags.has(isHeavy),
-			Landing: patch && !p.Flags.has(isTouching) && w.mayBounce(p, manifold),
+			Landing: patch && !p.Flags.has(isTouching) && w.mayExceed(p, manifold, w.leastBounce),
 		})
 	}
 	w.addJointsToSolver()
@@ -115,10 +115,27 @@ func (w *World) reviewContacts() {
 	}
 }
 
+// bounceSpeed returns the speed up to which a contact does not bounce: two ticks of the pull along its normal.
+// A little is left across the pull, or the sides of a bouncy pile would never settle.
+func (w *World) bounceSpeed(a, b uint32, normal geom.Dir) fixed.Q {
+	var scale fixed.Q
+	for _, slot := range [2]uint32{a, b} {
+		if r := &w.bodies.Rows[slot]; r.Kind == body.Dynamic {
+			scale = max(scale, r.GravityScale.Abs())
+		}
+	}
+	return max(2*w.gravityGain.Vec3().Along(normal).Abs(), w.leastBounce/16).Mul(scale)
+}
+
 func (w *World) mayBounce(p *pair, manifold uint32) bool {
+	return w.mayExceed(p, manifold, w.bounceSpeed(p.BodyA, p.BodyB, w.manifolds.Rows[manifold].Normal))
+}
+
+// mayExceed reports whether any point of a contact may be closing at over a speed.
+func (w *World) mayExceed(p *pair, manifold uint32, speed fixed.Q) bool {
 	a, b := &w.whereabouts[p.BodyA], &w.whereabouts[p.BodyB]
 	move := b.ahead.Sub(a.ahead).Along(w.manifolds.Rows[manifold].Normal)
-	return int64(a.turnAhead+b.turnAhead-move+1)*w.rate > int64(w.leastBounce)
+	return int64(a.turnAhead+b.turnAhead-move+1)*w.rate > int64(speed)
 }
 
 // strike handles a contact whose surfaces met: it reports it, and works out its bounce.
@@ -134,7 +151,10 @@ func (w *World) strike(contact int, p *pair) {
 	}
 	acceleration := int64(gain.Vec3().Along(m.Normal)) * w.rate
 
-	r := rebound{contact: contact}
+	r, least := rebound{contact: contact}, w.leastBounce
+	if m.Restitution > 0 {
+		least = w.bounceSpeed(p.BodyA, p.BodyB, m.Normal)
+	}
 	first, hit := 0, Hit{Time: fixed.UnitOne}
 	points := w.solver.Approach(&w.solver.Contacts()[contact], m)
 	for i, point := range points[:m.Count] {
@@ -142,7 +162,7 @@ func (w *World) strike(contact int, p *pair) {
 		if gap > 0 && acceleration != 0 && (speed > 0 || acceleration > 0) { // v² = v₀² + 2as, or the energy would drift
 			speed = int64(fixed.Root(uint64(max(speed*speed+2*acceleration*gap, 0))))
 		}
-		if speed > int64(w.leastBounce) {
+		if speed > int64(least) {
 			r.speeds.Speed[i] = fixed.Saturate(speed).Mul(m.Restitution)
 		}
 		var time fixed.Unit
@@ -154,7 +174,7 @@ func (w *World) strike(contact int, p *pair) {
 			first, hit.Time, hit.Speed = i, time, fixed.Q(speed)
 		}
 	}
-	if w.endsFlight(p, hit.Speed > w.leastBounce && (p.Flags&(isTouching|isMeshed) != isTouching || r.speeds != record.Rebound{})) {
+	if w.endsFlight(p, hit.Speed > least && (p.Flags&(isTouching|isMeshed) != isTouching || r.speeds != record.Rebound{})) {
 		r.speeds = record.Rebound{}
 	}
 	if r.speeds != (record.Rebound{}) {
@@ -166,7 +186,7 @@ func (w *World) strike(contact int, p *pair) {
 	} else if r.speeds == (record.Rebound{}) && !p.Flags.has(isMeshed) {
 		return
 	}
-	if hit.Speed > w.leastBounce {
+	if hit.Speed > least {
 		hit.A, hit.B, hit.Normal = w.part(p.ShapeA), w.part(p.ShapeB), m.Normal
 		hit.Point = w.meetingPoint(p, m, first, points[first].Separation, hit.Time)
 		w.hits = append(w.hits, hit)

@@ -113,6 +113,7 @@ func (b *bodyRecord) live() bool { return b.Generation&1 == 1 }
 type motion struct {
 	Centre   geom.WideVec3
 	Rates    solver.Rates
+	Ballast  fixed.Wide // see ballastShare
 	Rotation geom.Quat
 	Held     geom.Quat // catches up with Rotation only when they are a little apart, so that trembling does not count as turning
 	Turned   uint32    // a wrapping total, in raw metres, of how far the steps of Held may have moved an anchor
@@ -129,8 +130,9 @@ const (
 	isLoaded        // has a force or torque
 	isLimited       // its speed or spin was clamped, and that is yet to be reported
 	isFlying        // a bullet that the solver does not see, and that has no solid pairs
+	isJostled       // see jostleImpacts
 
-	motionFlags = isFlying<<1 - 1
+	motionFlags = isJostled<<1 - 1
 )
 
 type shapeRecord struct {

@@ -63,6 +63,8 @@ func (w *World) checkMotion(slot uint32) error {
 	case !inRange(rates.Linear, maxChange) || !inRange(rates.Angular, maxChange) || !inRange(load.Linear, 2*maxChange) ||
 		!inRange(load.Angular, 2*maxChange) || shorten(&rates.Linear, (body.MaxSpeed+1).Wide()) || shorten(&rates.Angular, (b.SpinLimit+1).Wide()):
 		return errors.New("its velocity, spin or force is out of range")
+	case m.Ballast < 0 || m.Ballast > body.MaxMass || m.Ballast != 0 && (b.Kind != body.Dynamic || m.Flags.has(isFlying)):
+		return errors.New("its ballast is out of range")
 	case m.Flags&^motionFlags != 0 || (m.Flags.has(isFlying) || m.HitsLeft != 0) && !b.Flags.has(isBullet) || awake && b.Kind == body.Static ||
 		!awake && (rates != solver.Rates{} || m.Flags.has(isFlying)) || m.Still > w.sleepTicks ||
 		m.Flags.has(isLoaded|wasPushed) && b.Kind != body.Dynamic || !m.Flags.has(isLoaded) && load != solver.Rates{}:

@@ -35,7 +35,7 @@ func Parse(name string) (Kind, error) {
 	if i := slices.Index(names[:], name); i >= 0 {
 		return Kind(i), nil
 	}
-	return Portable, fmt.Errorf("unknown kernel %q: want auto, portable, avx2 or avx512", name)
+	return Portable, fmt.Errorf("this build has no %q kernel: choose auto, portable, avx2 or avx512", name)
 }
 
 // Supported reports whether this build can run k on this CPU.

@@ -34,7 +34,7 @@ func TestAutoIsTheLastAvailable(t *testing.T) {
 
 func TestUnknownKindsAreRefused(t *testing.T) {
 	_, err := backend.Parse("sse")
-	require.ErrorContains(t, err, `unknown kernel "sse"`)
+	require.ErrorContains(t, err, `no "sse" kernel`)
 	assert.False(t, backend.Supported(200))
 	assert.Equal(t, "Kind(200)", backend.Kind(200).String())
 }
