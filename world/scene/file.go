@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/carom/carom/world"
 	"github.com/carom/carom/world/scene/form"
@@ -11,14 +12,14 @@ import (
 
 var errFileTooLarge = fmt.Errorf("the file is over the limit of %d MiB", MaxFileBytes>>20)
 
-// Load reads a scene file. Errors begin with the path.
+// Load reads a scene file, and the OBJ files that it names. Errors begin with the path.
 func Load(path string) (*Scene, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close() //nolint:errcheck // only read
-	s, err := Read(file)
+	s, err := readIn(file, filepath.Dir(path))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -27,9 +28,11 @@ func Load(path string) (*Scene, error) {
 
 // Read reads a scene in UTF-8, or in UTF-16 with a byte-order mark, and checks all of it: bodies, names,
 // and that each input will find its body. An error names the body and the field.
-func Read(r io.Reader) (*Scene, error) {
+func Read(r io.Reader) (*Scene, error) { return readIn(r, "") }
+
+func readIn(r io.Reader, folder string) (*Scene, error) {
 	s := &Scene{Settings: world.Settings{Gravity: world.EarthGravity()}, Ticks: defaultTicks}
-	if err := sceneCodec.Read(r, MaxFileBytes>>20, s); err != nil {
+	if err := sceneCodec.In(&workshop{folder: folder}).Read(r, MaxFileBytes>>20, s); err != nil {
 		return nil, err
 	}
 	if err := s.check(); err != nil {
@@ -69,7 +72,7 @@ func ParseInputs(data []byte) ([]Input, error) {
 		return nil, nil
 	}
 	var inputs []Input
-	if err := tickInputsCodec.Parse(data, &inputs); err != nil {
+	if err := tickInputsCodec.In(new(workshop)).Parse(data, &inputs); err != nil {
 		return nil, err
 	}
 	return inputs, nil

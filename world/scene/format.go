@@ -58,8 +58,12 @@ var shapeCodec = form.Object(
 	geometry("capsule", geom.CapsuleKind, form.Convert(capsuleCodec,
 		func(g geom.Shape) (geom.Shape, error) { return geom.Capsule(g.Radius, g.Half.Y), nil },
 		func(g geom.Shape) geom.Shape { return g })),
-	geometry("hull", 0, unsupported[geom.Shape]("hulls")),
-	geometry("mesh", 0, unsupported[geom.Shape]("meshes")),
+	geometry("hull", geom.HullKind, hullCodec),
+	geometry("cylinder", 0, roundCodec("cylinder", geom.NewCylinder)),
+	geometry("cone", 0, roundCodec("cone", geom.NewCone)),
+	geometry("mesh", geom.MeshKind, meshCodec),
+	geometry("heightField", 0, heightFieldCodec),
+	geometry("obj", 0, objCodec),
 	form.Key("position", form.Vector, func(s *body.Shape) *geom.Vec3 { return &s.Position }),
 	form.Key("rotation", rotation, func(s *body.Shape) *geom.Quat { return &s.Rotation }),
 	form.Key("density", form.NonZero(form.Wide, "must be above 0"), func(s *body.Shape) *fixed.Wide { return &s.Density }),
@@ -124,8 +128,4 @@ func material(name string, part func(*body.Material) *fixed.Q) form.Field[body.S
 		}
 		return part(s.Material)
 	}, func(s *body.Shape) bool { return s.Material != nil })
-}
-
-func unsupported[V any](what string) form.Codec[V] {
-	return form.Refused[V](fmt.Errorf("%s are not supported by this version of carom", what))
 }

@@ -169,12 +169,26 @@ func List[V any](item Codec[V], limit int, indent string) Codec[[]V] {
 
 // Convert stores a V in the file as a Stored.
 func Convert[V, Stored any](c Codec[Stored], load func(Stored) (V, error), store func(V) Stored) Codec[V] {
+	return ConvertIn(c, func(_ any, _ []byte, stored Stored) (V, error) { return load(stored) }, store)
+}
+
+// In returns c for reading one file, with a context for the codecs within it that [ConvertIn] made.
+func (c Codec[V]) In(context any) Codec[V] {
+	return Codec[V]{write: c.write, read: func(p *parser, v *V) error {
+		p.context = context
+		return c.read(p, v)
+	}}
+}
+
+// ConvertIn is Convert with a load that is also given the file's context, and the text that it read.
+func ConvertIn[V, Stored any](c Codec[Stored], load func(context any, text []byte, stored Stored) (V, error), store func(V) Stored) Codec[V] {
 	return Codec[V]{
 		read: func(p *parser, v *V) error {
 			var stored Stored
+			start := p.InputOffset()
 			err := c.read(p, &stored)
 			if err == nil {
-				*v, err = load(stored)
+				*v, err = load(p.context, p.text[start:p.InputOffset()], stored)
 			}
 			return err
 		},
@@ -208,11 +222,6 @@ func scalar[V any](kind jsontext.Kind, parse func(string) (V, error), format fun
 		},
 		write: func(dst []byte, v *V) []byte { return append(dst, format(*v)...) },
 	}
-}
-
-// Refused is for a key that is known but cannot be read. It must never be written.
-func Refused[V any](reason error) Codec[V] {
-	return Codec[V]{read: func(p *parser, _ *V) error { return p.refuseNext(reason) }}
 }
 
 // Named adds [About] to an error in an object that has the key "name".

@@ -17,6 +17,7 @@ type parser struct {
 	*jsontext.Decoder
 	text    []byte
 	counted int // see Counted
+	context any // see In
 }
 
 // Read reads all of r as one value, in UTF-8, or in UTF-16 with a byte-order mark. It refuses over limit MiB.

@@ -59,7 +59,10 @@ func Whole[V int | uint32 | uint64](least, most V) Codec[V] {
 }
 
 func parseWhole(s string) (uint64, bool) {
-	const maxDigits, noisePlaces = 400, 6 // decimal's work grows with the digits and the exponent
+	const maxDigits, noisePlaces = 400, 6                   // decimal's work grows with the digits and the exponent
+	if n, err := strconv.ParseUint(s, 10, 64); err == nil { // a mesh has millions, and this is far quicker
+		return n, true
+	}
 	if len(s) > maxDigits {
 		return 0, false
 	}
