@@ -62,6 +62,14 @@ func TestPageInChromium(t *testing.T) {
 	crate := create(t, w, body.Def{Position: geom.V(0, 1, 0), UserData: 1<<63 + 1, Shapes: shapes(geom.Box(fixed.One, fixed.One, fixed.One))})
 	ball := create(t, w, body.Def{Position: geom.V(-3, 1, 0), Shapes: shapes(geom.Sphere(fixed.One))})
 	pill := create(t, w, body.Def{Position: geom.V(3, 2, 3), Shapes: shapes(geom.Capsule(fixed.One/2, fixed.One))})
+	wedge, err := geom.NewHull([]geom.Vec3{geom.V(0, 0, 0), geom.V(2, 0, 0), geom.V(0, 2, 0), geom.V(0, 0, 2)})
+	require.NoError(t, err)
+	hull := create(t, w, body.Def{Position: geom.V(3, 0, -3), Shapes: shapes(wedge)})
+	field, err := geom.NewHeightField([]fixed.Q{fixed.One, fixed.One, fixed.One, fixed.One}, 2, 2*fixed.One, 2*fixed.One)
+	require.NoError(t, err)
+	mesh := create(t, w, body.Def{Kind: body.Static, Position: geom.V(-3, 1, -4), Shapes: shapes(field)})
+	_, err = w.CreateJoint(crate, pill, body.Joint{Kind: body.Distance, Anchor: geom.V(1, 2, 1), AnchorB: geom.V(3, 3, 3)})
+	require.NoError(t, err)
 	stream.ShowWorld(w, 0)
 	const name = `<img src=x onerror="alert(1)">`
 	require.NoError(t, server.Publish("name", name))
@@ -75,12 +83,18 @@ func TestPageInChromium(t *testing.T) {
 	assert.Greater(t, int(red.R), 2*int(red.G))
 	assert.Greater(t, int(colourAt(t, page, "shapes", point{0, 0, 3}).R), int(colourAt(t, page, "shapes", point{2, 0, 0}).R)+30)
 
+	assert.Equal(t, "distance 1,1,1 0,1,0", viewtest.Eval[string](page, `scene.joints.flatMap((j) => [j.kind, ...j.ends.map((end) => end.position)]).join(" ")`))
+
 	t.Log("a click names the body, the point and the normal")
 	for _, want := range []struct {
 		Body   world.BodyID `json:"body"`
 		Point  point        `json:"point"`
 		Normal point        `json:"normal"`
-	}{{crate, top, point{0, 1, 0}}, {crate, point{0.5, 1, 1}, point{0, 0, 1}}, {ball, point{-3, 1.6, 0.8}, point{0, 0.6, 0.8}}, {pill, point{3, 2, 3.5}, point{0, 0, 1}}} {
+	}{
+		{crate, top, point{0, 1, 0}}, {crate, point{0.5, 1, 1}, point{0, 0, 1}},
+		{ball, point{-3, 1.6, 0.8}, point{0, 0.6, 0.8}}, {pill, point{3, 2, 3.5}, point{0, 0, 1}},
+		{hull, point{3.5, 1, -2.5}, point{0.58, 0.58, 0.58}}, {mesh, point{-2.6, 2, -3.7}, point{0, 1, 0}},
+	} {
 		page.Do(chromedp.MouseClickXY(spotOf(page, want.Point)))
 		got := want
 		require.NoError(t, nextMessage(t, server).Decode(&got))
@@ -112,9 +126,9 @@ func TestPageInChromium(t *testing.T) {
 	t.Log("a reload gets everything, and text stays text")
 	require.NoError(t, w.Remove(ball))
 	stream.ShowWorld(w, time.Millisecond)
-	page.Wait("[...scene.bodies()].length === 3")
+	page.Wait("[...scene.bodies()].length === 5")
 	page.Do(chromedp.Reload())
-	page.Wait("[...scene.bodies()].length === 3")
+	page.Wait("[...scene.bodies()].length === 5")
 	assert.Equal(t, name, viewtest.Eval[string](page, `document.querySelector("output").textContent`))
 
 	t.Log("a bullet is drawn from impact to impact")

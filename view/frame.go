@@ -64,8 +64,8 @@ func (s *Stream) appendSince(dst []byte, version *uint64) []byte {
 		return b.appendMotion(dst, uint32(number)|bit[uint32](b.cutAt > has, isCut)|
 			bit[uint32](!cut && b.movedAt == s.version && len(b.path) > 0, hasPath))
 	})
-	if dst = append(dst, bit[byte](s.joints.changedAt > has, 1)); s.joints.changedAt > has {
-		dst = append(dst, s.joints.encoded...)
+	if dst = append(dst, bit[byte](s.joinedAt > has, 1)); s.joinedAt > has {
+		dst = appendList(dst, s.joints, appendJoint)
 	}
 	return appendList(dst, s.hits, func(dst []byte, _ int, h *hit) []byte {
 		if h.at <= has || cut {

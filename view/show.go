@@ -1,6 +1,7 @@
 package view
 
 import (
+	"slices"
 	"time"
 
 	"github.com/carom/carom/body"
@@ -17,9 +18,7 @@ type liveSource struct {
 	capturer  render.Capturer
 	scene     render.Scene
 	def       body.Def
-
-	joints, lastJoints []world.JointID
-	restores           uint64
+	joints    world.JointOutlines
 }
 
 // ShowWorld shows a world's last step, which pages play over length: the real time until the next call, such as
@@ -40,7 +39,8 @@ func (s *Stream) ShowWorld(w *world.World, length time.Duration) {
 			s.define(seen.ID, &live.def)
 		}
 	}
-	s.showWorldJoints(w, !continues)
+	live.joints = w.OutlineJoints(live.joints)
+	s.setJoints(live.joints.List)
 	if !continues {
 		live.capturer = render.Capturer{}
 	}
@@ -72,6 +72,7 @@ func (s *Stream) ShowTrack(w *game.Watcher, length time.Duration) {
 	moves := s.begin(w, w.Tick(), length) && stepped
 	defer s.end()
 
+	s.setJoints(slices.Collect(w.Joints()))
 	var impacts []game.Impact
 	if moves {
 		impacts = w.Impacts()

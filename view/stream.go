@@ -24,17 +24,18 @@ type Stream struct {
 	name   string
 
 	// The latest picture. Each part carries the version that last changed it, so that any page can be caught up.
-	mu      sync.Mutex
-	version uint64
-	changed bool // since begin
-	cut     bool
-	tick    uint64
-	length  time.Duration
-	cutAt   uint64
-	slots   []slot // by the high half of a body's ID
-	hits    []hit
-	meshes  meshTable
-	joints  jointList
+	mu       sync.Mutex
+	version  uint64
+	changed  bool // since begin
+	cut      bool
+	tick     uint64
+	length   time.Duration
+	cutAt    uint64
+	slots    []slot // by the high half of a body's ID
+	hits     []hit
+	meshes   meshTable
+	joints   []world.JointOutline
+	joinedAt uint64
 
 	source  any // the world or watcher shown last
 	live    liveSource
@@ -78,8 +79,8 @@ func (s *Server) Stream(name string) *Stream {
 // Clear shows nothing.
 func (s *Stream) Clear() {
 	s.begin(nil, 0, 0)
-	s.live, s.joints.next = liveSource{}, le.AppendUint32(s.joints.next[:0], 0)
-	s.setJoints()
+	s.live = liveSource{}
+	s.setJoints(nil)
 	s.end()
 }
 

@@ -75,12 +75,17 @@ func (r *trackReel) contacts() (*world.World, error) {
 	if err != nil {
 		return nil, err
 	}
+	made := map[world.BodyID]world.BodyID{}
 	for b := range r.Bodies() {
 		def := defOf(&b)
 		def.Velocity, def.Bullet = geom.Vec3{}, false
-		if _, err := w.Create(def); err != nil {
+		if made[b.ID], err = w.Create(def); err != nil {
 			return nil, fmt.Errorf("body %d: %w", b.ID>>32, err)
 		}
+	}
+	for j := range r.Joints() {
+		// Any joint keeps its bodies from colliding. One that is refused only adds contacts.
+		_, _ = w.CreateJoint(made[j.A], made[j.B], body.Joint{Frames: &j.Frames})
 	}
 	w.Step()
 	return w, nil

@@ -1,8 +1,8 @@
 import { addScaled } from "./carom/maths.js";
 import { Link, View, defaultStyle } from "./carom/view.js";
-import { counted, element, isOn, setOn, toggle } from "./dom.js";
+import { counted, element, isOn, make, setOn, toggle } from "./dom.js";
 import { showInspector } from "./inspector.js";
-import { isInTheWay, subject, widened } from "./staging.js";
+import { closeUp, isInTheWay, subject, widened } from "./staging.js";
 import { startTransport } from "./transport.js";
 /** @import { Body, Shape } from "./carom/body.js" */
 /** @import { Painter } from "./carom/painter.js" */
@@ -49,7 +49,7 @@ link.on("programme", (/** @type {Programme} */ programme) => {
   startTransport(link, programme);
   if (files.length < 2) return;
   element("comparison").hidden = false;
-  element("report").textContent = report;
+  element("report").replaceChildren(...report.trim().split("\n").map((line) => make(line.startsWith(" ") ? "code" : "b", line.trim())));
   element("parting").hidden = parting === null;
   element("parting").onclick = () => parting !== null && link.send("seek", parting);
   [a, b].forEach((scene, i) => {
@@ -79,7 +79,8 @@ link.on("apart", (/** @type {number[]} */ ids) => {
 a.onFrame = (redefined) => {
   if (!ready) {
     ready = true;
-    view.camera.frame((staged = subject(a)), 0);
+    staged = subject(a);
+    view.camera.frame(closeUp(a), 0);
     a.style = plainStyle;
     b.style = otherStyle;
     requestAnimationFrame(() => link.send("ready"));
@@ -100,7 +101,7 @@ element("deselect").onclick = () => link.send("select", 0);
 element("contacts").onclick = () => link.send("contacts", !isOn("contacts"));
 element("fit").onclick = () => {
   const body = selectedBody();
-  view.camera.frame(body ? widened(body.bounds(), body.reach * 4) : subject(a));
+  view.camera.frame(body ? widened(body.bounds(), body.reach * 4) : closeUp(a));
 };
 toggle("bounds", showStatus);
 toggle("follow");

@@ -20,6 +20,12 @@ export function subject(scene) {
   return all ?? { min: [-5, 0, -5], max: [5, 2, 5] };
 }
 
+/** The subject, drawn in a little towards what moves. @type {(scene: Scene) => Bounds} */
+export function closeUp(scene) {
+  const whole = subject(scene), moving = scene.bounds((body) => body.kind !== "static") ?? whole;
+  return { min: mix(whole.min, moving.min, 0.25), max: mix(whole.max, moving.max, 0.25) };
+}
+
 /** Whether a shape is a tall wall or a ceiling of the subject. @type {(body: Body, shape: Shape, subject: Bounds) => boolean} */
 export function isInTheWay(body, shape, subject) {
   if (body.kind !== "static" || shape.form !== "box" || shape.sensor) return false;

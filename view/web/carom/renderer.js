@@ -78,7 +78,10 @@ export class Renderer {
 
     gl.enable(gl.BLEND);
     gl.blendFuncSeparate(gl.ONE, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ONE);
+    gl.enable(gl.POLYGON_OFFSET_FILL); // Glass that lies on a solid's face loses to it, and does not flicker.
+    gl.polygonOffset(1, 2);
     this.#drawSolids(solid, layers, "glass");
+    gl.disable(gl.POLYGON_OFFSET_FILL);
 
     gl.disable(gl.CULL_FACE);
     stroke.use({ ...shared, canvas: [width / 2, height / 2], near: camera.near, focus: height / 2 / high, ratio });

@@ -12,7 +12,7 @@ import { Trails } from "./trails.js";
 /** @import { Painter } from "./painter.js" */
 /** @import { Style } from "./solids.js" */
 
-const palette = ["#e8552f", "#f0a020", "#1fa595", "#2f74d6", "#e6dcc6", "#f07c28"];
+const palette = ["#e04a32", "#f2ad2a", "#e6dcc6", "#1fa595", "#2f74d6"];
 
 /** Grey scenery, bodies in a few colours, bright bullets and glass sensors. @type {(body: Body, shape: Shape) => Style} */
 export function defaultStyle(body, shape) {
@@ -20,7 +20,8 @@ export function defaultStyle(body, shape) {
   if (body.bullet) return { colour: "#ff9a2e", glow: 1.5, trail: 8, plain: true };
   if (body.kind === "static") return { colour: shape.mesh?.normals ? "#4f6f5c" : "#565f78", gloss: 0.2, grid: 1 };
   if (body.kind === "kinematic") return { colour: "#cdd6e6", gloss: 0.7 };
-  return { colour: palette[(Math.imul(body.number, 0x9e3779b1) >>> 8) % palette.length], gloss: shape.form === "box" ? 0.35 : 0.7 };
+  const scatter = ((body.number * 0.618034) % 1) * palette.length; // the golden ratio keeps neighbours unlike
+  return { colour: palette[Math.floor(scatter)], gloss: shape.form === "box" ? 0.35 : 0.7 };
 }
 
 /** Frames that may wait to be played. More, as in a hidden tab, are skipped through. */
@@ -152,8 +153,8 @@ export class Scene {
     this.#hits = [...(frame.cut ? [] : this.#hits.slice(-64).map((hit) => ({ ...hit, time: 0 }))), ...frame.list(() => frame.hit())];
     if (replaced.length > 0) this.#dropUnusedMeshes();
 
+    this.#seconds = frame.tick === this.tick ? 0 : frame.seconds; // an edit or a rollback within a tick takes no time
     this.tick = frame.tick;
-    this.#seconds = frame.seconds;
     this.motion.show((this.fraction = frame.cut ? 1 : 0));
     for (const body of replaced) if (body) this.#dress(body); // now that it has a place
     if (frame.cut) this.#trails.clear();
