@@ -78,3 +78,14 @@ func TestLeastBounceFollowsThePullAlongTheNormal(t *testing.T) {
 	leaden.GravityScale = new(body.MaxGravityScale)
 	newRig(t, withGravity, leaden, aFloor()).runToRest(300)
 }
+
+func TestFastElasticBallsKeepTheirEnergyWithoutTheFlag(t *testing.T) {
+	things := aRoom(5, 0.5)
+	for i := range 20 {
+		f := float64(i)
+		things = append(things, aBall(0.4).bouncy(1).at(float64(i%5)*1.5-3, float64(i/5)*1.5-3, f/10).moving(30-3*f, 2*f-15, 20-float64(i*i%31)))
+	}
+	r := newRig(t, weightless, things...)
+	before := r.energy()
+	assert.InEpsilon(t, before, r.run(12000).energy(), 0.02)
+}

@@ -80,15 +80,15 @@ func (w *World) sleep() {
 	if !sleepy || w.header().NoSleep != 0 {
 		return
 	}
-	w.unsettled = append(w.unsettled[:0], make([]bool, len(w.movers)+len(w.guests))...)
+	w.clearIslandFlags()
 	for i := 1; i < len(w.movers); i++ {
 		if v := &w.movers[i]; v.flags.has(restless) {
-			w.unsettled[w.solver.Island(w.whereabouts[v.body].solver)] = true
+			w.islandFlags[w.solver.Island(w.whereabouts[v.body].solver)] = restless
 		}
 	}
-	w.unsettled[0] = false // stands for the bodies that have no contacts
+	w.islandFlags[0] = 0 // stands for the bodies that have no contacts
 	for i := 1; i < len(w.movers); i++ {
-		if v := &w.movers[i]; !v.flags.has(restless) && !w.unsettled[w.solver.Island(w.whereabouts[v.body].solver)] {
+		if v := &w.movers[i]; !(v.flags | w.islandFlags[w.solver.Island(w.whereabouts[v.body].solver)]).has(restless) {
 			w.fallAsleep(v.body)
 		}
 	}
@@ -100,6 +100,10 @@ func (w *World) countStillness(v *mover, b *bodyRecord, m *motion) {
 	} else {
 		m.Still = 0
 	}
+}
+
+func (w *World) clearIslandFlags() {
+	w.islandFlags = append(w.islandFlags[:0], make([]flags, len(w.movers)+len(w.guests))...)
 }
 
 // isStill is strict with a body that nothing slows down: any drift or spin keeps it awake.

@@ -220,28 +220,3 @@ func (w *World) surfacePoint(p *pair, m *record.Manifold, index int) geom.Vec3 {
 func (w *World) inContact(p *pair, manifold uint32) bool {
 	return p.Flags.has(isTouching) && (!p.Flags.has(isMeshed) || w.solver.Outcomes()[manifold].Nearest <= w.solver.Gap(endDistance))
 }
-
-// bounce solves the rebounds together with the other contacts of their bodies, so that a crate
-// on the floor gives a ball as firm a bounce as the floor does.
-func (w *World) bounce() {
-	for _, r := range w.rebounds {
-		p := &w.pairs.Rows[w.contacts[r.contact]]
-		w.movers[w.whereabouts[p.BodyB].mover].flags |= rebounding
-		if !p.Flags.has(isAnchored) {
-			w.movers[w.whereabouts[p.BodyA].mover].flags |= rebounding
-		}
-	}
-	next := w.rebounds
-	for i, contact := range w.solver.Contacts() {
-		p, m := &w.pairs.Rows[w.contacts[i]], &w.manifolds.Rows[contact.Manifold]
-		if len(next) > 0 && next[0].contact == i {
-			w.solver.AddRebound(contact, m, next[0].speeds)
-			m.ForgetImpulses()
-			next = next[1:]
-		} else if (w.movers[w.whereabouts[p.BodyA].mover].flags | w.movers[w.whereabouts[p.BodyB].mover].flags).has(rebounding) &&
-			w.inContact(p, contact.Manifold) { // one that is still apart would take speed away, where the next tick can bounce it
-			w.solver.AddRebound(contact, m, record.Rebound{})
-		}
-	}
-	w.solver.Bounce()
-}

@@ -45,7 +45,7 @@ type tick struct {
 	strayed     []uint32 // shapes whose regions have changed
 	found       []uint32
 	listed      []uint32
-	unsettled   []bool // by island
+	islandFlags []flags // by the solver's index of an island
 	rebounds    []rebound
 	doomed      []uint32
 	sortKeys    []sortKey

@@ -72,7 +72,7 @@ func (c *contact) bounce() {
 	c.solveRigidly(func(p int, gap lanes.Narrow, step loader) lanes.Wide {
 		speed := rebound.Load(fmt.Sprintf("Speed[%d]", p))
 		// A point that was stopped has no gap, unless other impulses opened one of up to a quarter tick.
-		struck := step.Load("TouchGap").Add(speed.Sar(2)).Greater(gap).And(speed.Greater(zero))
+		struck := step.Load("TouchGap").Add(speed.Max(zero).Sar(2)).Greater(gap)
 		open := gap.Greater(step.Load("TouchGap")).Select(gap, zero)
 		return struck.Select(speed.Neg(), open).Mul(struck.Select(constant(c.k, 1, jacobianBits), step.Load("CloseRate")))
 	})

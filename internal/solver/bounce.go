@@ -63,7 +63,8 @@ func (s *Solver) Approach(c *Contact, m *record.Manifold) (points [4]Approach) {
 	return points
 }
 
-// AddRebound includes a solved contact in the next Bounce. Points with a speed of zero only stay apart.
+// AddRebound includes a solved contact in the next Bounce. Points with a speed of zero only stay apart, and those
+// with a negative one may close that fast.
 func (s *Solver) AddRebound(c Contact, m *record.Manifold, rebound record.Rebound) {
 	b := &s.bounce
 	if len(b.manifolds) == 0 {
@@ -74,11 +75,26 @@ func (s *Solver) AddRebound(c Contact, m *record.Manifold, rebound record.Reboun
 	if s.islands.nodes[c.B].needs&needsCoarse == 0 {
 		list = &b.fine
 		for p := range rebound.Speed {
-			rebound.Speed[p] = min(rebound.Speed[p], maxGapSpeed>>record.FineBits) << record.FineBits
+			rebound.Speed[p] = max(min(rebound.Speed[p], maxGapSpeed>>record.FineBits), -maxGapSpeed>>record.FineBits) << record.FineBits
 		}
 	}
 	*list, b.manifolds, b.rebounds = append(*list, c), append(b.manifolds, *m), append(b.rebounds, rebound)
 	b.manifolds[c.Manifold].ForgetImpulses()
+}
+
+// IsCluster reports whether a body's island is a few contacts and no joints: few enough for Bounce to solve from nothing.
+func (s *Solver) IsCluster(body uint32) bool {
+	counts := s.islands.nodes[s.Island(body)].counts
+	return counts[jointList] == 0 && counts[contactList] > 1 && counts[contactList] <= bouncePasses
+}
+
+// Rewind takes the impulses of Solve out of a body's velocity, and leaves them in its position.
+func (s *Solver) Rewind(body uint32) {
+	b := &s.bodies[body]
+	for part, start := range b.start {
+		s.velocities[body].Parts[part] = start + b.gain[part]*s.substeps
+	}
+	b.pushed = true
 }
 
 // Bounce changes the velocities, and not the positions, so that the added contacts part.
