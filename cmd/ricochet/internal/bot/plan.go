@@ -1,6 +1,8 @@
 package bot
 
 import (
+	"slices"
+
 	"github.com/carom/carom/cmd/ricochet/internal/arena"
 	"github.com/carom/carom/cmd/ricochet/internal/rules"
 	"github.com/carom/carom/fixed"
@@ -88,6 +90,7 @@ func (p *Planner) survey(m *rules.Match, level Level) {
 	seed := fixed.Random{State: s.Seed}
 	p.random.State = seed.Uint64() + uint64(s.Round)<<32 + uint64(s.Turn)
 	p.shooters, p.targets = p.shooters[:0], p.targets[:0]
+	p.sight.Bounces = slices.Grow(p.sight.Bounces[:0], 2*maxBounces) // once, and not whenever a path is the longest yet
 	for i := range int32(len(s.Pieces)) {
 		core := s.Map.Blocks[i].Code.IsCore()
 		switch {

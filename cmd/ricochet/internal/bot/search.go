@@ -11,7 +11,7 @@ import (
 )
 
 // castBudget bounds a decision's time on any map, by a count so that it is the same on every machine.
-const castBudget = 1000
+const castBudget = 720
 
 // path is a shot that reaches something.
 type path struct {
@@ -39,7 +39,7 @@ func (a *path) beats(b *path) bool {
 func (p *Planner) search() {
 	for _, from := range p.shooters {
 		for _, to := range p.targets {
-			p.follow(from, bearing(from.at, to.at), 0)
+			p.follow(from, bearing(from.at, to.at), 1) // A blocked line may come back at its own side.
 		}
 	}
 	for _, from := range p.shooters {
@@ -79,14 +79,14 @@ func (p *Planner) follow(from piece, yaw fixed.Q, bounces int) {
 		From: from.at, Direction: rules.Aim{Yaw: yaw}.Direction(), Radius: rules.BallRadius, Bounces: 1,
 		Filter: world.Filter{Ignore: s.Pieces[from.block].Body},
 	}
-	so := path{found: true, unit: from.block, yaw: yaw}
+	so, breach := path{found: true, unit: from.block, yaw: yaw}, p.breach
 	for ; int(so.banks) <= bounces && so.length < p.reach; so.banks++ {
 		p.casts--
 		beam.Leg = p.reach - so.length
 		var err error
 		if p.bounces, err = p.match.World.Trace(beam, p.bounces[:0]); err != nil || len(p.bounces) == 0 {
 			p.noteMisses(&so, &beam, beam.Leg)
-			return
+			break
 		}
 		hit := &p.bounces[0]
 		p.noteMisses(&so, &beam, hit.Distance)
@@ -96,16 +96,20 @@ func (p *Planner) follow(from piece, yaw fixed.Q, bounces int) {
 			p.strike = so
 		}
 		if so.banks <= 2 && p.isObstacle(tag.Code(), hit.Centre) {
-			if gap := hit.Centre.Sub(p.far).Length(); !p.breach.found || gap < p.breach.length {
-				p.breach = so
-				p.breach.length = gap
+			if gap := hit.Centre.Sub(p.far).Length(); !breach.found || gap < breach.length {
+				breach = so
+				breach.length = gap
 			}
 		}
-		if tag.Code().Side() != rules.None || tag.Code() == arena.Loose {
+		if s.Standing(s.Side, so.target) {
 			return
+		}
+		if tag.Code().Side() != rules.None || tag.Code() == arena.Loose {
+			break
 		}
 		beam.From, beam.Direction = hit.Centre, hit.Direction
 	}
+	p.breach = breach
 }
 
 // noteMisses keeps the best leads that one leg gives. Unfolded at its mirrors a path is a straight line, so a miss
@@ -120,10 +124,11 @@ func (p *Planner) noteMisses(so *path, leg *world.Beam, length fixed.Q) {
 		if along <= 0 || along > length+overshoot || p.strike.core && !target.core {
 			continue
 		}
-		correction := offset.Along(left).Div(so.length + along)
-		if correction.Abs() > step {
+		miss, flown := offset.Along(left), so.length+along
+		if miss.Abs() > step.Mul(flown) {
 			continue
 		}
+		correction := miss.Div(flown)
 		if so.banks%2 == 1 {
 			correction = -correction
 		}

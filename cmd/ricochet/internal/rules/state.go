@@ -139,8 +139,8 @@ func (s *State) Validate() error {
 		return errors.New("its pieces do not match its map")
 	case s.Side < 0 || s.Side > 1 || s.Winner < None || s.Winner > 1:
 		return errors.New("it names a side that is neither red nor blue")
-	case s.Unit < None || int(s.Unit) >= len(s.Pieces):
-		return errors.New("its chosen unit is not on the map")
+	case min(s.Unit, s.Sides[0].Resting, s.Sides[1].Resting) < None || int(max(s.Unit, s.Sides[0].Resting, s.Sides[1].Resting)) >= len(s.Pieces):
+		return errors.New("it names a unit that is not on the map")
 	case s.Phase > Over || s.TicksLeft > TurnTicks:
 		return errors.New("its turn is in no known phase")
 	}
