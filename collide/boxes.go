@@ -95,13 +95,13 @@ func (w *witness) betweenBoxes(p *pair, best *axis) {
 		w.toEdges(&back)
 		w.reverse(&back)
 	}
-	w.preferAxis(best, p.slack())
+	w.preferAxis(best.normal, best.gap, p.slack())
 }
 
 // preferAxis takes an axis if it serves as well as w, since the direction between two very near points is poorly known.
-func (w *witness) preferAxis(best *axis, slack int64) {
-	if slack /= 4; w.distance < best.gap+slack && scale(w.distance, w.normal.sub(best.normal).span()) < slack {
-		w.normal, w.distance = best.normal, best.gap
+func (w *witness) preferAxis(normal vec, gap, slack int64) {
+	if slack /= 4; w.distance < gap+slack && scale(w.distance, w.normal.sub(normal).span()) < slack {
+		w.normal, w.distance = normal, gap
 	}
 }
 

@@ -7,6 +7,30 @@ import "github.com/carom/carom/geom"
 // normal, so a point that is known to lie near the contact rules out most faces, and the edges between them.
 // Of the pairs of edges that remain, only those whose arcs cross on the Gauss map count (Dirk Gregorius, 2013).
 
+// polyAxis is a direction from host to guest, and the gap between their spines along it.
+type polyAxis struct {
+	normal      vec
+	gap         int64
+	host, guest feature
+}
+
+// feature is the faces on both sides of the edge that gave an axis, or twice the face that did. Each is numbered from 1.
+type feature [2]uint8
+
+func faceFeature(face int) feature { return feature{uint8(face + 1), uint8(face + 1)} }
+
+// front is frontFace, among the feature's faces if it has any.
+func (f feature) front(h *geom.Polyhedron, d vec) (*geom.Face, int64) {
+	if f == (feature{}) {
+		return frontFace(h, d)
+	}
+	face, other := &h.Faces[f[0]-1], &h.Faces[f[1]-1]
+	if fromDir(other.Normal).dot(d) > fromDir(face.Normal).dot(d) {
+		face = other
+	}
+	return face, cosine(fromDir(face.Normal), d)
+}
+
 // faceScan looks through the faces of a pair's host.
 type faceScan struct {
 	witnesses [2]vec // raw points of the guest
@@ -49,8 +73,8 @@ func (s *faceScan) finish(p *polyPair, toBeat, enough int64) {
 
 func (s *faceScan) allows(e *geom.Edge) bool { return s.seen[e.Left]|s.seen[e.Right] == 3 }
 
-// separate is like a pair's, and does not set guestFace. It first tries best's normal, unless that is zero.
-func (p *polyPair) separate(best *axis, enough, bias int64) {
+// separate is like a pair's. It first tries best's normal, unless that is zero.
+func (p *polyPair) separate(best *polyAxis, enough, bias int64) {
 	var near vec // a point of the host
 	if p.flat {
 		var w witness
@@ -81,9 +105,9 @@ func (p *polyPair) separate(best *axis, enough, bias int64) {
 			guests.finish(&back, max(hosts.gap, guests.gap), enough)
 		}
 	}
-	best.normal, best.gap = fromDir(p.host.Faces[hosts.face].Normal), hosts.gap
+	*best = polyAxis{normal: fromDir(p.host.Faces[hosts.face].Normal), gap: hosts.gap, host: faceFeature(hosts.face)}
 	if hosts.gap <= enough && guests.gap > min(hosts.gap+bias, enough) {
-		best.normal, best.gap = p.toHost(p.guest.Faces[guests.face].Normal).times(-1), guests.gap
+		*best = polyAxis{normal: p.toHost(p.guest.Faces[guests.face].Normal).times(-1), gap: guests.gap, guest: faceFeature(guests.face)}
 	}
 	if best.gap <= enough {
 		p.separateEdges(best, &hosts, &guests, min(best.gap+bias, enough), enough)
@@ -91,7 +115,7 @@ func (p *polyPair) separate(best *axis, enough, bias int64) {
 }
 
 // separateEdges replaces best with any axis square to an edge of each solid whose gap is over toBeat.
-func (p *polyPair) separateEdges(best *axis, hosts, guests *faceScan, toBeat, enough int64) {
+func (p *polyPair) separateEdges(best *polyAxis, hosts, guests *faceScan, toBeat, enough int64) {
 	var hostRoom, guestRoom [geom.MaxHullEdges + 1]uint16
 	hostEdges := hosts.edges(&p.host, &hostRoom)
 	for _, j := range guests.edges(&p.guest, &guestRoom) {
@@ -112,7 +136,7 @@ func (p *polyPair) separateEdges(best *axis, hosts, guests *faceScan, toBeat, en
 				continue
 			}
 			if gap := p.gapAlong(normal); gap > toBeat { // whatever rounding did to the normal, this is a true gap
-				best.normal, best.gap = normal, gap
+				*best = polyAxis{normal, gap, feature{h.Left + 1, h.Right + 1}, feature{g.Left + 1, g.Right + 1}}
 				if toBeat = gap; gap > enough {
 					return
 				}

@@ -218,13 +218,13 @@ func (v vec) cross(w vec) vec { return vec{v.y*w.z - v.z*w.y, v.z*w.x - v.x*w.z,
 
 // frontFace returns the face most nearly square to a direction, of those that reach farthest in it, and the cosine.
 func frontFace(h *geom.Polyhedron, d vec) (best *geom.Face, cosine int64) {
-	const onFace = 16 * one // a face that was rounded is not quite flat
 	vertex, _ := support(h.Vertices, d)
 	tip := fromVec3(h.Vertices[vertex])
 	best, cosine = &h.Faces[0], -boundless
 	for i := range h.Faces {
 		f := &h.Faces[i]
-		if n := fromDir(f.Normal); tip.dot(n) >= f.Offset-onFace && n.dot(d) > cosine {
+		n, uneven := fromDir(f.Normal), int64(min(f.Count-3, 1))*12*one // a polygon that was rounded is not quite flat
+		if tip.dot(n) >= f.Offset-one-uneven && n.dot(d) > cosine {
 			best, cosine = f, n.dot(d)
 		}
 	}

@@ -17,7 +17,12 @@ func edgeOf(h *geom.Polyhedron, e *geom.Edge) segment {
 }
 
 func (s *segment) nearest(p vec) vec {
-	return s.start.add(s.along.reaching(max(min(p.sub(s.start).along(s.along), s.length), 0)))
+	const long = 1 << 49 // 8 m: beyond it, the rounding of the direction's length would tilt the way to p
+	travel := p.sub(s.start).along(s.along)
+	if travel > long {
+		travel += p.sub(s.start.add(s.along.reaching(travel))).along(s.along)
+	}
+	return s.start.add(s.along.reaching(max(min(travel, s.length), 0)))
 }
 
 // nearestTo returns the nearest points of s and other. Where they are uncertain, the distance is flat.
@@ -73,6 +78,9 @@ func (w *witness) toPolyhedron(h *geom.Polyhedron, p vec) {
 			w.offer(edge.nearest(p), p)
 		}
 	}
+	if w.distance == 0 {
+		w.normal = fromDir(top.Normal)
+	}
 }
 
 // facesSeen marks the faces that some point may be above.
@@ -102,15 +110,22 @@ func (w *witness) toSpine(p *polyPair) {
 		}
 	}
 	w.host = w.guest.sub(w.normal.reaching(w.distance))
-	if w.distance >= 0 && encloses(h.Vertices, h.CornersOf(top), w.normal, w.host) {
+	over := encloses(h.Vertices, h.CornersOf(top), w.normal, w.host)
+	if w.distance >= 0 && over {
 		return
 	}
 	if w.distance < 0 {
 		w.acrossSpine(p, &spine)
 	}
 	if w.distance < -negligible {
+		var m Manifold
+		if !over && w.normal == fromDir(top.Normal) && m.onFace(p, top, w.normal, spineCorners, w.distance+touching) < boundless {
+			w.host = fromVec3(m.Points[0].A).times(one) // it lies along the face, and overhangs it
+			w.guest = w.host.add(w.normal.reaching(w.distance))
+		}
 		return
 	}
+	parting := w.normal
 	w.distance = boundless
 	var seen facesSeen
 	for _, end := range ends {
@@ -124,6 +139,9 @@ func (w *witness) toSpine(p *polyPair) {
 			edge := edgeOf(h, e)
 			w.offer(edge.nearestTo(&spine))
 		}
+	}
+	if w.distance == 0 {
+		w.normal = parting
 	}
 }
 
@@ -150,7 +168,7 @@ func (w *witness) acrossSpine(p *polyPair, spine *segment) {
 // betweenPolyhedra measures between two solids that do not overlap, given an axis that parts them. The guest point is
 // in the host's frame. The nearest points are a vertex and a face, or lie on two edges; either way each is within
 // their distance of the other solid along any axis.
-func (w *witness) betweenPolyhedra(p *polyPair, best *axis) {
+func (w *witness) betweenPolyhedra(p *polyPair, best *polyAxis) {
 	w.normal, w.distance = best.normal, boundless
 	var hostLeads, guestLeads [geom.MaxHullVertices]int64
 	back := p.reversed()
@@ -220,10 +238,10 @@ func (w *witness) toGuestSpine(p *polyPair) {
 	case geom.CapsuleKind:
 		w.toSpine(p)
 	default:
-		var best axis
+		var best polyAxis
 		if p.separate(&best, boundless, negligible); best.gap > 0 {
 			w.betweenPolyhedra(p, &best)
-			w.preferAxis(&best, p.slack)
+			w.preferAxis(best.normal, best.gap, p.slack)
 			return
 		}
 		var m Manifold
@@ -237,9 +255,9 @@ func (w *witness) toGuestSpine(p *polyPair) {
 }
 
 // meeting returns a point of the host at which two solids meet, given their axis of least overlap.
-func (p *polyPair) meeting(best *axis) vec {
+func (p *polyPair) meeting(best *polyAxis) vec {
 	var w witness
-	parted, apart := *p, axis{normal: best.normal, gap: touching}
+	parted, apart := *p, polyAxis{normal: best.normal, gap: touching}
 	parted.centre = p.centre.add(best.normal.reaching(touching - best.gap))
 	w.betweenPolyhedra(&parted, &apart)
 	return w.host

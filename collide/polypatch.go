@@ -50,7 +50,7 @@ func (p *polyPair) onSpine(point vec) vec {
 
 // betweenSolids is like boxes.
 func (m *Manifold) betweenSolids(p *polyPair, within int64) vec {
-	var best axis
+	var best polyAxis
 	bias := 2*one + p.size>>9
 	p.separate(&best, within, bias)
 	if best.gap <= within && m.alongAxis(p, &best, within) > best.gap+2*bias && best.gap < 2*bias {
@@ -63,7 +63,7 @@ func (m *Manifold) betweenSolids(p *polyPair, within int64) vec {
 		var w witness
 		if best.gap > 0 {
 			w.betweenPolyhedra(p, &best)
-			w.preferAxis(&best, p.slack)
+			w.preferAxis(best.normal, best.gap, p.slack)
 			best.normal, best.gap = w.normal, p.gapAlong(w.normal)
 		} else {
 			w.host, w.distance = p.meeting(&best), best.gap
@@ -79,10 +79,10 @@ func (m *Manifold) betweenSolids(p *polyPair, within int64) vec {
 
 // alongAxis sets the points at which the two faces that front each other along an axis overlap,
 // and returns their least distance.
-func (m *Manifold) alongAxis(p *polyPair, along *axis, within int64) int64 {
+func (m *Manifold) alongAxis(p *polyPair, along *polyAxis, within int64) int64 {
 	backwards := p.toGuest(along.normal).times(-1)
-	hosts, hostCosine := frontFace(&p.host, along.normal)
-	guests, guestCosine := frontFace(&p.guest, backwards)
+	hosts, hostCosine := along.host.front(&p.host, along.normal)
+	guests, guestCosine := along.guest.front(&p.guest, backwards)
 	switch {
 	case max(hostCosine, guestCosine) < leastCosine:
 		return boundless
@@ -128,22 +128,23 @@ func (m *Manifold) clipToFace(p *polyPair, f *geom.Face, normal vec, corners []u
 	rim := p.host.CornersOf(f)
 	last := fromVec3(p.host.Vertices[rim[len(rim)-1]])
 	fromX, fromY := last.dot(u), last.dot(v)
+	lowX, highX, lowY, highY := fromX, fromX, fromY, fromY // widening lengthens a sharp corner, and these undo that
 	for _, corner := range rim {
 		at := fromVec3(p.host.Vertices[corner])
 		toX, toY := at.dot(u), at.dot(v)
-		// Any length from a half to 1½ will do for a side's direction. The face is widened, so that rounding cannot lose a contact on its rim.
+		// Any length from a half to 1½ will do for a side's direction. The face is widened a little, so that a flush rim is not cut.
 		up := uint(bits.LeadingZeros64(uint64(abs(toX-fromX)|abs(toY-fromY)))-1) & 63
 		s := side{x: (toY - fromY) << up >> 33, y: (fromX - toX) << up >> 33}
-		s.limit = scale(toX, s.x) + scale(toY, s.y) + p.slack
+		s.limit = scale(toX, s.x) + scale(toY, s.y) + p.slack/16
 		patch, spare = s.clip(spare[:0], patch), patch
-		fromX, fromY = toX, toY
+		fromX, fromY, lowX, highX, lowY, highY = toX, toY, min(lowX, toX), max(highX, toX), min(lowY, toY), max(highY, toY)
 	}
 	if patch = reduce(patch, within, touching+p.size>>7); len(patch) == 4 {
 		patch[1], patch[2] = patch[2], patch[1]
 	}
 	m.Count = 0
 	for i := range patch {
-		foot := u.reaching(patch[i].x).add(v.reaching(patch[i].y))
+		foot := u.reaching(max(min(patch[i].x, highX), lowX)).add(v.reaching(max(min(patch[i].y, highY), lowY)))
 		foot = foot.add(normal.reaching(scale(f.Offset-foot.along(own), secant)))
 		m.add(foot, p.onSpine(foot.add(normal.reaching(patch[i].z))), patch[i].z-p.radius)
 	}

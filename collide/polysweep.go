@@ -28,7 +28,7 @@ func (p *polyPair) isRay() bool { return p.kind == geom.SphereKind && p.radius <
 // advance is like a pair's.
 func (p *polyPair) advance(path vec, limit int64) (int64, vec) {
 	start := p.centre
-	var best axis
+	var best polyAxis
 	time, normal := advance(path, limit, func(time, enough int64) (vec, int64) {
 		var w witness
 		p.centre = start.add(path.scaled(time))
