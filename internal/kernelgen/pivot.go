@@ -76,11 +76,17 @@ func (p *pivot) poses() [2]*lanes.Record { return pair[record.Pose](&p.constrain
 // build stores and returns the rows and K⁻¹ for the bodies' present poses, and stores the speed that closes the gap.
 func (p *pivot) build(mounts [2]mount, poses [2]*lanes.Record, step loader) ([]row, [3]vector) {
 	k, rows := p.k, make([]row, 3)
+	var curled [2]vector
+	for side, m := range mounts {
+		curl := loadVector(poses[side], "Curl")
+		across := eachAxis(func(i int) lanes.Narrow { return curl.cross(m.anchor, i).Round(30) })
+		curled[side] = eachAxis(func(i int) lanes.Narrow { return m.anchor[i].Add(curl.cross(across, i).Round(30)) })
+	}
 	for i := range rows {
 		var points [2]lanes.Wide // with 46 fraction bits
 		for side, m := range mounts {
 			local := eachAxis(func(j int) lanes.Narrow { return poses[side].Load(axisPath(axisPath("Axes", j), i)) })
-			points[side] = poses[side].LoadWide(axisPath("Centre", i)).Shl(14).Add(local.dot(m.anchor))
+			points[side] = poses[side].LoadWide(axisPath("Centre", i)).Shl(14).Add(local.dot(curled[side]))
 			rows[i].angular[side] = eachAxis(func(j int) lanes.Narrow {
 				return m.levers[0][j].Mul(local[(j+2)%3]).Sub(m.levers[1][j].Mul(local[(j+1)%3])).Floor(30)
 			})

@@ -105,12 +105,8 @@ func (b *builder) plainRow(e *jacobian, f freedom) {
 	}
 	for side := range b.weighted {
 		moment, axes := line, &b.weighted[side]
-		if arm := &b.Arms[side]; !f.turns {
-			moment = geom.WideVec3{
-				X: product(arm.Y, line.Z) - product(arm.Z, line.Y),
-				Y: product(arm.Z, line.X) - product(arm.X, line.Z),
-				Z: product(arm.X, line.Y) - product(arm.Y, line.X),
-			}
+		if !f.turns {
+			moment = cross(b.Arms[side], line)
 		}
 		e[3+3*side], e[4+3*side], e[5+3*side] = int64(dot(moment, axes[0])), int64(dot(moment, axes[1])), int64(dot(moment, axes[2]))
 	}

@@ -97,6 +97,9 @@ func (s *Solver) prepareJoints(list []Contact, step *record.Step) {
 		}
 		j.depths[i] = uint8((rows + record.BlockRows - 1) / record.BlockRows)
 	}
+	for _, i := range s.followed { // many warm starts may have added up
+		limit(&s.velocities[i].Parts)
+	}
 }
 
 func (s *Solver) solveJoints(step *record.Step) {

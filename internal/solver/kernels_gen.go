@@ -358,8 +358,8 @@ func preparePivots(kind backend.Kind, batches []pivotBatch, lanes []record.Lanes
 			_ = &strains[index]
 		}
 	}
-	for from := 0; from < len(lanes); from += 111 {
-		to := min(from+111, len(lanes))
+	for from := 0; from < len(lanes); from += 100 {
+		to := min(from+100, len(lanes))
 		preparePivotsChunk(kind, batches[from:to], lanes[from:to], links, strains, frames, velocities, poses, step)
 	}
 }
@@ -410,8 +410,8 @@ func relaxPivots(kind backend.Kind, batches []pivotBatch, lanes []record.Lanes, 
 			_ = &poses[index]
 		}
 	}
-	for from := 0; from < len(lanes); from += 84 {
-		to := min(from+84, len(lanes))
+	for from := 0; from < len(lanes); from += 78 {
+		to := min(from+78, len(lanes))
 		relaxPivotsChunk(kind, batches[from:to], lanes[from:to], velocities, poses, step)
 	}
 }

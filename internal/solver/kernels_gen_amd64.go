@@ -468,9 +468,10 @@ var (
 	_ [32]byte  = [unsafe.Offsetof(record.Strain{}.Angular)]byte{}
 	_ [56]byte  = [unsafe.Offsetof(record.Strain{}.Angle)]byte{}
 	_ [64]byte  = [unsafe.Offsetof(record.Strain{}.Drives)]byte{}
-	_ [64]byte  = [unsafe.Sizeof(record.Pose{})]byte{}
+	_ [72]byte  = [unsafe.Sizeof(record.Pose{})]byte{}
 	_ [0]byte   = [unsafe.Offsetof(record.Pose{}.Centre)]byte{}
 	_ [24]byte  = [unsafe.Offsetof(record.Pose{}.Axes)]byte{}
+	_ [60]byte  = [unsafe.Offsetof(record.Pose{}.Curl)]byte{}
 	_ [244]byte = [unsafe.Sizeof(record.Block{})]byte{}
 	_ [0]byte   = [unsafe.Offsetof(record.Block{}.Shares)]byte{}
 	_ [8]byte   = [unsafe.Offsetof(record.Block{}.Shifts)]byte{}

@@ -1695,408 +1695,407 @@ func bounce1Lane(p0 *[40]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	fixed.Narrow[int32](v75 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v76 := int32(v75 >> 30)
 	v77 := int32(p6.Speed[0])
-	v78 := v77 >> 2
-	v79 := int32(p5.TouchGap)
-	fixed.Narrow[int32](int64(v79) + int64(v78)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v80 := v79 + v78
-	v81 := v80 > v49
-	v82 := int32(0)
-	v83 := v77 > v82
-	v84 := v81 && v83
-	v85 := v49 > v79
-	v86 := v82
-	if v85 {
-		v86 = v49
-	}
-	fixed.Narrow[int32](int64(v82) - int64(v77)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v87 := v82 - v77
-	v88 := v86
+	v78 := int32(0)
+	v79 := max(v77, v78)
+	v80 := v79 >> 2
+	v81 := int32(p5.TouchGap)
+	fixed.Narrow[int32](int64(v81) + int64(v80)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v82 := v81 + v80
+	v83 := v82 > v49
+	v84 := v49 > v81
+	v85 := v78
 	if v84 {
-		v88 = v87
+		v85 = v49
 	}
-	v89 := int32(16777216)
-	v90 := p5.CloseRate
-	v91 := v90
-	if v84 {
-		v91 = v89
+	fixed.Narrow[int32](int64(v78) - int64(v77)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v86 := v78 - v77
+	v87 := v85
+	if v83 {
+		v87 = v86
 	}
-	v92 := int64(v88) * int64(v91)
-	v93 := int64(v9) * int64(v54)
-	v94 := int64(v11) * int64(v63)
-	v95 := v93 + v94
-	v96 := int64(v14) * int64(v72)
-	v97 := v95 + v96
-	v98 := v97 + v17
-	v99 := v92 + v98
-	v100 := int64(v20) * int64(v56)
-	v101 := int64(v23) * int64(v65)
-	v102 := v100 + v101
-	v103 := int64(v27) * int64(v74)
-	v104 := v102 + v103
-	v105 := v99 + v104
-	v106 := int64(v32) * int64(v58)
-	v107 := int64(v35) * int64(v67)
-	v108 := v106 + v107
-	v109 := int64(v39) * int64(v76)
-	v110 := v108 + v109
-	v111 := v105 + v110
-	fixed.Narrow[int32](v111 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v112 := int32(v111 >> 24)
-	v113 := p0[32]
-	v114 := int64(v112) * int64(v113)
-	v115 := v114 + v17
-	fixed.Narrow[int32](v115 >> 24) // (*normals).excess < (*normals).wanted < (*contact).solveRigidly < (*contact).bounce
-	v116 := int32(v115 >> 24)
-	v117 := p0[38]
-	fixed.Narrow[int32](int64(v117) - int64(v116)) // (*normals).wanted < (*contact).solveRigidly < (*contact).bounce
-	v118 := v117 - v116
-	v119 := max(v118, v82)
-	v120 := int32(268435456)
-	v121 := min(v119, v120)
-	fixed.Narrow[int32](int64(v121) - int64(v117)) // (*normals).set < (*contact).solveRigidly < (*contact).bounce
-	v122 := v121 - v117
-	p0[38] = v121
-	v123 := int64(v9) * int64(v122)
-	fixed.Narrow[int32]((v123 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v124 := int32((v123 + 1<<23) >> 24)
-	v125 := int64(v11) * int64(v122)
-	fixed.Narrow[int32]((v125 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v126 := int32((v125 + 1<<23) >> 24)
-	v127 := int64(v14) * int64(v122)
-	fixed.Narrow[int32]((v127 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v128 := int32((v127 + 1<<23) >> 24)
-	v129 := p0[21]
-	v130 := int64(v129) * int64(v124)
-	v131 := v52 - v130
-	v132 := p0[22]
-	v133 := int64(v132) * int64(v124)
-	v134 := v50 + v133
-	v135 := int64(v129) * int64(v126)
-	v136 := v61 - v135
-	v137 := int64(v132) * int64(v126)
-	v138 := v59 + v137
-	v139 := int64(v129) * int64(v128)
-	v140 := v70 - v139
-	v141 := int64(v132) * int64(v128)
-	v142 := v68 + v141
-	v143 := int64(v20) * int64(v122)
-	fixed.Narrow[int32]((v143 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v144 := int32((v143 + 1<<23) >> 24)
-	v145 := int64(v129) * int64(v144)
-	v146 := v55 + v145
-	v147 := int64(v23) * int64(v122)
-	fixed.Narrow[int32]((v147 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v148 := int32((v147 + 1<<23) >> 24)
-	v149 := int64(v129) * int64(v148)
-	v150 := v64 + v149
-	v151 := int64(v27) * int64(v122)
-	fixed.Narrow[int32]((v151 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v152 := int32((v151 + 1<<23) >> 24)
-	v153 := int64(v129) * int64(v152)
-	v154 := v73 + v153
-	v155 := int64(v32) * int64(v122)
-	fixed.Narrow[int32]((v155 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v156 := int32((v155 + 1<<23) >> 24)
-	v157 := int64(v132) * int64(v156)
-	v158 := v57 + v157
-	v159 := int64(v35) * int64(v122)
-	fixed.Narrow[int32]((v159 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v160 := int32((v159 + 1<<23) >> 24)
-	v161 := int64(v132) * int64(v160)
-	v162 := v66 + v161
-	v163 := int64(v39) * int64(v122)
-	fixed.Narrow[int32]((v163 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v164 := int32((v163 + 1<<23) >> 24)
-	v165 := int64(v132) * int64(v164)
-	v166 := v75 + v165
-	v167 := max(v117, v121)
-	v168 := v167 > v82
-	v169 := v49
-	if v168 {
-		v169 = v82
+	v88 := int32(16777216)
+	v89 := p5.CloseRate
+	v90 := v89
+	if v83 {
+		v90 = v88
 	}
-	v170 := p0[34]
-	v171 := min(v169, v170)
-	p0[34] = v171
-	fixed.Narrow[int32](v134 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v172 := int32(v134 >> 30)
-	fixed.Narrow[int32](v131 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v173 := int32(v131 >> 30)
-	fixed.Narrow[int32](int64(v172) - int64(v173)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v174 := v172 - v173
-	fixed.Narrow[int32](v146 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v175 := int32(v146 >> 30)
-	fixed.Narrow[int32](v158 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v176 := int32(v158 >> 30)
-	fixed.Narrow[int32](v138 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v177 := int32(v138 >> 30)
-	fixed.Narrow[int32](v136 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v178 := int32(v136 >> 30)
-	fixed.Narrow[int32](int64(v177) - int64(v178)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v179 := v177 - v178
-	fixed.Narrow[int32](v150 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v180 := int32(v150 >> 30)
-	fixed.Narrow[int32](v162 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v181 := int32(v162 >> 30)
-	fixed.Narrow[int32](v142 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v182 := int32(v142 >> 30)
-	fixed.Narrow[int32](v140 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v183 := int32(v140 >> 30)
-	fixed.Narrow[int32](int64(v182) - int64(v183)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v184 := v182 - v183
-	fixed.Narrow[int32](v154 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v185 := int32(v154 >> 30)
-	fixed.Narrow[int32](v166 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v186 := int32(v166 >> 30)
-	v187 := int32(196608000)
-	v188 := min(v121, v187)
-	v189 := p0[14]
-	v190 := int64(v188) * int64(v189)
-	fixed.Narrow[int32]((v190 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v191 := int32((v190 + 1<<15) >> 16)
-	v192 := min(v191, v120)
-	v193 := p0[15]
-	v194 := int64(v174) * int64(v193)
-	v195 := p0[16]
-	v196 := int64(v179) * int64(v195)
-	v197 := v194 + v196
-	v198 := p0[17]
-	v199 := int64(v184) * int64(v198)
-	v200 := v197 + v199
-	v201 := v200 + v17
-	v202 := p0[1]
-	v203 := int64(v175) * int64(v202)
-	v204 := p0[2]
-	v205 := int64(v180) * int64(v204)
-	v206 := v203 + v205
-	v207 := p0[3]
-	v208 := int64(v185) * int64(v207)
-	v209 := v206 + v208
-	v210 := v201 + v209
-	v211 := p0[4]
-	v212 := int64(v176) * int64(v211)
-	v213 := p0[5]
-	v214 := int64(v181) * int64(v213)
-	v215 := v212 + v214
-	v216 := p0[6]
-	v217 := int64(v186) * int64(v216)
-	v218 := v215 + v217
-	v219 := v210 + v218
-	fixed.Narrow[int32](v219 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v220 := int32(v219 >> 24)
-	v221 := p0[13]
-	v222 := int64(v220) * int64(v221)
-	fixed.Narrow[int32]((v222 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v223 := int32((v222 + 1<<23) >> 24)
-	v224 := p0[35]
-	fixed.Narrow[int32](int64(v224) - int64(v223)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v225 := v224 - v223
-	v226 := int32(-1073741823)
-	v227 := max(v225, v226)
-	v228 := int32(1073741823)
-	v229 := min(v227, v228)
-	v230 := p0[18]
-	v231 := int64(v174) * int64(v230)
-	v232 := p0[19]
-	v233 := int64(v179) * int64(v232)
-	v234 := v231 + v233
-	v235 := p0[20]
-	v236 := int64(v184) * int64(v235)
-	v237 := v234 + v236
-	v238 := v237 + v17
-	v239 := p0[7]
-	v240 := int64(v175) * int64(v239)
-	v241 := p0[8]
-	v242 := int64(v180) * int64(v241)
-	v243 := v240 + v242
-	v244 := p0[9]
-	v245 := int64(v185) * int64(v244)
-	v246 := v243 + v245
-	v247 := v238 + v246
-	v248 := p0[10]
-	v249 := int64(v176) * int64(v248)
-	v250 := p0[11]
-	v251 := int64(v181) * int64(v250)
-	v252 := v249 + v251
-	v253 := p0[12]
-	v254 := int64(v186) * int64(v253)
-	v255 := v252 + v254
-	v256 := v247 + v255
-	fixed.Narrow[int32](v256 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v257 := int32(v256 >> 24)
-	v258 := int64(v221) * int64(v257)
-	fixed.Narrow[int32]((v258 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v259 := int32((v258 + 1<<23) >> 24)
-	v260 := p0[36]
-	fixed.Narrow[int32](int64(v260) - int64(v259)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v261 := v260 - v259
-	v262 := max(v261, v226)
-	v263 := min(v262, v228)
-	fixed.Narrow[int32](max(int64(v229), -int64(v229))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v264 := max(v229, -v229)
-	fixed.Narrow[int32](max(int64(v263), -int64(v263))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v265 := max(v263, -v263)
-	v266 := max(v264, v265)
-	v267 := max(v192, v266)
-	laneWithin(v267, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v268 := int32(bits.Len32(uint32(v267)))
-	v269 := int32(30)
-	fixed.Narrow[int32](int64(v269) - int64(v268)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v270 := v269 - v268
-	laneWithin(v270, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v271 := v229 << uint32(v270)
-	laneWithin(v270, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v272 := v263 << uint32(v270)
-	laneWithin(v270, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v273 := v192 << uint32(v270)
+	v91 := int64(v87) * int64(v90)
+	v92 := int64(v9) * int64(v54)
+	v93 := int64(v11) * int64(v63)
+	v94 := v92 + v93
+	v95 := int64(v14) * int64(v72)
+	v96 := v94 + v95
+	v97 := v96 + v17
+	v98 := v91 + v97
+	v99 := int64(v20) * int64(v56)
+	v100 := int64(v23) * int64(v65)
+	v101 := v99 + v100
+	v102 := int64(v27) * int64(v74)
+	v103 := v101 + v102
+	v104 := v98 + v103
+	v105 := int64(v32) * int64(v58)
+	v106 := int64(v35) * int64(v67)
+	v107 := v105 + v106
+	v108 := int64(v39) * int64(v76)
+	v109 := v107 + v108
+	v110 := v104 + v109
+	fixed.Narrow[int32](v110 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v111 := int32(v110 >> 24)
+	v112 := p0[32]
+	v113 := int64(v111) * int64(v112)
+	v114 := v113 + v17
+	fixed.Narrow[int32](v114 >> 24) // (*normals).excess < (*normals).wanted < (*contact).solveRigidly < (*contact).bounce
+	v115 := int32(v114 >> 24)
+	v116 := p0[38]
+	fixed.Narrow[int32](int64(v116) - int64(v115)) // (*normals).wanted < (*contact).solveRigidly < (*contact).bounce
+	v117 := v116 - v115
+	v118 := max(v117, v78)
+	v119 := int32(268435456)
+	v120 := min(v118, v119)
+	fixed.Narrow[int32](int64(v120) - int64(v116)) // (*normals).set < (*contact).solveRigidly < (*contact).bounce
+	v121 := v120 - v116
+	p0[38] = v120
+	v122 := int64(v9) * int64(v121)
+	fixed.Narrow[int32]((v122 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v123 := int32((v122 + 1<<23) >> 24)
+	v124 := int64(v11) * int64(v121)
+	fixed.Narrow[int32]((v124 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v125 := int32((v124 + 1<<23) >> 24)
+	v126 := int64(v14) * int64(v121)
+	fixed.Narrow[int32]((v126 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v127 := int32((v126 + 1<<23) >> 24)
+	v128 := p0[21]
+	v129 := int64(v128) * int64(v123)
+	v130 := v52 - v129
+	v131 := p0[22]
+	v132 := int64(v131) * int64(v123)
+	v133 := v50 + v132
+	v134 := int64(v128) * int64(v125)
+	v135 := v61 - v134
+	v136 := int64(v131) * int64(v125)
+	v137 := v59 + v136
+	v138 := int64(v128) * int64(v127)
+	v139 := v70 - v138
+	v140 := int64(v131) * int64(v127)
+	v141 := v68 + v140
+	v142 := int64(v20) * int64(v121)
+	fixed.Narrow[int32]((v142 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v143 := int32((v142 + 1<<23) >> 24)
+	v144 := int64(v128) * int64(v143)
+	v145 := v55 + v144
+	v146 := int64(v23) * int64(v121)
+	fixed.Narrow[int32]((v146 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v147 := int32((v146 + 1<<23) >> 24)
+	v148 := int64(v128) * int64(v147)
+	v149 := v64 + v148
+	v150 := int64(v27) * int64(v121)
+	fixed.Narrow[int32]((v150 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v151 := int32((v150 + 1<<23) >> 24)
+	v152 := int64(v128) * int64(v151)
+	v153 := v73 + v152
+	v154 := int64(v32) * int64(v121)
+	fixed.Narrow[int32]((v154 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v155 := int32((v154 + 1<<23) >> 24)
+	v156 := int64(v131) * int64(v155)
+	v157 := v57 + v156
+	v158 := int64(v35) * int64(v121)
+	fixed.Narrow[int32]((v158 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v159 := int32((v158 + 1<<23) >> 24)
+	v160 := int64(v131) * int64(v159)
+	v161 := v66 + v160
+	v162 := int64(v39) * int64(v121)
+	fixed.Narrow[int32]((v162 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v163 := int32((v162 + 1<<23) >> 24)
+	v164 := int64(v131) * int64(v163)
+	v165 := v75 + v164
+	v166 := max(v116, v120)
+	v167 := v166 > v78
+	v168 := v49
+	if v167 {
+		v168 = v78
+	}
+	v169 := p0[34]
+	v170 := min(v168, v169)
+	p0[34] = v170
+	fixed.Narrow[int32](v133 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v171 := int32(v133 >> 30)
+	fixed.Narrow[int32](v130 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v172 := int32(v130 >> 30)
+	fixed.Narrow[int32](int64(v171) - int64(v172)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v173 := v171 - v172
+	fixed.Narrow[int32](v145 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v174 := int32(v145 >> 30)
+	fixed.Narrow[int32](v157 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v175 := int32(v157 >> 30)
+	fixed.Narrow[int32](v137 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v176 := int32(v137 >> 30)
+	fixed.Narrow[int32](v135 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v177 := int32(v135 >> 30)
+	fixed.Narrow[int32](int64(v176) - int64(v177)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v178 := v176 - v177
+	fixed.Narrow[int32](v149 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v179 := int32(v149 >> 30)
+	fixed.Narrow[int32](v161 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v180 := int32(v161 >> 30)
+	fixed.Narrow[int32](v141 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v181 := int32(v141 >> 30)
+	fixed.Narrow[int32](v139 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v182 := int32(v139 >> 30)
+	fixed.Narrow[int32](int64(v181) - int64(v182)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v183 := v181 - v182
+	fixed.Narrow[int32](v153 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v184 := int32(v153 >> 30)
+	fixed.Narrow[int32](v165 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v185 := int32(v165 >> 30)
+	v186 := int32(196608000)
+	v187 := min(v120, v186)
+	v188 := p0[14]
+	v189 := int64(v187) * int64(v188)
+	fixed.Narrow[int32]((v189 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v190 := int32((v189 + 1<<15) >> 16)
+	v191 := min(v190, v119)
+	v192 := p0[15]
+	v193 := int64(v173) * int64(v192)
+	v194 := p0[16]
+	v195 := int64(v178) * int64(v194)
+	v196 := v193 + v195
+	v197 := p0[17]
+	v198 := int64(v183) * int64(v197)
+	v199 := v196 + v198
+	v200 := v199 + v17
+	v201 := p0[1]
+	v202 := int64(v174) * int64(v201)
+	v203 := p0[2]
+	v204 := int64(v179) * int64(v203)
+	v205 := v202 + v204
+	v206 := p0[3]
+	v207 := int64(v184) * int64(v206)
+	v208 := v205 + v207
+	v209 := v200 + v208
+	v210 := p0[4]
+	v211 := int64(v175) * int64(v210)
+	v212 := p0[5]
+	v213 := int64(v180) * int64(v212)
+	v214 := v211 + v213
+	v215 := p0[6]
+	v216 := int64(v185) * int64(v215)
+	v217 := v214 + v216
+	v218 := v209 + v217
+	fixed.Narrow[int32](v218 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v219 := int32(v218 >> 24)
+	v220 := p0[13]
+	v221 := int64(v219) * int64(v220)
+	fixed.Narrow[int32]((v221 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v222 := int32((v221 + 1<<23) >> 24)
+	v223 := p0[35]
+	fixed.Narrow[int32](int64(v223) - int64(v222)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v224 := v223 - v222
+	v225 := int32(-1073741823)
+	v226 := max(v224, v225)
+	v227 := int32(1073741823)
+	v228 := min(v226, v227)
+	v229 := p0[18]
+	v230 := int64(v173) * int64(v229)
+	v231 := p0[19]
+	v232 := int64(v178) * int64(v231)
+	v233 := v230 + v232
+	v234 := p0[20]
+	v235 := int64(v183) * int64(v234)
+	v236 := v233 + v235
+	v237 := v236 + v17
+	v238 := p0[7]
+	v239 := int64(v174) * int64(v238)
+	v240 := p0[8]
+	v241 := int64(v179) * int64(v240)
+	v242 := v239 + v241
+	v243 := p0[9]
+	v244 := int64(v184) * int64(v243)
+	v245 := v242 + v244
+	v246 := v237 + v245
+	v247 := p0[10]
+	v248 := int64(v175) * int64(v247)
+	v249 := p0[11]
+	v250 := int64(v180) * int64(v249)
+	v251 := v248 + v250
+	v252 := p0[12]
+	v253 := int64(v185) * int64(v252)
+	v254 := v251 + v253
+	v255 := v246 + v254
+	fixed.Narrow[int32](v255 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v256 := int32(v255 >> 24)
+	v257 := int64(v220) * int64(v256)
+	fixed.Narrow[int32]((v257 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v258 := int32((v257 + 1<<23) >> 24)
+	v259 := p0[36]
+	fixed.Narrow[int32](int64(v259) - int64(v258)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v260 := v259 - v258
+	v261 := max(v260, v225)
+	v262 := min(v261, v227)
+	fixed.Narrow[int32](max(int64(v228), -int64(v228))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v263 := max(v228, -v228)
+	fixed.Narrow[int32](max(int64(v262), -int64(v262))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v264 := max(v262, -v262)
+	v265 := max(v263, v264)
+	v266 := max(v191, v265)
+	laneWithin(v266, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v267 := int32(bits.Len32(uint32(v266)))
+	v268 := int32(30)
+	fixed.Narrow[int32](int64(v268) - int64(v267)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v269 := v268 - v267
+	laneWithin(v269, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v270 := v228 << uint32(v269)
+	laneWithin(v269, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v271 := v262 << uint32(v269)
+	laneWithin(v269, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v272 := v191 << uint32(v269)
+	v273 := int64(v270) * int64(v270)
 	v274 := int64(v271) * int64(v271)
-	v275 := int64(v272) * int64(v272)
-	v276 := v274 + v275
-	fixed.Narrow[int32](v276 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v277 := int32(v276 >> 32)
-	v278 := int64(v273) * int64(v273)
-	fixed.Narrow[int32](v278 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v279 := int32(v278 >> 32)
-	v280 := int32(67108864)
-	v281 := max(v277, v280)
-	v282 := int32(128602058)
-	v283 := int64(v281) * int64(v282)
-	fixed.Narrow[int32](v283 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v284 := int32(v283 >> 28)
-	v285 := int32(459620556)
-	fixed.Narrow[int32](int64(v284) - int64(v285)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v286 := v284 - v285
-	v287 := int64(v281) * int64(v286)
-	fixed.Narrow[int32](v287 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v288 := int32(v287 >> 28)
-	v289 := int32(602567805)
-	fixed.Narrow[int32](int64(v288) + int64(v289)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v290 := v288 + v289
-	v291 := int64(v281) * int64(v290)
-	fixed.Narrow[int32](v291 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v292 := int32(v291 >> 28)
-	v293 := int64(v290) * int64(v292)
-	fixed.Narrow[int32](v293 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v294 := int32(v293 >> 28)
-	v295 := int32(805306368)
-	fixed.Narrow[int32](int64(v295) - int64(v294)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v296 := v295 - v294
-	v297 := int64(v290) * int64(v296)
-	fixed.Narrow[int32](v297 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v298 := int32(v297 >> 29)
-	v299 := int64(v281) * int64(v298)
-	fixed.Narrow[int32](v299 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v300 := int32(v299 >> 28)
-	v301 := int64(v298) * int64(v300)
-	fixed.Narrow[int32](v301 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v302 := int32(v301 >> 28)
-	fixed.Narrow[int32](int64(v295) - int64(v302)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v303 := v295 - v302
-	v304 := int64(v298) * int64(v303)
-	fixed.Narrow[int32](v304 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v305 := int32(v304 >> 29)
-	v306 := int64(v273) * int64(v305)
-	fixed.Narrow[int32](v306 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v307 := int32(v306 >> 29)
-	v308 := v277 > v279
-	v309 := int32(536870912)
-	v310 := v309
-	if v308 {
-		v310 = v307
+	v275 := v273 + v274
+	fixed.Narrow[int32](v275 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v276 := int32(v275 >> 32)
+	v277 := int64(v272) * int64(v272)
+	fixed.Narrow[int32](v277 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v278 := int32(v277 >> 32)
+	v279 := int32(67108864)
+	v280 := max(v276, v279)
+	v281 := int32(128602058)
+	v282 := int64(v280) * int64(v281)
+	fixed.Narrow[int32](v282 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v283 := int32(v282 >> 28)
+	v284 := int32(459620556)
+	fixed.Narrow[int32](int64(v283) - int64(v284)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v285 := v283 - v284
+	v286 := int64(v280) * int64(v285)
+	fixed.Narrow[int32](v286 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v287 := int32(v286 >> 28)
+	v288 := int32(602567805)
+	fixed.Narrow[int32](int64(v287) + int64(v288)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v289 := v287 + v288
+	v290 := int64(v280) * int64(v289)
+	fixed.Narrow[int32](v290 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v291 := int32(v290 >> 28)
+	v292 := int64(v289) * int64(v291)
+	fixed.Narrow[int32](v292 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v293 := int32(v292 >> 28)
+	v294 := int32(805306368)
+	fixed.Narrow[int32](int64(v294) - int64(v293)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v295 := v294 - v293
+	v296 := int64(v289) * int64(v295)
+	fixed.Narrow[int32](v296 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v297 := int32(v296 >> 29)
+	v298 := int64(v280) * int64(v297)
+	fixed.Narrow[int32](v298 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v299 := int32(v298 >> 28)
+	v300 := int64(v297) * int64(v299)
+	fixed.Narrow[int32](v300 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v301 := int32(v300 >> 28)
+	fixed.Narrow[int32](int64(v294) - int64(v301)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v302 := v294 - v301
+	v303 := int64(v297) * int64(v302)
+	fixed.Narrow[int32](v303 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v304 := int32(v303 >> 29)
+	v305 := int64(v272) * int64(v304)
+	fixed.Narrow[int32](v305 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v306 := int32(v305 >> 29)
+	v307 := v276 > v278
+	v308 := int32(536870912)
+	v309 := v308
+	if v307 {
+		v309 = v306
 	}
-	v311 := int64(v229) * int64(v310)
-	fixed.Narrow[int32]((v311 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v312 := int32((v311 + 1<<28) >> 29)
-	v313 := int64(v263) * int64(v310)
-	fixed.Narrow[int32]((v313 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v314 := int32((v313 + 1<<28) >> 29)
-	fixed.Narrow[int32](int64(v312) - int64(v224)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v315 := v312 - v224
-	p0[35] = v312
-	fixed.Narrow[int32](int64(v314) - int64(v260)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v316 := v314 - v260
-	p0[36] = v314
-	v317 := int64(v193) * int64(v315)
-	v318 := int64(v230) * int64(v316)
-	v319 := v317 + v318
-	fixed.Narrow[int32]((v319 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v320 := int32((v319 + 1<<23) >> 24)
-	v321 := int64(v195) * int64(v315)
-	v322 := int64(v232) * int64(v316)
-	v323 := v321 + v322
-	fixed.Narrow[int32]((v323 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v324 := int32((v323 + 1<<23) >> 24)
-	v325 := int64(v198) * int64(v315)
-	v326 := int64(v235) * int64(v316)
-	v327 := v325 + v326
-	fixed.Narrow[int32]((v327 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v328 := int32((v327 + 1<<23) >> 24)
-	v329 := int64(v129) * int64(v320)
-	v330 := v131 - v329
-	v331 := int64(v132) * int64(v320)
-	v332 := v134 + v331
-	v333 := int64(v129) * int64(v324)
-	v334 := v136 - v333
-	v335 := int64(v132) * int64(v324)
-	v336 := v138 + v335
-	v337 := int64(v129) * int64(v328)
-	v338 := v140 - v337
-	v339 := int64(v132) * int64(v328)
-	v340 := v142 + v339
-	v341 := int64(v202) * int64(v315)
-	v342 := int64(v239) * int64(v316)
-	v343 := v341 + v342
-	fixed.Narrow[int32]((v343 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v344 := int32((v343 + 1<<23) >> 24)
-	v345 := int64(v129) * int64(v344)
-	v346 := v146 + v345
-	v347 := int64(v204) * int64(v315)
-	v348 := int64(v241) * int64(v316)
-	v349 := v347 + v348
-	fixed.Narrow[int32]((v349 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v350 := int32((v349 + 1<<23) >> 24)
-	v351 := int64(v129) * int64(v350)
-	v352 := v150 + v351
-	v353 := int64(v207) * int64(v315)
-	v354 := int64(v244) * int64(v316)
-	v355 := v353 + v354
-	fixed.Narrow[int32]((v355 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v356 := int32((v355 + 1<<23) >> 24)
-	v357 := int64(v129) * int64(v356)
-	v358 := v154 + v357
-	v359 := int64(v211) * int64(v315)
-	v360 := int64(v248) * int64(v316)
-	v361 := v359 + v360
-	fixed.Narrow[int32]((v361 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v362 := int32((v361 + 1<<23) >> 24)
-	v363 := int64(v132) * int64(v362)
-	v364 := v158 + v363
-	v365 := int64(v213) * int64(v315)
-	v366 := int64(v250) * int64(v316)
-	v367 := v365 + v366
-	fixed.Narrow[int32]((v367 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v368 := int32((v367 + 1<<23) >> 24)
-	v369 := int64(v132) * int64(v368)
-	v370 := v162 + v369
-	v371 := int64(v216) * int64(v315)
-	v372 := int64(v253) * int64(v316)
-	v373 := v371 + v372
-	fixed.Narrow[int32]((v373 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v374 := int32((v373 + 1<<23) >> 24)
-	v375 := int64(v132) * int64(v374)
-	v376 := v166 + v375
-	p1.Parts[0] = v330
-	p1.Parts[1] = v334
-	p1.Parts[2] = v338
-	p1.Parts[3] = v346
-	p1.Parts[4] = v352
-	p1.Parts[5] = v358
-	p2.Parts[0] = v332
-	p2.Parts[1] = v336
-	p2.Parts[2] = v340
-	p2.Parts[3] = v364
-	p2.Parts[4] = v370
-	p2.Parts[5] = v376
+	v310 := int64(v228) * int64(v309)
+	fixed.Narrow[int32]((v310 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v311 := int32((v310 + 1<<28) >> 29)
+	v312 := int64(v262) * int64(v309)
+	fixed.Narrow[int32]((v312 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v313 := int32((v312 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v311) - int64(v223)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v314 := v311 - v223
+	p0[35] = v311
+	fixed.Narrow[int32](int64(v313) - int64(v259)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v315 := v313 - v259
+	p0[36] = v313
+	v316 := int64(v192) * int64(v314)
+	v317 := int64(v229) * int64(v315)
+	v318 := v316 + v317
+	fixed.Narrow[int32]((v318 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v319 := int32((v318 + 1<<23) >> 24)
+	v320 := int64(v194) * int64(v314)
+	v321 := int64(v231) * int64(v315)
+	v322 := v320 + v321
+	fixed.Narrow[int32]((v322 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v323 := int32((v322 + 1<<23) >> 24)
+	v324 := int64(v197) * int64(v314)
+	v325 := int64(v234) * int64(v315)
+	v326 := v324 + v325
+	fixed.Narrow[int32]((v326 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v327 := int32((v326 + 1<<23) >> 24)
+	v328 := int64(v128) * int64(v319)
+	v329 := v130 - v328
+	v330 := int64(v131) * int64(v319)
+	v331 := v133 + v330
+	v332 := int64(v128) * int64(v323)
+	v333 := v135 - v332
+	v334 := int64(v131) * int64(v323)
+	v335 := v137 + v334
+	v336 := int64(v128) * int64(v327)
+	v337 := v139 - v336
+	v338 := int64(v131) * int64(v327)
+	v339 := v141 + v338
+	v340 := int64(v201) * int64(v314)
+	v341 := int64(v238) * int64(v315)
+	v342 := v340 + v341
+	fixed.Narrow[int32]((v342 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v343 := int32((v342 + 1<<23) >> 24)
+	v344 := int64(v128) * int64(v343)
+	v345 := v145 + v344
+	v346 := int64(v203) * int64(v314)
+	v347 := int64(v240) * int64(v315)
+	v348 := v346 + v347
+	fixed.Narrow[int32]((v348 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v349 := int32((v348 + 1<<23) >> 24)
+	v350 := int64(v128) * int64(v349)
+	v351 := v149 + v350
+	v352 := int64(v206) * int64(v314)
+	v353 := int64(v243) * int64(v315)
+	v354 := v352 + v353
+	fixed.Narrow[int32]((v354 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v355 := int32((v354 + 1<<23) >> 24)
+	v356 := int64(v128) * int64(v355)
+	v357 := v153 + v356
+	v358 := int64(v210) * int64(v314)
+	v359 := int64(v247) * int64(v315)
+	v360 := v358 + v359
+	fixed.Narrow[int32]((v360 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v361 := int32((v360 + 1<<23) >> 24)
+	v362 := int64(v131) * int64(v361)
+	v363 := v157 + v362
+	v364 := int64(v212) * int64(v314)
+	v365 := int64(v249) * int64(v315)
+	v366 := v364 + v365
+	fixed.Narrow[int32]((v366 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v367 := int32((v366 + 1<<23) >> 24)
+	v368 := int64(v131) * int64(v367)
+	v369 := v161 + v368
+	v370 := int64(v215) * int64(v314)
+	v371 := int64(v252) * int64(v315)
+	v372 := v370 + v371
+	fixed.Narrow[int32]((v372 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v373 := int32((v372 + 1<<23) >> 24)
+	v374 := int64(v131) * int64(v373)
+	v375 := v165 + v374
+	p1.Parts[0] = v329
+	p1.Parts[1] = v333
+	p1.Parts[2] = v337
+	p1.Parts[3] = v345
+	p1.Parts[4] = v351
+	p1.Parts[5] = v357
+	p2.Parts[0] = v331
+	p2.Parts[1] = v335
+	p2.Parts[2] = v339
+	p2.Parts[3] = v363
+	p2.Parts[4] = v369
+	p2.Parts[5] = v375
 }
 
 func keep1Portable(batches []contactBatch1, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome, step *record.Step) {
@@ -5831,727 +5830,723 @@ func bounce4Lane(p0 *[94]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *re
 	fixed.Narrow[int32](v151 >> 30) // motionOf < (*bodies).motion < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
 	v152 := int32(v151 >> 30)
 	v153 := int32(p6.Speed[0])
-	v154 := v153 >> 2
-	v155 := int32(p5.TouchGap)
-	fixed.Narrow[int32](int64(v155) + int64(v154)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v156 := v155 + v154
-	v157 := v156 > v49
-	v158 := int32(0)
-	v159 := v153 > v158
-	v160 := v157 && v159
-	v161 := v49 > v155
-	v162 := v158
-	if v161 {
-		v162 = v49
-	}
-	fixed.Narrow[int32](int64(v158) - int64(v153)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v163 := v158 - v153
-	v164 := v162
+	v154 := int32(0)
+	v155 := max(v153, v154)
+	v156 := v155 >> 2
+	v157 := int32(p5.TouchGap)
+	fixed.Narrow[int32](int64(v157) + int64(v156)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v158 := v157 + v156
+	v159 := v158 > v49
+	v160 := v49 > v157
+	v161 := v154
 	if v160 {
-		v164 = v163
+		v161 = v49
 	}
-	v165 := int32(16777216)
-	v166 := p5.CloseRate
-	v167 := v166
-	if v160 {
-		v167 = v165
+	fixed.Narrow[int32](int64(v154) - int64(v153)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v162 := v154 - v153
+	v163 := v161
+	if v159 {
+		v163 = v162
 	}
-	v168 := int64(v164) * int64(v167)
-	v169 := int64(v9) * int64(v130)
-	v170 := int64(v11) * int64(v139)
-	v171 := v169 + v170
-	v172 := int64(v14) * int64(v148)
-	v173 := v171 + v172
-	v174 := v173 + v17
-	v175 := v168 + v174
-	v176 := int64(v20) * int64(v132)
-	v177 := int64(v23) * int64(v141)
-	v178 := v176 + v177
-	v179 := int64(v27) * int64(v150)
-	v180 := v178 + v179
-	v181 := v175 + v180
-	v182 := int64(v32) * int64(v134)
-	v183 := int64(v35) * int64(v143)
-	v184 := v182 + v183
-	v185 := int64(v39) * int64(v152)
-	v186 := v184 + v185
-	v187 := v181 + v186
-	fixed.Narrow[int32](v187 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v188 := int32(v187 >> 24)
-	v189 := p0[54]
-	v190 := int64(v188) * int64(v189)
-	v191 := v190 + v17
-	v192 := int32(p6.Speed[1])
+	v164 := int32(16777216)
+	v165 := p5.CloseRate
+	v166 := v165
+	if v159 {
+		v166 = v164
+	}
+	v167 := int64(v163) * int64(v166)
+	v168 := int64(v9) * int64(v130)
+	v169 := int64(v11) * int64(v139)
+	v170 := v168 + v169
+	v171 := int64(v14) * int64(v148)
+	v172 := v170 + v171
+	v173 := v172 + v17
+	v174 := v167 + v173
+	v175 := int64(v20) * int64(v132)
+	v176 := int64(v23) * int64(v141)
+	v177 := v175 + v176
+	v178 := int64(v27) * int64(v150)
+	v179 := v177 + v178
+	v180 := v174 + v179
+	v181 := int64(v32) * int64(v134)
+	v182 := int64(v35) * int64(v143)
+	v183 := v181 + v182
+	v184 := int64(v39) * int64(v152)
+	v185 := v183 + v184
+	v186 := v180 + v185
+	fixed.Narrow[int32](v186 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v187 := int32(v186 >> 24)
+	v188 := p0[54]
+	v189 := int64(v187) * int64(v188)
+	v190 := v189 + v17
+	v191 := int32(p6.Speed[1])
+	v192 := max(v191, v154)
 	v193 := v192 >> 2
-	fixed.Narrow[int32](int64(v155) + int64(v193)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v194 := v155 + v193
+	fixed.Narrow[int32](int64(v157) + int64(v193)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v194 := v157 + v193
 	v195 := v194 > v72
-	v196 := v192 > v158
-	v197 := v195 && v196
-	v198 := v72 > v155
-	v199 := v158
-	if v198 {
-		v199 = v72
+	v196 := v72 > v157
+	v197 := v154
+	if v196 {
+		v197 = v72
 	}
-	fixed.Narrow[int32](int64(v158) - int64(v192)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v200 := v158 - v192
-	v201 := v199
-	if v197 {
-		v201 = v200
+	fixed.Narrow[int32](int64(v154) - int64(v191)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v198 := v154 - v191
+	v199 := v197
+	if v195 {
+		v199 = v198
 	}
-	v202 := v166
-	if v197 {
-		v202 = v165
+	v200 := v165
+	if v195 {
+		v200 = v164
 	}
-	v203 := int64(v201) * int64(v202)
-	v204 := v174 + v203
-	v205 := int64(v50) * int64(v132)
-	v206 := int64(v52) * int64(v141)
+	v201 := int64(v199) * int64(v200)
+	v202 := v173 + v201
+	v203 := int64(v50) * int64(v132)
+	v204 := int64(v52) * int64(v141)
+	v205 := v203 + v204
+	v206 := int64(v55) * int64(v150)
 	v207 := v205 + v206
-	v208 := int64(v55) * int64(v150)
-	v209 := v207 + v208
-	v210 := v204 + v209
-	v211 := int64(v59) * int64(v134)
-	v212 := int64(v61) * int64(v143)
+	v208 := v202 + v207
+	v209 := int64(v59) * int64(v134)
+	v210 := int64(v61) * int64(v143)
+	v211 := v209 + v210
+	v212 := int64(v64) * int64(v152)
 	v213 := v211 + v212
-	v214 := int64(v64) * int64(v152)
-	v215 := v213 + v214
-	v216 := v210 + v215
-	fixed.Narrow[int32](v216 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v217 := int32(v216 >> 24)
-	v218 := p0[62]
-	v219 := int64(v217) * int64(v218)
-	v220 := v219 + v17
-	v221 := int32(p6.Speed[2])
-	v222 := v221 >> 2
-	fixed.Narrow[int32](int64(v155) + int64(v222)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v223 := v155 + v222
-	v224 := v223 > v95
-	v225 := v221 > v158
-	v226 := v224 && v225
-	v227 := v95 > v155
-	v228 := v158
-	if v227 {
-		v228 = v95
+	v214 := v208 + v213
+	fixed.Narrow[int32](v214 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v215 := int32(v214 >> 24)
+	v216 := p0[62]
+	v217 := int64(v215) * int64(v216)
+	v218 := v217 + v17
+	v219 := int32(p6.Speed[2])
+	v220 := max(v219, v154)
+	v221 := v220 >> 2
+	fixed.Narrow[int32](int64(v157) + int64(v221)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v222 := v157 + v221
+	v223 := v222 > v95
+	v224 := v95 > v157
+	v225 := v154
+	if v224 {
+		v225 = v95
 	}
-	fixed.Narrow[int32](int64(v158) - int64(v221)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v229 := v158 - v221
-	v230 := v228
-	if v226 {
-		v230 = v229
+	fixed.Narrow[int32](int64(v154) - int64(v219)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v226 := v154 - v219
+	v227 := v225
+	if v223 {
+		v227 = v226
 	}
-	v231 := v166
-	if v226 {
-		v231 = v165
+	v228 := v165
+	if v223 {
+		v228 = v164
 	}
-	v232 := int64(v230) * int64(v231)
-	v233 := v174 + v232
-	v234 := int64(v73) * int64(v132)
-	v235 := int64(v75) * int64(v141)
-	v236 := v234 + v235
-	v237 := int64(v78) * int64(v150)
-	v238 := v236 + v237
-	v239 := v233 + v238
-	v240 := int64(v82) * int64(v134)
-	v241 := int64(v84) * int64(v143)
-	v242 := v240 + v241
-	v243 := int64(v87) * int64(v152)
-	v244 := v242 + v243
-	v245 := v239 + v244
-	fixed.Narrow[int32](v245 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v246 := int32(v245 >> 24)
-	v247 := p0[71]
-	v248 := int64(v246) * int64(v247)
-	v249 := v248 + v17
-	v250 := int32(p6.Speed[3])
-	v251 := v250 >> 2
-	fixed.Narrow[int32](int64(v155) + int64(v251)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v252 := v155 + v251
-	v253 := v252 > v118
-	v254 := v250 > v158
-	v255 := v253 && v254
-	v256 := v118 > v155
-	v257 := v158
-	if v256 {
-		v257 = v118
+	v229 := int64(v227) * int64(v228)
+	v230 := v173 + v229
+	v231 := int64(v73) * int64(v132)
+	v232 := int64(v75) * int64(v141)
+	v233 := v231 + v232
+	v234 := int64(v78) * int64(v150)
+	v235 := v233 + v234
+	v236 := v230 + v235
+	v237 := int64(v82) * int64(v134)
+	v238 := int64(v84) * int64(v143)
+	v239 := v237 + v238
+	v240 := int64(v87) * int64(v152)
+	v241 := v239 + v240
+	v242 := v236 + v241
+	fixed.Narrow[int32](v242 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v243 := int32(v242 >> 24)
+	v244 := p0[71]
+	v245 := int64(v243) * int64(v244)
+	v246 := v245 + v17
+	v247 := int32(p6.Speed[3])
+	v248 := max(v247, v154)
+	v249 := v248 >> 2
+	fixed.Narrow[int32](int64(v157) + int64(v249)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v250 := v157 + v249
+	v251 := v250 > v118
+	v252 := v118 > v157
+	v253 := v154
+	if v252 {
+		v253 = v118
 	}
-	fixed.Narrow[int32](int64(v158) - int64(v250)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v258 := v158 - v250
-	v259 := v257
-	if v255 {
-		v259 = v258
+	fixed.Narrow[int32](int64(v154) - int64(v247)) // (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v254 := v154 - v247
+	v255 := v253
+	if v251 {
+		v255 = v254
 	}
-	v260 := v166
-	if v255 {
-		v260 = v165
+	v256 := v165
+	if v251 {
+		v256 = v164
 	}
-	v261 := int64(v259) * int64(v260)
-	v262 := v174 + v261
-	v263 := int64(v96) * int64(v132)
-	v264 := int64(v98) * int64(v141)
-	v265 := v263 + v264
-	v266 := int64(v101) * int64(v150)
+	v257 := int64(v255) * int64(v256)
+	v258 := v173 + v257
+	v259 := int64(v96) * int64(v132)
+	v260 := int64(v98) * int64(v141)
+	v261 := v259 + v260
+	v262 := int64(v101) * int64(v150)
+	v263 := v261 + v262
+	v264 := v258 + v263
+	v265 := int64(v105) * int64(v134)
+	v266 := int64(v107) * int64(v143)
 	v267 := v265 + v266
-	v268 := v262 + v267
-	v269 := int64(v105) * int64(v134)
-	v270 := int64(v107) * int64(v143)
-	v271 := v269 + v270
-	v272 := int64(v110) * int64(v152)
-	v273 := v271 + v272
-	v274 := v268 + v273
-	fixed.Narrow[int32](v274 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
-	v275 := int32(v274 >> 24)
-	v276 := p0[81]
-	v277 := int64(v275) * int64(v276)
-	v278 := v277 + v17
-	fixed.Narrow[int32](v191 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v279 := int32(v191 >> 24)
-	v280 := int32(-67108864)
-	v281 := max(v279, v280)
-	v282 := int32(67108864)
-	v283 := min(v281, v282)
-	v284 := p0[9]
-	v285 := int64(v283) * int64(v284)
-	fixed.Narrow[int32](v220 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v286 := int32(v220 >> 24)
-	v287 := max(v286, v280)
-	v288 := min(v287, v282)
-	v289 := p0[10]
-	v290 := int64(v288) * int64(v289)
-	v291 := v285 - v290
-	fixed.Narrow[int32]((v291 + 1<<23) >> 24) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v292 := int32((v291 + 1<<23) >> 24)
-	fixed.Narrow[int32](int64(v119) - int64(v292)) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v293 := v119 - v292
-	v294 := max(v293, v158)
-	v295 := int32(268435456)
-	v296 := min(v294, v295)
-	fixed.Narrow[int32](int64(v296) - int64(v119)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v297 := v296 - v119
-	v298 := p0[55]
-	v299 := int64(v297) * int64(v298)
-	v300 := v220 + v299
-	fixed.Narrow[int32](v300 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v301 := int32(v300 >> 24)
-	fixed.Narrow[int32](int64(v120) - int64(v301)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v302 := v120 - v301
-	v303 := max(v302, v158)
-	v304 := min(v303, v295)
-	fixed.Narrow[int32](int64(v304) - int64(v120)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v305 := v304 - v120
-	v306 := p0[8]
-	v307 := int64(v305) * int64(v306)
-	v308 := v191 + v307
-	fixed.Narrow[int32](v308 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v309 := int32(v308 >> 24)
-	fixed.Narrow[int32](int64(v119) - int64(v309)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v310 := v119 - v309
-	v311 := max(v310, v158)
-	v312 := min(v311, v295)
-	fixed.Narrow[int32](int64(v312) - int64(v119)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v313 := v312 - v119
-	v314 := p0[63]
-	v315 := int64(v313) * int64(v314)
-	v316 := v249 + v315
-	v317 := p0[64]
-	v318 := int64(v305) * int64(v317)
-	v319 := v316 + v318
-	fixed.Narrow[int32](v319 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v320 := int32(v319 >> 24)
-	v321 := max(v320, v280)
-	v322 := min(v321, v282)
-	v323 := p0[12]
-	v324 := int64(v322) * int64(v323)
-	v325 := p0[72]
-	v326 := int64(v313) * int64(v325)
-	v327 := v278 + v326
-	v328 := p0[73]
-	v329 := int64(v305) * int64(v328)
-	v330 := v327 + v329
-	fixed.Narrow[int32](v330 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v331 := int32(v330 >> 24)
-	v332 := max(v331, v280)
-	v333 := min(v332, v282)
-	v334 := p0[13]
-	v335 := int64(v333) * int64(v334)
-	v336 := v324 - v335
-	fixed.Narrow[int32]((v336 + 1<<23) >> 24) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v337 := int32((v336 + 1<<23) >> 24)
-	fixed.Narrow[int32](int64(v122) - int64(v337)) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v338 := v122 - v337
-	v339 := max(v338, v158)
-	v340 := min(v339, v295)
-	fixed.Narrow[int32](int64(v340) - int64(v122)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v341 := v340 - v122
-	v342 := p0[74]
-	v343 := int64(v341) * int64(v342)
-	v344 := v330 + v343
-	fixed.Narrow[int32](v344 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v345 := int32(v344 >> 24)
-	fixed.Narrow[int32](int64(v124) - int64(v345)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v346 := v124 - v345
-	v347 := max(v346, v158)
-	v348 := min(v347, v295)
-	fixed.Narrow[int32](int64(v348) - int64(v124)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v349 := v348 - v124
-	v350 := p0[11]
-	v351 := int64(v349) * int64(v350)
-	v352 := v319 + v351
-	fixed.Narrow[int32](v352 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v353 := int32(v352 >> 24)
-	fixed.Narrow[int32](int64(v122) - int64(v353)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v354 := v122 - v353
-	v355 := max(v354, v158)
-	v356 := min(v355, v295)
-	fixed.Narrow[int32](int64(v356) - int64(v122)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
-	v357 := v356 - v122
-	p0[90] = v312
-	p0[91] = v304
-	fixed.Narrow[int32](int64(v304) + int64(v312)) // (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v358 := v304 + v312
-	p0[92] = v356
-	fixed.Narrow[int32](int64(v356) + int64(v358)) // (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v359 := v356 + v358
-	p0[93] = v348
-	fixed.Narrow[int32](int64(v348) + int64(v359)) // (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v360 := v348 + v359
-	fixed.Narrow[int32](int64(v305) + int64(v313)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v361 := v305 + v313
-	fixed.Narrow[int32](int64(v357) + int64(v361)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v362 := v357 + v361
-	fixed.Narrow[int32](int64(v349) + int64(v362)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v363 := v349 + v362
-	v364 := int64(v9) * int64(v363)
+	v268 := int64(v110) * int64(v152)
+	v269 := v267 + v268
+	v270 := v264 + v269
+	fixed.Narrow[int32](v270 >> 24) // row.speed < (*contact).newNormals < (*contact).solveRigidly < (*contact).bounce
+	v271 := int32(v270 >> 24)
+	v272 := p0[81]
+	v273 := int64(v271) * int64(v272)
+	v274 := v273 + v17
+	fixed.Narrow[int32](v190 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v275 := int32(v190 >> 24)
+	v276 := int32(-67108864)
+	v277 := max(v275, v276)
+	v278 := int32(67108864)
+	v279 := min(v277, v278)
+	v280 := p0[9]
+	v281 := int64(v279) * int64(v280)
+	fixed.Narrow[int32](v218 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v282 := int32(v218 >> 24)
+	v283 := max(v282, v276)
+	v284 := min(v283, v278)
+	v285 := p0[10]
+	v286 := int64(v284) * int64(v285)
+	v287 := v281 - v286
+	fixed.Narrow[int32]((v287 + 1<<23) >> 24) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v288 := int32((v287 + 1<<23) >> 24)
+	fixed.Narrow[int32](int64(v119) - int64(v288)) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v289 := v119 - v288
+	v290 := max(v289, v154)
+	v291 := int32(268435456)
+	v292 := min(v290, v291)
+	fixed.Narrow[int32](int64(v292) - int64(v119)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v293 := v292 - v119
+	v294 := p0[55]
+	v295 := int64(v293) * int64(v294)
+	v296 := v218 + v295
+	fixed.Narrow[int32](v296 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v297 := int32(v296 >> 24)
+	fixed.Narrow[int32](int64(v120) - int64(v297)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v298 := v120 - v297
+	v299 := max(v298, v154)
+	v300 := min(v299, v291)
+	fixed.Narrow[int32](int64(v300) - int64(v120)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v301 := v300 - v120
+	v302 := p0[8]
+	v303 := int64(v301) * int64(v302)
+	v304 := v190 + v303
+	fixed.Narrow[int32](v304 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v305 := int32(v304 >> 24)
+	fixed.Narrow[int32](int64(v119) - int64(v305)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v306 := v119 - v305
+	v307 := max(v306, v154)
+	v308 := min(v307, v291)
+	fixed.Narrow[int32](int64(v308) - int64(v119)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v309 := v308 - v119
+	v310 := p0[63]
+	v311 := int64(v309) * int64(v310)
+	v312 := v246 + v311
+	v313 := p0[64]
+	v314 := int64(v301) * int64(v313)
+	v315 := v312 + v314
+	fixed.Narrow[int32](v315 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v316 := int32(v315 >> 24)
+	v317 := max(v316, v276)
+	v318 := min(v317, v278)
+	v319 := p0[12]
+	v320 := int64(v318) * int64(v319)
+	v321 := p0[72]
+	v322 := int64(v309) * int64(v321)
+	v323 := v274 + v322
+	v324 := p0[73]
+	v325 := int64(v301) * int64(v324)
+	v326 := v323 + v325
+	fixed.Narrow[int32](v326 >> 24) // (*normals).excess < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v327 := int32(v326 >> 24)
+	v328 := max(v327, v276)
+	v329 := min(v328, v278)
+	v330 := p0[13]
+	v331 := int64(v329) * int64(v330)
+	v332 := v320 - v331
+	fixed.Narrow[int32]((v332 + 1<<23) >> 24) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v333 := int32((v332 + 1<<23) >> 24)
+	fixed.Narrow[int32](int64(v122) - int64(v333)) // (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v334 := v122 - v333
+	v335 := max(v334, v154)
+	v336 := min(v335, v291)
+	fixed.Narrow[int32](int64(v336) - int64(v122)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v337 := v336 - v122
+	v338 := p0[74]
+	v339 := int64(v337) * int64(v338)
+	v340 := v326 + v339
+	fixed.Narrow[int32](v340 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v341 := int32(v340 >> 24)
+	fixed.Narrow[int32](int64(v124) - int64(v341)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v342 := v124 - v341
+	v343 := max(v342, v154)
+	v344 := min(v343, v291)
+	fixed.Narrow[int32](int64(v344) - int64(v124)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v345 := v344 - v124
+	v346 := p0[11]
+	v347 := int64(v345) * int64(v346)
+	v348 := v315 + v347
+	fixed.Narrow[int32](v348 >> 24) // (*normals).excess < (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v349 := int32(v348 >> 24)
+	fixed.Narrow[int32](int64(v122) - int64(v349)) // (*normals).wanted < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v350 := v122 - v349
+	v351 := max(v350, v154)
+	v352 := min(v351, v291)
+	fixed.Narrow[int32](int64(v352) - int64(v122)) // (*normals).set < (*normals).solvePair < (*contact).solveRigidly < (*contact).bounce
+	v353 := v352 - v122
+	p0[90] = v308
+	p0[91] = v300
+	fixed.Narrow[int32](int64(v300) + int64(v308)) // (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v354 := v300 + v308
+	p0[92] = v352
+	fixed.Narrow[int32](int64(v352) + int64(v354)) // (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v355 := v352 + v354
+	p0[93] = v344
+	fixed.Narrow[int32](int64(v344) + int64(v355)) // (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v356 := v344 + v355
+	fixed.Narrow[int32](int64(v301) + int64(v309)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v357 := v301 + v309
+	fixed.Narrow[int32](int64(v353) + int64(v357)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v358 := v353 + v357
+	fixed.Narrow[int32](int64(v345) + int64(v358)) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v359 := v345 + v358
+	v360 := int64(v9) * int64(v359)
+	fixed.Narrow[int32]((v360 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v361 := int32((v360 + 1<<23) >> 24)
+	v362 := int64(v11) * int64(v359)
+	fixed.Narrow[int32]((v362 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v363 := int32((v362 + 1<<23) >> 24)
+	v364 := int64(v14) * int64(v359)
 	fixed.Narrow[int32]((v364 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
 	v365 := int32((v364 + 1<<23) >> 24)
-	v366 := int64(v11) * int64(v363)
-	fixed.Narrow[int32]((v366 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v367 := int32((v366 + 1<<23) >> 24)
-	v368 := int64(v14) * int64(v363)
-	fixed.Narrow[int32]((v368 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v369 := int32((v368 + 1<<23) >> 24)
-	v370 := p0[43]
-	v371 := int64(v370) * int64(v365)
-	v372 := v128 - v371
-	v373 := p0[44]
-	v374 := int64(v373) * int64(v365)
-	v375 := v126 + v374
-	v376 := int64(v370) * int64(v367)
-	v377 := v137 - v376
-	v378 := int64(v373) * int64(v367)
-	v379 := v135 + v378
-	v380 := int64(v370) * int64(v369)
-	v381 := v146 - v380
-	v382 := int64(v373) * int64(v369)
-	v383 := v144 + v382
-	v384 := int64(v20) * int64(v313)
-	v385 := int64(v50) * int64(v305)
+	v366 := p0[43]
+	v367 := int64(v366) * int64(v361)
+	v368 := v128 - v367
+	v369 := p0[44]
+	v370 := int64(v369) * int64(v361)
+	v371 := v126 + v370
+	v372 := int64(v366) * int64(v363)
+	v373 := v137 - v372
+	v374 := int64(v369) * int64(v363)
+	v375 := v135 + v374
+	v376 := int64(v366) * int64(v365)
+	v377 := v146 - v376
+	v378 := int64(v369) * int64(v365)
+	v379 := v144 + v378
+	v380 := int64(v20) * int64(v309)
+	v381 := int64(v50) * int64(v301)
+	v382 := v380 + v381
+	v383 := int64(v73) * int64(v353)
+	v384 := v382 + v383
+	v385 := int64(v96) * int64(v345)
 	v386 := v384 + v385
-	v387 := int64(v73) * int64(v357)
-	v388 := v386 + v387
-	v389 := int64(v96) * int64(v349)
-	v390 := v388 + v389
-	fixed.Narrow[int32]((v390 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v391 := int32((v390 + 1<<23) >> 24)
-	v392 := int64(v370) * int64(v391)
-	v393 := v131 + v392
-	v394 := int64(v23) * int64(v313)
-	v395 := int64(v52) * int64(v305)
+	fixed.Narrow[int32]((v386 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v387 := int32((v386 + 1<<23) >> 24)
+	v388 := int64(v366) * int64(v387)
+	v389 := v131 + v388
+	v390 := int64(v23) * int64(v309)
+	v391 := int64(v52) * int64(v301)
+	v392 := v390 + v391
+	v393 := int64(v75) * int64(v353)
+	v394 := v392 + v393
+	v395 := int64(v98) * int64(v345)
 	v396 := v394 + v395
-	v397 := int64(v75) * int64(v357)
-	v398 := v396 + v397
-	v399 := int64(v98) * int64(v349)
-	v400 := v398 + v399
-	fixed.Narrow[int32]((v400 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v401 := int32((v400 + 1<<23) >> 24)
-	v402 := int64(v370) * int64(v401)
-	v403 := v140 + v402
-	v404 := int64(v27) * int64(v313)
-	v405 := int64(v55) * int64(v305)
+	fixed.Narrow[int32]((v396 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v397 := int32((v396 + 1<<23) >> 24)
+	v398 := int64(v366) * int64(v397)
+	v399 := v140 + v398
+	v400 := int64(v27) * int64(v309)
+	v401 := int64(v55) * int64(v301)
+	v402 := v400 + v401
+	v403 := int64(v78) * int64(v353)
+	v404 := v402 + v403
+	v405 := int64(v101) * int64(v345)
 	v406 := v404 + v405
-	v407 := int64(v78) * int64(v357)
-	v408 := v406 + v407
-	v409 := int64(v101) * int64(v349)
-	v410 := v408 + v409
-	fixed.Narrow[int32]((v410 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v411 := int32((v410 + 1<<23) >> 24)
-	v412 := int64(v370) * int64(v411)
-	v413 := v149 + v412
-	v414 := int64(v32) * int64(v313)
-	v415 := int64(v59) * int64(v305)
+	fixed.Narrow[int32]((v406 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v407 := int32((v406 + 1<<23) >> 24)
+	v408 := int64(v366) * int64(v407)
+	v409 := v149 + v408
+	v410 := int64(v32) * int64(v309)
+	v411 := int64(v59) * int64(v301)
+	v412 := v410 + v411
+	v413 := int64(v82) * int64(v353)
+	v414 := v412 + v413
+	v415 := int64(v105) * int64(v345)
 	v416 := v414 + v415
-	v417 := int64(v82) * int64(v357)
-	v418 := v416 + v417
-	v419 := int64(v105) * int64(v349)
-	v420 := v418 + v419
-	fixed.Narrow[int32]((v420 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v421 := int32((v420 + 1<<23) >> 24)
-	v422 := int64(v373) * int64(v421)
-	v423 := v133 + v422
-	v424 := int64(v35) * int64(v313)
-	v425 := int64(v61) * int64(v305)
+	fixed.Narrow[int32]((v416 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v417 := int32((v416 + 1<<23) >> 24)
+	v418 := int64(v369) * int64(v417)
+	v419 := v133 + v418
+	v420 := int64(v35) * int64(v309)
+	v421 := int64(v61) * int64(v301)
+	v422 := v420 + v421
+	v423 := int64(v84) * int64(v353)
+	v424 := v422 + v423
+	v425 := int64(v107) * int64(v345)
 	v426 := v424 + v425
-	v427 := int64(v84) * int64(v357)
-	v428 := v426 + v427
-	v429 := int64(v107) * int64(v349)
-	v430 := v428 + v429
-	fixed.Narrow[int32]((v430 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v431 := int32((v430 + 1<<23) >> 24)
-	v432 := int64(v373) * int64(v431)
-	v433 := v142 + v432
-	v434 := int64(v39) * int64(v313)
-	v435 := int64(v64) * int64(v305)
+	fixed.Narrow[int32]((v426 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v427 := int32((v426 + 1<<23) >> 24)
+	v428 := int64(v369) * int64(v427)
+	v429 := v142 + v428
+	v430 := int64(v39) * int64(v309)
+	v431 := int64(v64) * int64(v301)
+	v432 := v430 + v431
+	v433 := int64(v87) * int64(v353)
+	v434 := v432 + v433
+	v435 := int64(v110) * int64(v345)
 	v436 := v434 + v435
-	v437 := int64(v87) * int64(v357)
-	v438 := v436 + v437
-	v439 := int64(v110) * int64(v349)
-	v440 := v438 + v439
-	fixed.Narrow[int32]((v440 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
-	v441 := int32((v440 + 1<<23) >> 24)
-	v442 := int64(v373) * int64(v441)
-	v443 := v151 + v442
-	v444 := max(v125, v360)
-	v445 := v444 > v158
-	v446 := min(v49, v72)
-	v447 := min(v95, v446)
-	v448 := min(v118, v447)
-	v449 := v448
-	if v445 {
-		v449 = v158
+	fixed.Narrow[int32]((v436 + 1<<23) >> 24) // (*bodies).push < (*normals).apply < (*contact).solveRigidly < (*contact).bounce
+	v437 := int32((v436 + 1<<23) >> 24)
+	v438 := int64(v369) * int64(v437)
+	v439 := v151 + v438
+	v440 := max(v125, v356)
+	v441 := v440 > v154
+	v442 := min(v49, v72)
+	v443 := min(v95, v442)
+	v444 := min(v118, v443)
+	v445 := v444
+	if v441 {
+		v445 = v154
 	}
-	v450 := p0[82]
-	v451 := min(v449, v450)
-	p0[82] = v451
+	v446 := p0[82]
+	v447 := min(v445, v446)
+	p0[82] = v447
+	fixed.Narrow[int32](v371 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v448 := int32(v371 >> 30)
+	fixed.Narrow[int32](v368 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v449 := int32(v368 >> 30)
+	fixed.Narrow[int32](int64(v448) - int64(v449)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v450 := v448 - v449
+	fixed.Narrow[int32](v389 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v451 := int32(v389 >> 30)
+	fixed.Narrow[int32](v419 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v452 := int32(v419 >> 30)
 	fixed.Narrow[int32](v375 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v452 := int32(v375 >> 30)
-	fixed.Narrow[int32](v372 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v453 := int32(v372 >> 30)
-	fixed.Narrow[int32](int64(v452) - int64(v453)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v454 := v452 - v453
-	fixed.Narrow[int32](v393 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v455 := int32(v393 >> 30)
-	fixed.Narrow[int32](v423 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v456 := int32(v423 >> 30)
+	v453 := int32(v375 >> 30)
+	fixed.Narrow[int32](v373 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v454 := int32(v373 >> 30)
+	fixed.Narrow[int32](int64(v453) - int64(v454)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v455 := v453 - v454
+	fixed.Narrow[int32](v399 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v456 := int32(v399 >> 30)
+	fixed.Narrow[int32](v429 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v457 := int32(v429 >> 30)
 	fixed.Narrow[int32](v379 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v457 := int32(v379 >> 30)
+	v458 := int32(v379 >> 30)
 	fixed.Narrow[int32](v377 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v458 := int32(v377 >> 30)
-	fixed.Narrow[int32](int64(v457) - int64(v458)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v459 := v457 - v458
-	fixed.Narrow[int32](v403 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v460 := int32(v403 >> 30)
-	fixed.Narrow[int32](v433 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v461 := int32(v433 >> 30)
-	fixed.Narrow[int32](v383 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v462 := int32(v383 >> 30)
-	fixed.Narrow[int32](v381 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v463 := int32(v381 >> 30)
-	fixed.Narrow[int32](int64(v462) - int64(v463)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v464 := v462 - v463
-	fixed.Narrow[int32](v413 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v465 := int32(v413 >> 30)
-	fixed.Narrow[int32](v443 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v466 := int32(v443 >> 30)
-	v467 := int32(196608000)
-	v468 := min(v360, v467)
-	v469 := p0[27]
-	v470 := int64(v468) * int64(v469)
-	fixed.Narrow[int32]((v470 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v471 := int32((v470 + 1<<15) >> 16)
-	v472 := min(v471, v295)
-	v473 := p0[37]
-	v474 := int64(v454) * int64(v473)
-	v475 := p0[38]
-	v476 := int64(v459) * int64(v475)
-	v477 := v474 + v476
-	v478 := p0[39]
-	v479 := int64(v464) * int64(v478)
-	v480 := v477 + v479
-	v481 := v480 + v17
-	v482 := p0[14]
-	v483 := int64(v455) * int64(v482)
-	v484 := p0[15]
-	v485 := int64(v460) * int64(v484)
-	v486 := v483 + v485
-	v487 := p0[16]
-	v488 := int64(v465) * int64(v487)
-	v489 := v486 + v488
-	v490 := v481 + v489
-	v491 := p0[17]
-	v492 := int64(v456) * int64(v491)
-	v493 := p0[18]
-	v494 := int64(v461) * int64(v493)
-	v495 := v492 + v494
-	v496 := p0[19]
-	v497 := int64(v466) * int64(v496)
-	v498 := v495 + v497
-	v499 := v490 + v498
-	fixed.Narrow[int32](v499 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v500 := int32(v499 >> 24)
-	v501 := p0[26]
-	v502 := int64(v500) * int64(v501)
-	fixed.Narrow[int32]((v502 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v503 := int32((v502 + 1<<23) >> 24)
-	v504 := p0[83]
-	fixed.Narrow[int32](int64(v504) - int64(v503)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v505 := v504 - v503
-	v506 := int32(-1073741823)
-	v507 := max(v505, v506)
-	v508 := int32(1073741823)
-	v509 := min(v507, v508)
-	v510 := p0[40]
-	v511 := int64(v454) * int64(v510)
-	v512 := p0[41]
-	v513 := int64(v459) * int64(v512)
-	v514 := v511 + v513
-	v515 := p0[42]
-	v516 := int64(v464) * int64(v515)
-	v517 := v514 + v516
-	v518 := v517 + v17
-	v519 := p0[20]
-	v520 := int64(v455) * int64(v519)
-	v521 := p0[21]
-	v522 := int64(v460) * int64(v521)
-	v523 := v520 + v522
-	v524 := p0[22]
-	v525 := int64(v465) * int64(v524)
-	v526 := v523 + v525
-	v527 := v518 + v526
-	v528 := p0[23]
-	v529 := int64(v456) * int64(v528)
-	v530 := p0[24]
-	v531 := int64(v461) * int64(v530)
-	v532 := v529 + v531
-	v533 := p0[25]
-	v534 := int64(v466) * int64(v533)
-	v535 := v532 + v534
-	v536 := v527 + v535
-	fixed.Narrow[int32](v536 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v537 := int32(v536 >> 24)
-	v538 := int64(v501) * int64(v537)
-	fixed.Narrow[int32]((v538 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v539 := int32((v538 + 1<<23) >> 24)
-	v540 := p0[84]
-	fixed.Narrow[int32](int64(v540) - int64(v539)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v541 := v540 - v539
-	v542 := max(v541, v506)
-	v543 := min(v542, v508)
-	fixed.Narrow[int32](max(int64(v509), -int64(v509))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v544 := max(v509, -v509)
-	fixed.Narrow[int32](max(int64(v543), -int64(v543))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v545 := max(v543, -v543)
-	v546 := max(v544, v545)
-	v547 := max(v472, v546)
-	laneWithin(v547, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v548 := int32(bits.Len32(uint32(v547)))
-	v549 := int32(30)
-	fixed.Narrow[int32](int64(v549) - int64(v548)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v550 := v549 - v548
-	laneWithin(v550, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v551 := v509 << uint32(v550)
-	laneWithin(v550, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v552 := v543 << uint32(v550)
-	laneWithin(v550, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v553 := v472 << uint32(v550)
-	v554 := int64(v551) * int64(v551)
-	v555 := int64(v552) * int64(v552)
-	v556 := v554 + v555
-	fixed.Narrow[int32](v556 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v557 := int32(v556 >> 32)
-	v558 := int64(v553) * int64(v553)
-	fixed.Narrow[int32](v558 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v559 := int32(v558 >> 32)
-	v560 := max(v557, v282)
-	v561 := int32(128602058)
-	v562 := int64(v560) * int64(v561)
+	v459 := int32(v377 >> 30)
+	fixed.Narrow[int32](int64(v458) - int64(v459)) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v460 := v458 - v459
+	fixed.Narrow[int32](v409 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v461 := int32(v409 >> 30)
+	fixed.Narrow[int32](v439 >> 30) // motionOf < (*bodies).motion < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v462 := int32(v439 >> 30)
+	v463 := int32(196608000)
+	v464 := min(v356, v463)
+	v465 := p0[27]
+	v466 := int64(v464) * int64(v465)
+	fixed.Narrow[int32]((v466 + 1<<15) >> 16) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v467 := int32((v466 + 1<<15) >> 16)
+	v468 := min(v467, v291)
+	v469 := p0[37]
+	v470 := int64(v450) * int64(v469)
+	v471 := p0[38]
+	v472 := int64(v455) * int64(v471)
+	v473 := v470 + v472
+	v474 := p0[39]
+	v475 := int64(v460) * int64(v474)
+	v476 := v473 + v475
+	v477 := v476 + v17
+	v478 := p0[14]
+	v479 := int64(v451) * int64(v478)
+	v480 := p0[15]
+	v481 := int64(v456) * int64(v480)
+	v482 := v479 + v481
+	v483 := p0[16]
+	v484 := int64(v461) * int64(v483)
+	v485 := v482 + v484
+	v486 := v477 + v485
+	v487 := p0[17]
+	v488 := int64(v452) * int64(v487)
+	v489 := p0[18]
+	v490 := int64(v457) * int64(v489)
+	v491 := v488 + v490
+	v492 := p0[19]
+	v493 := int64(v462) * int64(v492)
+	v494 := v491 + v493
+	v495 := v486 + v494
+	fixed.Narrow[int32](v495 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v496 := int32(v495 >> 24)
+	v497 := p0[26]
+	v498 := int64(v496) * int64(v497)
+	fixed.Narrow[int32]((v498 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v499 := int32((v498 + 1<<23) >> 24)
+	v500 := p0[83]
+	fixed.Narrow[int32](int64(v500) - int64(v499)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v501 := v500 - v499
+	v502 := int32(-1073741823)
+	v503 := max(v501, v502)
+	v504 := int32(1073741823)
+	v505 := min(v503, v504)
+	v506 := p0[40]
+	v507 := int64(v450) * int64(v506)
+	v508 := p0[41]
+	v509 := int64(v455) * int64(v508)
+	v510 := v507 + v509
+	v511 := p0[42]
+	v512 := int64(v460) * int64(v511)
+	v513 := v510 + v512
+	v514 := v513 + v17
+	v515 := p0[20]
+	v516 := int64(v451) * int64(v515)
+	v517 := p0[21]
+	v518 := int64(v456) * int64(v517)
+	v519 := v516 + v518
+	v520 := p0[22]
+	v521 := int64(v461) * int64(v520)
+	v522 := v519 + v521
+	v523 := v514 + v522
+	v524 := p0[23]
+	v525 := int64(v452) * int64(v524)
+	v526 := p0[24]
+	v527 := int64(v457) * int64(v526)
+	v528 := v525 + v527
+	v529 := p0[25]
+	v530 := int64(v462) * int64(v529)
+	v531 := v528 + v530
+	v532 := v523 + v531
+	fixed.Narrow[int32](v532 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v533 := int32(v532 >> 24)
+	v534 := int64(v497) * int64(v533)
+	fixed.Narrow[int32]((v534 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v535 := int32((v534 + 1<<23) >> 24)
+	v536 := p0[84]
+	fixed.Narrow[int32](int64(v536) - int64(v535)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v537 := v536 - v535
+	v538 := max(v537, v502)
+	v539 := min(v538, v504)
+	fixed.Narrow[int32](max(int64(v505), -int64(v505))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v540 := max(v505, -v505)
+	fixed.Narrow[int32](max(int64(v539), -int64(v539))) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v541 := max(v539, -v539)
+	v542 := max(v540, v541)
+	v543 := max(v468, v542)
+	laneWithin(v543, 1<<31-1) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v544 := int32(bits.Len32(uint32(v543)))
+	v545 := int32(30)
+	fixed.Narrow[int32](int64(v545) - int64(v544)) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v546 := v545 - v544
+	laneWithin(v546, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v547 := v505 << uint32(v546)
+	laneWithin(v546, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v548 := v539 << uint32(v546)
+	laneWithin(v546, 31) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v549 := v468 << uint32(v546)
+	v550 := int64(v547) * int64(v547)
+	v551 := int64(v548) * int64(v548)
+	v552 := v550 + v551
+	fixed.Narrow[int32](v552 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v553 := int32(v552 >> 32)
+	v554 := int64(v549) * int64(v549)
+	fixed.Narrow[int32](v554 >> 32) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v555 := int32(v554 >> 32)
+	v556 := max(v553, v278)
+	v557 := int32(128602058)
+	v558 := int64(v556) * int64(v557)
+	fixed.Narrow[int32](v558 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v559 := int32(v558 >> 28)
+	v560 := int32(459620556)
+	fixed.Narrow[int32](int64(v559) - int64(v560)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v561 := v559 - v560
+	v562 := int64(v556) * int64(v561)
 	fixed.Narrow[int32](v562 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v563 := int32(v562 >> 28)
-	v564 := int32(459620556)
-	fixed.Narrow[int32](int64(v563) - int64(v564)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v565 := v563 - v564
-	v566 := int64(v560) * int64(v565)
+	v564 := int32(602567805)
+	fixed.Narrow[int32](int64(v563) + int64(v564)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v565 := v563 + v564
+	v566 := int64(v556) * int64(v565)
 	fixed.Narrow[int32](v566 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v567 := int32(v566 >> 28)
-	v568 := int32(602567805)
-	fixed.Narrow[int32](int64(v567) + int64(v568)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v569 := v567 + v568
-	v570 := int64(v560) * int64(v569)
-	fixed.Narrow[int32](v570 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v571 := int32(v570 >> 28)
-	v572 := int64(v569) * int64(v571)
-	fixed.Narrow[int32](v572 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v573 := int32(v572 >> 28)
-	v574 := int32(805306368)
-	fixed.Narrow[int32](int64(v574) - int64(v573)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v575 := v574 - v573
-	v576 := int64(v569) * int64(v575)
-	fixed.Narrow[int32](v576 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v577 := int32(v576 >> 29)
-	v578 := int64(v560) * int64(v577)
-	fixed.Narrow[int32](v578 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v579 := int32(v578 >> 28)
-	v580 := int64(v577) * int64(v579)
-	fixed.Narrow[int32](v580 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v581 := int32(v580 >> 28)
-	fixed.Narrow[int32](int64(v574) - int64(v581)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v582 := v574 - v581
-	v583 := int64(v577) * int64(v582)
-	fixed.Narrow[int32](v583 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v584 := int32(v583 >> 29)
-	v585 := int64(v553) * int64(v584)
-	fixed.Narrow[int32](v585 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v586 := int32(v585 >> 29)
-	v587 := v557 > v559
-	v588 := int32(536870912)
-	v589 := v588
-	if v587 {
-		v589 = v586
+	v568 := int64(v565) * int64(v567)
+	fixed.Narrow[int32](v568 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v569 := int32(v568 >> 28)
+	v570 := int32(805306368)
+	fixed.Narrow[int32](int64(v570) - int64(v569)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v571 := v570 - v569
+	v572 := int64(v565) * int64(v571)
+	fixed.Narrow[int32](v572 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v573 := int32(v572 >> 29)
+	v574 := int64(v556) * int64(v573)
+	fixed.Narrow[int32](v574 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v575 := int32(v574 >> 28)
+	v576 := int64(v573) * int64(v575)
+	fixed.Narrow[int32](v576 >> 28) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v577 := int32(v576 >> 28)
+	fixed.Narrow[int32](int64(v570) - int64(v577)) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v578 := v570 - v577
+	v579 := int64(v573) * int64(v578)
+	fixed.Narrow[int32](v579 >> 29) // inverseRootOfMantissa < withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v580 := int32(v579 >> 29)
+	v581 := int64(v549) * int64(v580)
+	fixed.Narrow[int32](v581 >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v582 := int32(v581 >> 29)
+	v583 := v553 > v555
+	v584 := int32(536870912)
+	v585 := v584
+	if v583 {
+		v585 = v582
 	}
-	v590 := int64(v509) * int64(v589)
-	fixed.Narrow[int32]((v590 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v591 := int32((v590 + 1<<28) >> 29)
-	v592 := int64(v543) * int64(v589)
-	fixed.Narrow[int32]((v592 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v593 := int32((v592 + 1<<28) >> 29)
-	fixed.Narrow[int32](int64(v591) - int64(v504)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v594 := v591 - v504
-	p0[83] = v591
-	fixed.Narrow[int32](int64(v593) - int64(v540)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v595 := v593 - v540
-	p0[84] = v593
-	v596 := p0[30]
-	v597 := int64(v455) * int64(v596)
-	v598 := p0[31]
-	v599 := int64(v460) * int64(v598)
-	v600 := v597 + v599
-	v601 := p0[32]
-	v602 := int64(v465) * int64(v601)
-	v603 := v600 + v602
-	v604 := v603 + v17
-	v605 := p0[33]
-	v606 := int64(v456) * int64(v605)
-	v607 := p0[34]
-	v608 := int64(v461) * int64(v607)
-	v609 := v606 + v608
-	v610 := p0[35]
-	v611 := int64(v466) * int64(v610)
-	v612 := v609 + v611
-	v613 := v604 + v612
-	fixed.Narrow[int32](v613 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v614 := int32(v613 >> 24)
-	v615 := p0[36]
-	v616 := int64(v614) * int64(v615)
-	v617 := p0[28]
-	v618 := int64(v594) * int64(v617)
-	v619 := v616 + v618
-	v620 := p0[29]
-	v621 := int64(v595) * int64(v620)
-	v622 := v619 + v621
-	fixed.Narrow[int32]((v622 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v623 := int32((v622 + 1<<23) >> 24)
-	v624 := p0[85]
-	fixed.Narrow[int32](int64(v624) - int64(v623)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v625 := v624 - v623
-	fixed.Narrow[int32](int64(v158) - int64(v472)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v626 := v158 - v472
-	v627 := max(v625, v626)
-	v628 := min(v472, v627)
-	p0[85] = v628
-	fixed.Narrow[int32](int64(v628) - int64(v624)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v629 := v628 - v624
-	v630 := int64(v473) * int64(v594)
-	v631 := int64(v510) * int64(v595)
+	v586 := int64(v505) * int64(v585)
+	fixed.Narrow[int32]((v586 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v587 := int32((v586 + 1<<28) >> 29)
+	v588 := int64(v539) * int64(v585)
+	fixed.Narrow[int32]((v588 + 1<<28) >> 29) // withinDisc < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v589 := int32((v588 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v587) - int64(v500)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v590 := v587 - v500
+	p0[83] = v587
+	fixed.Narrow[int32](int64(v589) - int64(v536)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v591 := v589 - v536
+	p0[84] = v589
+	v592 := p0[30]
+	v593 := int64(v451) * int64(v592)
+	v594 := p0[31]
+	v595 := int64(v456) * int64(v594)
+	v596 := v593 + v595
+	v597 := p0[32]
+	v598 := int64(v461) * int64(v597)
+	v599 := v596 + v598
+	v600 := v599 + v17
+	v601 := p0[33]
+	v602 := int64(v452) * int64(v601)
+	v603 := p0[34]
+	v604 := int64(v457) * int64(v603)
+	v605 := v602 + v604
+	v606 := p0[35]
+	v607 := int64(v462) * int64(v606)
+	v608 := v605 + v607
+	v609 := v600 + v608
+	fixed.Narrow[int32](v609 >> 24) // row.speed < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v610 := int32(v609 >> 24)
+	v611 := p0[36]
+	v612 := int64(v610) * int64(v611)
+	v613 := p0[28]
+	v614 := int64(v590) * int64(v613)
+	v615 := v612 + v614
+	v616 := p0[29]
+	v617 := int64(v591) * int64(v616)
+	v618 := v615 + v617
+	fixed.Narrow[int32]((v618 + 1<<23) >> 24) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v619 := int32((v618 + 1<<23) >> 24)
+	v620 := p0[85]
+	fixed.Narrow[int32](int64(v620) - int64(v619)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v621 := v620 - v619
+	fixed.Narrow[int32](int64(v154) - int64(v468)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v622 := v154 - v468
+	v623 := max(v621, v622)
+	v624 := min(v468, v623)
+	p0[85] = v624
+	fixed.Narrow[int32](int64(v624) - int64(v620)) // (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v625 := v624 - v620
+	v626 := int64(v469) * int64(v590)
+	v627 := int64(v506) * int64(v591)
+	v628 := v626 + v627
+	fixed.Narrow[int32]((v628 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v629 := int32((v628 + 1<<23) >> 24)
+	v630 := int64(v471) * int64(v590)
+	v631 := int64(v508) * int64(v591)
 	v632 := v630 + v631
 	fixed.Narrow[int32]((v632 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v633 := int32((v632 + 1<<23) >> 24)
-	v634 := int64(v475) * int64(v594)
-	v635 := int64(v512) * int64(v595)
+	v634 := int64(v474) * int64(v590)
+	v635 := int64(v511) * int64(v591)
 	v636 := v634 + v635
 	fixed.Narrow[int32]((v636 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
 	v637 := int32((v636 + 1<<23) >> 24)
-	v638 := int64(v478) * int64(v594)
-	v639 := int64(v515) * int64(v595)
-	v640 := v638 + v639
-	fixed.Narrow[int32]((v640 + 1<<23) >> 24) // eachAxis < (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v641 := int32((v640 + 1<<23) >> 24)
-	v642 := int64(v370) * int64(v633)
-	v643 := v372 - v642
-	v644 := int64(v373) * int64(v633)
+	v638 := int64(v366) * int64(v629)
+	v639 := v368 - v638
+	v640 := int64(v369) * int64(v629)
+	v641 := v371 + v640
+	v642 := int64(v366) * int64(v633)
+	v643 := v373 - v642
+	v644 := int64(v369) * int64(v633)
 	v645 := v375 + v644
-	v646 := int64(v370) * int64(v637)
+	v646 := int64(v366) * int64(v637)
 	v647 := v377 - v646
-	v648 := int64(v373) * int64(v637)
+	v648 := int64(v369) * int64(v637)
 	v649 := v379 + v648
-	v650 := int64(v370) * int64(v641)
-	v651 := v381 - v650
-	v652 := int64(v373) * int64(v641)
-	v653 := v383 + v652
-	v654 := int64(v482) * int64(v594)
-	v655 := int64(v519) * int64(v595)
-	v656 := v654 + v655
-	v657 := int64(v596) * int64(v629)
-	v658 := v656 + v657
-	fixed.Narrow[int32]((v658 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v659 := int32((v658 + 1<<23) >> 24)
-	v660 := int64(v370) * int64(v659)
-	v661 := v393 + v660
-	v662 := int64(v484) * int64(v594)
-	v663 := int64(v521) * int64(v595)
-	v664 := v662 + v663
-	v665 := int64(v598) * int64(v629)
-	v666 := v664 + v665
-	fixed.Narrow[int32]((v666 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v667 := int32((v666 + 1<<23) >> 24)
-	v668 := int64(v370) * int64(v667)
-	v669 := v403 + v668
-	v670 := int64(v487) * int64(v594)
-	v671 := int64(v524) * int64(v595)
-	v672 := v670 + v671
-	v673 := int64(v601) * int64(v629)
-	v674 := v672 + v673
-	fixed.Narrow[int32]((v674 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v675 := int32((v674 + 1<<23) >> 24)
-	v676 := int64(v370) * int64(v675)
-	v677 := v413 + v676
-	v678 := int64(v491) * int64(v594)
-	v679 := int64(v528) * int64(v595)
-	v680 := v678 + v679
-	v681 := int64(v605) * int64(v629)
-	v682 := v680 + v681
-	fixed.Narrow[int32]((v682 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v683 := int32((v682 + 1<<23) >> 24)
-	v684 := int64(v373) * int64(v683)
-	v685 := v423 + v684
-	v686 := int64(v493) * int64(v594)
-	v687 := int64(v530) * int64(v595)
-	v688 := v686 + v687
-	v689 := int64(v607) * int64(v629)
-	v690 := v688 + v689
-	fixed.Narrow[int32]((v690 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v691 := int32((v690 + 1<<23) >> 24)
-	v692 := int64(v373) * int64(v691)
-	v693 := v433 + v692
-	v694 := int64(v496) * int64(v594)
-	v695 := int64(v533) * int64(v595)
-	v696 := v694 + v695
-	v697 := int64(v610) * int64(v629)
-	v698 := v696 + v697
-	fixed.Narrow[int32]((v698 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
-	v699 := int32((v698 + 1<<23) >> 24)
-	v700 := int64(v373) * int64(v699)
-	v701 := v443 + v700
-	p1.Parts[0] = v643
-	p1.Parts[1] = v647
-	p1.Parts[2] = v651
-	p1.Parts[3] = v661
-	p1.Parts[4] = v669
-	p1.Parts[5] = v677
-	p2.Parts[0] = v645
-	p2.Parts[1] = v649
-	p2.Parts[2] = v653
-	p2.Parts[3] = v685
-	p2.Parts[4] = v693
-	p2.Parts[5] = v701
+	v650 := int64(v478) * int64(v590)
+	v651 := int64(v515) * int64(v591)
+	v652 := v650 + v651
+	v653 := int64(v592) * int64(v625)
+	v654 := v652 + v653
+	fixed.Narrow[int32]((v654 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v655 := int32((v654 + 1<<23) >> 24)
+	v656 := int64(v366) * int64(v655)
+	v657 := v389 + v656
+	v658 := int64(v480) * int64(v590)
+	v659 := int64(v517) * int64(v591)
+	v660 := v658 + v659
+	v661 := int64(v594) * int64(v625)
+	v662 := v660 + v661
+	fixed.Narrow[int32]((v662 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v663 := int32((v662 + 1<<23) >> 24)
+	v664 := int64(v366) * int64(v663)
+	v665 := v399 + v664
+	v666 := int64(v483) * int64(v590)
+	v667 := int64(v520) * int64(v591)
+	v668 := v666 + v667
+	v669 := int64(v597) * int64(v625)
+	v670 := v668 + v669
+	fixed.Narrow[int32]((v670 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v671 := int32((v670 + 1<<23) >> 24)
+	v672 := int64(v366) * int64(v671)
+	v673 := v409 + v672
+	v674 := int64(v487) * int64(v590)
+	v675 := int64(v524) * int64(v591)
+	v676 := v674 + v675
+	v677 := int64(v601) * int64(v625)
+	v678 := v676 + v677
+	fixed.Narrow[int32]((v678 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v679 := int32((v678 + 1<<23) >> 24)
+	v680 := int64(v369) * int64(v679)
+	v681 := v419 + v680
+	v682 := int64(v489) * int64(v590)
+	v683 := int64(v526) * int64(v591)
+	v684 := v682 + v683
+	v685 := int64(v603) * int64(v625)
+	v686 := v684 + v685
+	fixed.Narrow[int32]((v686 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v687 := int32((v686 + 1<<23) >> 24)
+	v688 := int64(v369) * int64(v687)
+	v689 := v429 + v688
+	v690 := int64(v492) * int64(v590)
+	v691 := int64(v529) * int64(v591)
+	v692 := v690 + v691
+	v693 := int64(v606) * int64(v625)
+	v694 := v692 + v693
+	fixed.Narrow[int32]((v694 + 1<<23) >> 24) // (*bodies).push < (*contact).solveFriction < (*contact).solveRigidly < (*contact).bounce
+	v695 := int32((v694 + 1<<23) >> 24)
+	v696 := int64(v369) * int64(v695)
+	v697 := v439 + v696
+	p1.Parts[0] = v639
+	p1.Parts[1] = v643
+	p1.Parts[2] = v647
+	p1.Parts[3] = v657
+	p1.Parts[4] = v665
+	p1.Parts[5] = v673
+	p2.Parts[0] = v641
+	p2.Parts[1] = v645
+	p2.Parts[2] = v649
+	p2.Parts[3] = v681
+	p2.Parts[4] = v689
+	p2.Parts[5] = v697
 }
 
 func keep4Portable(batches []contactBatch4, lanes []record.Lanes, manifolds []record.Manifold, outcomes []record.Outcome, step *record.Step) {
@@ -6752,183 +6747,181 @@ func preparePivotsLane(p0 *record.Link, p1 *[52]int32, p2 *record.Frame, p3 *rec
 	p1[15] = v37
 	p1[16] = v39
 	p1[17] = v41
-	v42 := int64(p6.Centre.X)
-	v43 := v42 << 14
-	v44 := int32(p6.Axes.X.X)
-	v45 := int64(v1) * int64(v44)
-	v46 := int32(p6.Axes.Y.X)
-	v47 := int64(v2) * int64(v46)
-	v48 := v45 + v47
-	v49 := int32(p6.Axes.Z.X)
+	v42 := int32(p6.Curl.Y)
+	v43 := int64(v3) * int64(v42)
+	v44 := int32(p6.Curl.Z)
+	v45 := int64(v2) * int64(v44)
+	v46 := v43 - v45
+	fixed.Narrow[int32]((v46 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v47 := int32((v46 + 1<<29) >> 30)
+	v48 := int64(v1) * int64(v44)
+	v49 := int32(p6.Curl.X)
 	v50 := int64(v3) * int64(v49)
-	v51 := v48 + v50
-	v52 := v43 + v51
-	v53 := int64(v8) * int64(v49)
-	v54 := int64(v18) * int64(v46)
+	v51 := v48 - v50
+	fixed.Narrow[int32]((v51 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v52 := int32((v51 + 1<<29) >> 30)
+	v53 := int64(v2) * int64(v49)
+	v54 := int64(v1) * int64(v42)
 	v55 := v53 - v54
-	fixed.Narrow[int32](v55 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
-	v56 := int32(v55 >> 30)
-	v57 := int64(v12) * int64(v44)
-	v58 := int64(v20) * int64(v49)
+	fixed.Narrow[int32]((v55 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v56 := int32((v55 + 1<<29) >> 30)
+	v57 := int64(v42) * int64(v56)
+	v58 := int64(v44) * int64(v52)
 	v59 := v57 - v58
-	fixed.Narrow[int32](v59 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
-	v60 := int32(v59 >> 30)
-	v61 := int64(v16) * int64(v46)
-	v62 := int64(v22) * int64(v44)
-	v63 := v61 - v62
-	fixed.Narrow[int32](v63 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
-	v64 := int32(v63 >> 30)
-	v65 := int64(p7.Centre.X)
-	v66 := v65 << 14
-	v67 := int32(p7.Axes.X.X)
-	v68 := int64(v24) * int64(v67)
-	v69 := int32(p7.Axes.Y.X)
-	v70 := int64(v25) * int64(v69)
-	v71 := v68 + v70
-	v72 := int32(p7.Axes.Z.X)
+	fixed.Narrow[int32]((v59 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v60 := int32((v59 + 1<<29) >> 30)
+	fixed.Narrow[int32](int64(v1) + int64(v60)) // eachAxis < (*pivot).build < (*pivot).prepare
+	v61 := v1 + v60
+	v62 := int64(v44) * int64(v47)
+	v63 := int64(v49) * int64(v56)
+	v64 := v62 - v63
+	fixed.Narrow[int32]((v64 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v65 := int32((v64 + 1<<29) >> 30)
+	fixed.Narrow[int32](int64(v2) + int64(v65)) // eachAxis < (*pivot).build < (*pivot).prepare
+	v66 := v2 + v65
+	v67 := int64(v49) * int64(v52)
+	v68 := int64(v42) * int64(v47)
+	v69 := v67 - v68
+	fixed.Narrow[int32]((v69 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v70 := int32((v69 + 1<<29) >> 30)
+	fixed.Narrow[int32](int64(v3) + int64(v70)) // eachAxis < (*pivot).build < (*pivot).prepare
+	v71 := v3 + v70
+	v72 := int32(p7.Curl.Y)
 	v73 := int64(v26) * int64(v72)
-	v74 := v71 + v73
-	v75 := v66 + v74
-	v76 := int64(v29) * int64(v72)
-	v77 := int64(v37) * int64(v69)
-	v78 := v76 - v77
-	fixed.Narrow[int32](v78 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
-	v79 := int32(v78 >> 30)
-	v80 := int64(v32) * int64(v67)
-	v81 := int64(v39) * int64(v72)
-	v82 := v80 - v81
-	fixed.Narrow[int32](v82 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
-	v83 := int32(v82 >> 30)
-	v84 := int64(v35) * int64(v69)
-	v85 := int64(v41) * int64(v67)
-	v86 := v84 - v85
-	fixed.Narrow[int32](v86 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
-	v87 := int32(v86 >> 30)
-	p1[29] = v56
-	p1[30] = v60
-	p1[31] = v64
-	p1[32] = v79
-	p1[33] = v83
-	p1[34] = v87
-	v88 := v75 - v52
-	v89 := int64(33554432)
-	v90 := v88 + v89
-	fixed.Narrow[int32](v90 >> 32) // saturated < (*pivot).build < (*pivot).prepare
-	v91 := int32(v90 >> 32)
-	v92 := int32(-8388608)
-	v93 := max(v91, v92)
-	v94 := int32(8388608)
-	v95 := min(v93, v94)
-	fixed.Narrow[int32](max(int64(v95), -int64(v95))) // saturated < (*pivot).build < (*pivot).prepare
-	v96 := max(v95, -v95)
-	v97 := int32(8388607)
-	v98 := v96 > v97
-	fixed.Narrow[int32](int64(v95) << 6) // saturated < (*pivot).build < (*pivot).prepare
-	v99 := v95 << 6
-	v100 := int32(v90 >> 26)
-	v101 := v100
-	if v98 {
-		v101 = v99
+	v74 := int32(p7.Curl.Z)
+	v75 := int64(v25) * int64(v74)
+	v76 := v73 - v75
+	fixed.Narrow[int32]((v76 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v77 := int32((v76 + 1<<29) >> 30)
+	v78 := int64(v24) * int64(v74)
+	v79 := int32(p7.Curl.X)
+	v80 := int64(v26) * int64(v79)
+	v81 := v78 - v80
+	fixed.Narrow[int32]((v81 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v82 := int32((v81 + 1<<29) >> 30)
+	v83 := int64(v25) * int64(v79)
+	v84 := int64(v24) * int64(v72)
+	v85 := v83 - v84
+	fixed.Narrow[int32]((v85 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v86 := int32((v85 + 1<<29) >> 30)
+	v87 := int64(v72) * int64(v86)
+	v88 := int64(v74) * int64(v82)
+	v89 := v87 - v88
+	fixed.Narrow[int32]((v89 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v90 := int32((v89 + 1<<29) >> 30)
+	fixed.Narrow[int32](int64(v24) + int64(v90)) // eachAxis < (*pivot).build < (*pivot).prepare
+	v91 := v24 + v90
+	v92 := int64(v74) * int64(v77)
+	v93 := int64(v79) * int64(v86)
+	v94 := v92 - v93
+	fixed.Narrow[int32]((v94 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v95 := int32((v94 + 1<<29) >> 30)
+	fixed.Narrow[int32](int64(v25) + int64(v95)) // eachAxis < (*pivot).build < (*pivot).prepare
+	v96 := v25 + v95
+	v97 := int64(v79) * int64(v82)
+	v98 := int64(v72) * int64(v77)
+	v99 := v97 - v98
+	fixed.Narrow[int32]((v99 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v100 := int32((v99 + 1<<29) >> 30)
+	fixed.Narrow[int32](int64(v26) + int64(v100)) // eachAxis < (*pivot).build < (*pivot).prepare
+	v101 := v26 + v100
+	v102 := int64(p6.Centre.X)
+	v103 := v102 << 14
+	v104 := int32(p6.Axes.X.X)
+	v105 := int64(v61) * int64(v104)
+	v106 := int32(p6.Axes.Y.X)
+	v107 := int64(v66) * int64(v106)
+	v108 := v105 + v107
+	v109 := int32(p6.Axes.Z.X)
+	v110 := int64(v71) * int64(v109)
+	v111 := v108 + v110
+	v112 := v103 + v111
+	v113 := int64(v8) * int64(v109)
+	v114 := int64(v18) * int64(v106)
+	v115 := v113 - v114
+	fixed.Narrow[int32](v115 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v116 := int32(v115 >> 30)
+	v117 := int64(v12) * int64(v104)
+	v118 := int64(v20) * int64(v109)
+	v119 := v117 - v118
+	fixed.Narrow[int32](v119 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v120 := int32(v119 >> 30)
+	v121 := int64(v16) * int64(v106)
+	v122 := int64(v22) * int64(v104)
+	v123 := v121 - v122
+	fixed.Narrow[int32](v123 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v124 := int32(v123 >> 30)
+	v125 := int64(p7.Centre.X)
+	v126 := v125 << 14
+	v127 := int32(p7.Axes.X.X)
+	v128 := int64(v91) * int64(v127)
+	v129 := int32(p7.Axes.Y.X)
+	v130 := int64(v96) * int64(v129)
+	v131 := v128 + v130
+	v132 := int32(p7.Axes.Z.X)
+	v133 := int64(v101) * int64(v132)
+	v134 := v131 + v133
+	v135 := v126 + v134
+	v136 := int64(v29) * int64(v132)
+	v137 := int64(v37) * int64(v129)
+	v138 := v136 - v137
+	fixed.Narrow[int32](v138 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v139 := int32(v138 >> 30)
+	v140 := int64(v32) * int64(v127)
+	v141 := int64(v39) * int64(v132)
+	v142 := v140 - v141
+	fixed.Narrow[int32](v142 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v143 := int32(v142 >> 30)
+	v144 := int64(v35) * int64(v129)
+	v145 := int64(v41) * int64(v127)
+	v146 := v144 - v145
+	fixed.Narrow[int32](v146 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v147 := int32(v146 >> 30)
+	p1[29] = v116
+	p1[30] = v120
+	p1[31] = v124
+	p1[32] = v139
+	p1[33] = v143
+	p1[34] = v147
+	v148 := v135 - v112
+	v149 := int64(33554432)
+	v150 := v148 + v149
+	fixed.Narrow[int32](v150 >> 32) // saturated < (*pivot).build < (*pivot).prepare
+	v151 := int32(v150 >> 32)
+	v152 := int32(-8388608)
+	v153 := max(v151, v152)
+	v154 := int32(8388608)
+	v155 := min(v153, v154)
+	fixed.Narrow[int32](max(int64(v155), -int64(v155))) // saturated < (*pivot).build < (*pivot).prepare
+	v156 := max(v155, -v155)
+	v157 := int32(8388607)
+	v158 := v156 > v157
+	fixed.Narrow[int32](int64(v155) << 6) // saturated < (*pivot).build < (*pivot).prepare
+	v159 := v155 << 6
+	v160 := int32(v150 >> 26)
+	v161 := v160
+	if v158 {
+		v161 = v159
 	}
-	v102 := p8.MaxJointGap
-	fixed.Narrow[int32](int64(v4) - int64(v102)) // (*pivot).build < (*pivot).prepare
-	v103 := v4 - v102
-	v104 := max(v101, v103)
-	v105 := min(v102, v104)
-	v106 := p8.JointRate
-	v107 := int64(v105) * int64(v106)
-	fixed.Narrow[int32]((v107 + 1<<15) >> 16) // (*pivot).build < (*pivot).prepare
-	v108 := int32((v107 + 1<<15) >> 16)
-	p1[20] = v108
-	v109 := int64(p6.Centre.Y)
-	v110 := v109 << 14
-	v111 := int32(p6.Axes.X.Y)
-	v112 := int64(v1) * int64(v111)
-	v113 := int32(p6.Axes.Y.Y)
-	v114 := int64(v2) * int64(v113)
-	v115 := v112 + v114
-	v116 := int32(p6.Axes.Z.Y)
-	v117 := int64(v3) * int64(v116)
-	v118 := v115 + v117
-	v119 := v110 + v118
-	v120 := int64(v8) * int64(v116)
-	v121 := int64(v18) * int64(v113)
-	v122 := v120 - v121
-	fixed.Narrow[int32](v122 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
-	v123 := int32(v122 >> 30)
-	v124 := int64(v12) * int64(v111)
-	v125 := int64(v20) * int64(v116)
-	v126 := v124 - v125
-	fixed.Narrow[int32](v126 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
-	v127 := int32(v126 >> 30)
-	v128 := int64(v16) * int64(v113)
-	v129 := int64(v22) * int64(v111)
-	v130 := v128 - v129
-	fixed.Narrow[int32](v130 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
-	v131 := int32(v130 >> 30)
-	v132 := int64(p7.Centre.Y)
-	v133 := v132 << 14
-	v134 := int32(p7.Axes.X.Y)
-	v135 := int64(v24) * int64(v134)
-	v136 := int32(p7.Axes.Y.Y)
-	v137 := int64(v25) * int64(v136)
-	v138 := v135 + v137
-	v139 := int32(p7.Axes.Z.Y)
-	v140 := int64(v26) * int64(v139)
-	v141 := v138 + v140
-	v142 := v133 + v141
-	v143 := int64(v29) * int64(v139)
-	v144 := int64(v37) * int64(v136)
-	v145 := v143 - v144
-	fixed.Narrow[int32](v145 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
-	v146 := int32(v145 >> 30)
-	v147 := int64(v32) * int64(v134)
-	v148 := int64(v39) * int64(v139)
-	v149 := v147 - v148
-	fixed.Narrow[int32](v149 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
-	v150 := int32(v149 >> 30)
-	v151 := int64(v35) * int64(v136)
-	v152 := int64(v41) * int64(v134)
-	v153 := v151 - v152
-	fixed.Narrow[int32](v153 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
-	v154 := int32(v153 >> 30)
-	p1[35] = v123
-	p1[36] = v127
-	p1[37] = v131
-	p1[38] = v146
-	p1[39] = v150
-	p1[40] = v154
-	v155 := v142 - v119
-	v156 := v155 + v89
-	fixed.Narrow[int32](v156 >> 32) // saturated < (*pivot).build < (*pivot).prepare
-	v157 := int32(v156 >> 32)
-	v158 := max(v157, v92)
-	v159 := min(v158, v94)
-	fixed.Narrow[int32](max(int64(v159), -int64(v159))) // saturated < (*pivot).build < (*pivot).prepare
-	v160 := max(v159, -v159)
-	v161 := v160 > v97
-	fixed.Narrow[int32](int64(v159) << 6) // saturated < (*pivot).build < (*pivot).prepare
-	v162 := v159 << 6
-	v163 := int32(v156 >> 26)
-	v164 := v163
-	if v161 {
-		v164 = v162
-	}
-	v165 := max(v103, v164)
-	v166 := min(v102, v165)
-	v167 := int64(v106) * int64(v166)
+	v162 := p8.MaxJointGap
+	fixed.Narrow[int32](int64(v4) - int64(v162)) // (*pivot).build < (*pivot).prepare
+	v163 := v4 - v162
+	v164 := max(v161, v163)
+	v165 := min(v162, v164)
+	v166 := p8.JointRate
+	v167 := int64(v165) * int64(v166)
 	fixed.Narrow[int32]((v167 + 1<<15) >> 16) // (*pivot).build < (*pivot).prepare
 	v168 := int32((v167 + 1<<15) >> 16)
-	p1[21] = v168
-	v169 := int64(p6.Centre.Z)
+	p1[20] = v168
+	v169 := int64(p6.Centre.Y)
 	v170 := v169 << 14
-	v171 := int32(p6.Axes.X.Z)
-	v172 := int64(v1) * int64(v171)
-	v173 := int32(p6.Axes.Y.Z)
-	v174 := int64(v2) * int64(v173)
+	v171 := int32(p6.Axes.X.Y)
+	v172 := int64(v61) * int64(v171)
+	v173 := int32(p6.Axes.Y.Y)
+	v174 := int64(v66) * int64(v173)
 	v175 := v172 + v174
-	v176 := int32(p6.Axes.Z.Z)
-	v177 := int64(v3) * int64(v176)
+	v176 := int32(p6.Axes.Z.Y)
+	v177 := int64(v71) * int64(v176)
 	v178 := v175 + v177
 	v179 := v170 + v178
 	v180 := int64(v8) * int64(v176)
@@ -6946,15 +6939,15 @@ func preparePivotsLane(p0 *record.Link, p1 *[52]int32, p2 *record.Frame, p3 *rec
 	v190 := v188 - v189
 	fixed.Narrow[int32](v190 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
 	v191 := int32(v190 >> 30)
-	v192 := int64(p7.Centre.Z)
+	v192 := int64(p7.Centre.Y)
 	v193 := v192 << 14
-	v194 := int32(p7.Axes.X.Z)
-	v195 := int64(v24) * int64(v194)
-	v196 := int32(p7.Axes.Y.Z)
-	v197 := int64(v25) * int64(v196)
+	v194 := int32(p7.Axes.X.Y)
+	v195 := int64(v91) * int64(v194)
+	v196 := int32(p7.Axes.Y.Y)
+	v197 := int64(v96) * int64(v196)
 	v198 := v195 + v197
-	v199 := int32(p7.Axes.Z.Z)
-	v200 := int64(v26) * int64(v199)
+	v199 := int32(p7.Axes.Z.Y)
+	v200 := int64(v101) * int64(v199)
 	v201 := v198 + v200
 	v202 := v193 + v201
 	v203 := int64(v29) * int64(v199)
@@ -6972,21 +6965,21 @@ func preparePivotsLane(p0 *record.Link, p1 *[52]int32, p2 *record.Frame, p3 *rec
 	v213 := v211 - v212
 	fixed.Narrow[int32](v213 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
 	v214 := int32(v213 >> 30)
-	p1[41] = v183
-	p1[42] = v187
-	p1[43] = v191
-	p1[44] = v206
-	p1[45] = v210
-	p1[46] = v214
+	p1[35] = v183
+	p1[36] = v187
+	p1[37] = v191
+	p1[38] = v206
+	p1[39] = v210
+	p1[40] = v214
 	v215 := v202 - v179
-	v216 := v215 + v89
+	v216 := v215 + v149
 	fixed.Narrow[int32](v216 >> 32) // saturated < (*pivot).build < (*pivot).prepare
 	v217 := int32(v216 >> 32)
-	v218 := max(v217, v92)
-	v219 := min(v218, v94)
+	v218 := max(v217, v152)
+	v219 := min(v218, v154)
 	fixed.Narrow[int32](max(int64(v219), -int64(v219))) // saturated < (*pivot).build < (*pivot).prepare
 	v220 := max(v219, -v219)
-	v221 := v220 > v97
+	v221 := v220 > v157
 	fixed.Narrow[int32](int64(v219) << 6) // saturated < (*pivot).build < (*pivot).prepare
 	v222 := v219 << 6
 	v223 := int32(v216 >> 26)
@@ -6994,105 +6987,104 @@ func preparePivotsLane(p0 *record.Link, p1 *[52]int32, p2 *record.Frame, p3 *rec
 	if v221 {
 		v224 = v222
 	}
-	v225 := max(v103, v224)
-	v226 := min(v102, v225)
-	v227 := int64(v106) * int64(v226)
+	v225 := max(v163, v224)
+	v226 := min(v162, v225)
+	v227 := int64(v166) * int64(v226)
 	fixed.Narrow[int32]((v227 + 1<<15) >> 16) // (*pivot).build < (*pivot).prepare
 	v228 := int32((v227 + 1<<15) >> 16)
-	p1[22] = v228
-	v229 := int64(v56) * int64(v56)
-	v230 := int64(v60) * int64(v60)
-	v231 := v229 + v230
-	v232 := int64(v64) * int64(v64)
-	v233 := v231 + v232
-	fixed.Narrow[int32](v233 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v234 := int32(v233 >> 30)
-	v235 := int64(v0) * int64(v234)
-	v236 := int64(v79) * int64(v79)
-	v237 := int64(v83) * int64(v83)
-	v238 := v236 + v237
-	v239 := int64(v87) * int64(v87)
-	v240 := v238 + v239
-	fixed.Narrow[int32](v240 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v241 := int32(v240 >> 30)
-	v242 := int64(v23) * int64(v241)
-	v243 := v235 + v242
-	fixed.Narrow[int32](v243 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v244 := int32(v243 >> 30)
-	v245 := int32(262144)
-	fixed.Narrow[int32](int64(v244) + int64(v245)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v246 := v244 + v245
-	v247 := max(v246, v245)
-	laneWithin(v247, 1<<31-1) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v248 := int32(bits.Len32(uint32(v247)))
-	v249 := int32(30)
-	fixed.Narrow[int32](int64(v249) - int64(v248)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v250 := v249 - v248
-	laneWithin(v250, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v251 := v247 << uint32(v250)
-	v252 := int32(1010580540)
-	v253 := int64(v251) * int64(v252)
-	fixed.Narrow[int32](v253 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v254 := int32(v253 >> 30)
-	v255 := int32(1515870810)
-	fixed.Narrow[int32](int64(v255) - int64(v254)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v256 := v255 - v254
-	v257 := int64(v251) * int64(v256)
-	fixed.Narrow[int32](v257 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v258 := int32(v257 >> 30)
-	v259 := int32(1073741824)
-	fixed.Narrow[int32](int64(v259) - int64(v258)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v260 := v259 - v258
-	v261 := int64(v256) * int64(v260)
-	fixed.Narrow[int32](v261 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v262 := int32(v261 >> 29)
-	v263 := int64(v251) * int64(v262)
-	fixed.Narrow[int32](v263 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v264 := int32(v263 >> 30)
-	fixed.Narrow[int32](int64(v259) - int64(v264)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v265 := v259 - v264
-	v266 := int64(v262) * int64(v265)
-	fixed.Narrow[int32](v266 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v267 := int32(v266 >> 29)
-	v268 := int32(-18)
-	fixed.Narrow[int32](int64(v248) + int64(v268)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v269 := v248 + v268
-	laneWithin(v269, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v270 := int32(uint32(v267) >> uint32(v269))
-	v271 := int64(v56) * int64(v123)
-	v272 := int64(v60) * int64(v127)
-	v273 := v271 + v272
-	v274 := int64(v64) * int64(v131)
-	v275 := v273 + v274
-	fixed.Narrow[int32](v275 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v276 := int32(v275 >> 30)
-	v277 := int64(v0) * int64(v276)
-	v278 := int64(v79) * int64(v146)
-	v279 := int64(v83) * int64(v150)
-	v280 := v278 + v279
-	v281 := int64(v87) * int64(v154)
-	v282 := v280 + v281
-	fixed.Narrow[int32](v282 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v283 := int32(v282 >> 30)
-	v284 := int64(v23) * int64(v283)
-	v285 := v277 + v284
-	fixed.Narrow[int32](v285 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v286 := int32(v285 >> 30)
-	v287 := int64(v270) * int64(v286)
-	fixed.Narrow[int32](v287 >> 23) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v288 := int32(v287 >> 23)
-	v289 := int64(v56) * int64(v183)
-	v290 := int64(v60) * int64(v187)
+	p1[21] = v228
+	v229 := int64(p6.Centre.Z)
+	v230 := v229 << 14
+	v231 := int32(p6.Axes.X.Z)
+	v232 := int64(v61) * int64(v231)
+	v233 := int32(p6.Axes.Y.Z)
+	v234 := int64(v66) * int64(v233)
+	v235 := v232 + v234
+	v236 := int32(p6.Axes.Z.Z)
+	v237 := int64(v71) * int64(v236)
+	v238 := v235 + v237
+	v239 := v230 + v238
+	v240 := int64(v8) * int64(v236)
+	v241 := int64(v18) * int64(v233)
+	v242 := v240 - v241
+	fixed.Narrow[int32](v242 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v243 := int32(v242 >> 30)
+	v244 := int64(v12) * int64(v231)
+	v245 := int64(v20) * int64(v236)
+	v246 := v244 - v245
+	fixed.Narrow[int32](v246 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v247 := int32(v246 >> 30)
+	v248 := int64(v16) * int64(v233)
+	v249 := int64(v22) * int64(v231)
+	v250 := v248 - v249
+	fixed.Narrow[int32](v250 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v251 := int32(v250 >> 30)
+	v252 := int64(p7.Centre.Z)
+	v253 := v252 << 14
+	v254 := int32(p7.Axes.X.Z)
+	v255 := int64(v91) * int64(v254)
+	v256 := int32(p7.Axes.Y.Z)
+	v257 := int64(v96) * int64(v256)
+	v258 := v255 + v257
+	v259 := int32(p7.Axes.Z.Z)
+	v260 := int64(v101) * int64(v259)
+	v261 := v258 + v260
+	v262 := v253 + v261
+	v263 := int64(v29) * int64(v259)
+	v264 := int64(v37) * int64(v256)
+	v265 := v263 - v264
+	fixed.Narrow[int32](v265 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v266 := int32(v265 >> 30)
+	v267 := int64(v32) * int64(v254)
+	v268 := int64(v39) * int64(v259)
+	v269 := v267 - v268
+	fixed.Narrow[int32](v269 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v270 := int32(v269 >> 30)
+	v271 := int64(v35) * int64(v256)
+	v272 := int64(v41) * int64(v254)
+	v273 := v271 - v272
+	fixed.Narrow[int32](v273 >> 30) // eachAxis < (*pivot).build < (*pivot).prepare
+	v274 := int32(v273 >> 30)
+	p1[41] = v243
+	p1[42] = v247
+	p1[43] = v251
+	p1[44] = v266
+	p1[45] = v270
+	p1[46] = v274
+	v275 := v262 - v239
+	v276 := v275 + v149
+	fixed.Narrow[int32](v276 >> 32) // saturated < (*pivot).build < (*pivot).prepare
+	v277 := int32(v276 >> 32)
+	v278 := max(v277, v152)
+	v279 := min(v278, v154)
+	fixed.Narrow[int32](max(int64(v279), -int64(v279))) // saturated < (*pivot).build < (*pivot).prepare
+	v280 := max(v279, -v279)
+	v281 := v280 > v157
+	fixed.Narrow[int32](int64(v279) << 6) // saturated < (*pivot).build < (*pivot).prepare
+	v282 := v279 << 6
+	v283 := int32(v276 >> 26)
+	v284 := v283
+	if v281 {
+		v284 = v282
+	}
+	v285 := max(v163, v284)
+	v286 := min(v162, v285)
+	v287 := int64(v166) * int64(v286)
+	fixed.Narrow[int32]((v287 + 1<<15) >> 16) // (*pivot).build < (*pivot).prepare
+	v288 := int32((v287 + 1<<15) >> 16)
+	p1[22] = v288
+	v289 := int64(v116) * int64(v116)
+	v290 := int64(v120) * int64(v120)
 	v291 := v289 + v290
-	v292 := int64(v64) * int64(v191)
+	v292 := int64(v124) * int64(v124)
 	v293 := v291 + v292
 	fixed.Narrow[int32](v293 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
 	v294 := int32(v293 >> 30)
 	v295 := int64(v0) * int64(v294)
-	v296 := int64(v79) * int64(v206)
-	v297 := int64(v83) * int64(v210)
+	v296 := int64(v139) * int64(v139)
+	v297 := int64(v143) * int64(v143)
 	v298 := v296 + v297
-	v299 := int64(v87) * int64(v214)
+	v299 := int64(v147) * int64(v147)
 	v300 := v298 + v299
 	fixed.Narrow[int32](v300 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
 	v301 := int32(v300 >> 30)
@@ -7100,92 +7092,88 @@ func preparePivotsLane(p0 *record.Link, p1 *[52]int32, p2 *record.Frame, p3 *rec
 	v303 := v295 + v302
 	fixed.Narrow[int32](v303 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
 	v304 := int32(v303 >> 30)
-	v305 := int64(v270) * int64(v304)
-	fixed.Narrow[int32](v305 >> 23) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v306 := int32(v305 >> 23)
-	v307 := int64(v123) * int64(v123)
-	v308 := int64(v127) * int64(v127)
-	v309 := v307 + v308
-	v310 := int64(v131) * int64(v131)
-	v311 := v309 + v310
-	fixed.Narrow[int32](v311 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v312 := int32(v311 >> 30)
-	v313 := int64(v0) * int64(v312)
-	v314 := int64(v146) * int64(v146)
-	v315 := int64(v150) * int64(v150)
-	v316 := v314 + v315
-	v317 := int64(v154) * int64(v154)
-	v318 := v316 + v317
-	fixed.Narrow[int32](v318 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v319 := int32(v318 >> 30)
-	v320 := int64(v23) * int64(v319)
-	v321 := v313 + v320
-	fixed.Narrow[int32](v321 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v322 := int32(v321 >> 30)
-	v323 := int64(v286) * int64(v288)
-	fixed.Narrow[int32](v323 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v324 := int32(v323 >> 24)
-	fixed.Narrow[int32](int64(v322) - int64(v324)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v325 := v322 - v324
-	fixed.Narrow[int32](int64(v325) + int64(v245)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v326 := v325 + v245
-	v327 := max(v326, v245)
-	laneWithin(v327, 1<<31-1) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v328 := int32(bits.Len32(uint32(v327)))
-	fixed.Narrow[int32](int64(v249) - int64(v328)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v329 := v249 - v328
+	v305 := int32(262144)
+	fixed.Narrow[int32](int64(v304) + int64(v305)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v306 := v304 + v305
+	v307 := max(v306, v305)
+	laneWithin(v307, 1<<31-1) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v308 := int32(bits.Len32(uint32(v307)))
+	v309 := int32(30)
+	fixed.Narrow[int32](int64(v309) - int64(v308)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v310 := v309 - v308
+	laneWithin(v310, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v311 := v307 << uint32(v310)
+	v312 := int32(1010580540)
+	v313 := int64(v311) * int64(v312)
+	fixed.Narrow[int32](v313 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v314 := int32(v313 >> 30)
+	v315 := int32(1515870810)
+	fixed.Narrow[int32](int64(v315) - int64(v314)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v316 := v315 - v314
+	v317 := int64(v311) * int64(v316)
+	fixed.Narrow[int32](v317 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v318 := int32(v317 >> 30)
+	v319 := int32(1073741824)
+	fixed.Narrow[int32](int64(v319) - int64(v318)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v320 := v319 - v318
+	v321 := int64(v316) * int64(v320)
+	fixed.Narrow[int32](v321 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v322 := int32(v321 >> 29)
+	v323 := int64(v311) * int64(v322)
+	fixed.Narrow[int32](v323 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v324 := int32(v323 >> 30)
+	fixed.Narrow[int32](int64(v319) - int64(v324)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v325 := v319 - v324
+	v326 := int64(v322) * int64(v325)
+	fixed.Narrow[int32](v326 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v327 := int32(v326 >> 29)
+	v328 := int32(-18)
+	fixed.Narrow[int32](int64(v308) + int64(v328)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v329 := v308 + v328
 	laneWithin(v329, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v330 := v327 << uint32(v329)
-	v331 := int64(v330) * int64(v252)
-	fixed.Narrow[int32](v331 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v332 := int32(v331 >> 30)
-	fixed.Narrow[int32](int64(v255) - int64(v332)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v333 := v255 - v332
-	v334 := int64(v330) * int64(v333)
-	fixed.Narrow[int32](v334 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v335 := int32(v334 >> 30)
-	fixed.Narrow[int32](int64(v259) - int64(v335)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v336 := v259 - v335
-	v337 := int64(v333) * int64(v336)
-	fixed.Narrow[int32](v337 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v338 := int32(v337 >> 29)
-	v339 := int64(v330) * int64(v338)
-	fixed.Narrow[int32](v339 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v340 := int32(v339 >> 30)
-	fixed.Narrow[int32](int64(v259) - int64(v340)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v341 := v259 - v340
-	v342 := int64(v338) * int64(v341)
-	fixed.Narrow[int32](v342 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v343 := int32(v342 >> 29)
-	fixed.Narrow[int32](int64(v328) + int64(v268)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v344 := v328 + v268
-	laneWithin(v344, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v345 := int32(uint32(v343) >> uint32(v344))
-	v346 := int64(v123) * int64(v183)
-	v347 := int64(v127) * int64(v187)
-	v348 := v346 + v347
-	v349 := int64(v131) * int64(v191)
-	v350 := v348 + v349
-	fixed.Narrow[int32](v350 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v351 := int32(v350 >> 30)
-	v352 := int64(v0) * int64(v351)
-	v353 := int64(v146) * int64(v206)
-	v354 := int64(v150) * int64(v210)
-	v355 := v353 + v354
-	v356 := int64(v154) * int64(v214)
-	v357 := v355 + v356
-	fixed.Narrow[int32](v357 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v358 := int32(v357 >> 30)
-	v359 := int64(v23) * int64(v358)
-	v360 := v352 + v359
+	v330 := int32(uint32(v327) >> uint32(v329))
+	v331 := int64(v116) * int64(v183)
+	v332 := int64(v120) * int64(v187)
+	v333 := v331 + v332
+	v334 := int64(v124) * int64(v191)
+	v335 := v333 + v334
+	fixed.Narrow[int32](v335 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v336 := int32(v335 >> 30)
+	v337 := int64(v0) * int64(v336)
+	v338 := int64(v139) * int64(v206)
+	v339 := int64(v143) * int64(v210)
+	v340 := v338 + v339
+	v341 := int64(v147) * int64(v214)
+	v342 := v340 + v341
+	fixed.Narrow[int32](v342 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v343 := int32(v342 >> 30)
+	v344 := int64(v23) * int64(v343)
+	v345 := v337 + v344
+	fixed.Narrow[int32](v345 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v346 := int32(v345 >> 30)
+	v347 := int64(v330) * int64(v346)
+	fixed.Narrow[int32](v347 >> 23) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v348 := int32(v347 >> 23)
+	v349 := int64(v116) * int64(v243)
+	v350 := int64(v120) * int64(v247)
+	v351 := v349 + v350
+	v352 := int64(v124) * int64(v251)
+	v353 := v351 + v352
+	fixed.Narrow[int32](v353 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v354 := int32(v353 >> 30)
+	v355 := int64(v0) * int64(v354)
+	v356 := int64(v139) * int64(v266)
+	v357 := int64(v143) * int64(v270)
+	v358 := v356 + v357
+	v359 := int64(v147) * int64(v274)
+	v360 := v358 + v359
 	fixed.Narrow[int32](v360 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
 	v361 := int32(v360 >> 30)
-	v362 := int64(v286) * int64(v306)
-	fixed.Narrow[int32](v362 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v363 := int32(v362 >> 24)
-	fixed.Narrow[int32](int64(v361) - int64(v363)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v364 := v361 - v363
-	v365 := int64(v345) * int64(v364)
+	v362 := int64(v23) * int64(v361)
+	v363 := v355 + v362
+	fixed.Narrow[int32](v363 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v364 := int32(v363 >> 30)
+	v365 := int64(v330) * int64(v364)
 	fixed.Narrow[int32](v365 >> 23) // (*pivot).invert < (*pivot).build < (*pivot).prepare
 	v366 := int32(v365 >> 23)
 	v367 := int64(v183) * int64(v183)
@@ -7207,217 +7195,302 @@ func preparePivotsLane(p0 *record.Link, p1 *[52]int32, p2 *record.Frame, p3 *rec
 	v381 := v373 + v380
 	fixed.Narrow[int32](v381 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
 	v382 := int32(v381 >> 30)
-	v383 := int64(v304) * int64(v306)
+	v383 := int64(v346) * int64(v348)
 	fixed.Narrow[int32](v383 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
 	v384 := int32(v383 >> 24)
 	fixed.Narrow[int32](int64(v382) - int64(v384)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
 	v385 := v382 - v384
-	v386 := int64(v364) * int64(v366)
-	fixed.Narrow[int32](v386 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v387 := int32(v386 >> 24)
-	fixed.Narrow[int32](int64(v385) - int64(v387)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v388 := v385 - v387
-	fixed.Narrow[int32](int64(v388) + int64(v245)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v389 := v388 + v245
-	v390 := max(v389, v245)
-	laneWithin(v390, 1<<31-1) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v391 := int32(bits.Len32(uint32(v390)))
-	fixed.Narrow[int32](int64(v249) - int64(v391)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v392 := v249 - v391
-	laneWithin(v392, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v393 := v390 << uint32(v392)
-	v394 := int64(v393) * int64(v252)
+	fixed.Narrow[int32](int64(v385) + int64(v305)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v386 := v385 + v305
+	v387 := max(v386, v305)
+	laneWithin(v387, 1<<31-1) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v388 := int32(bits.Len32(uint32(v387)))
+	fixed.Narrow[int32](int64(v309) - int64(v388)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v389 := v309 - v388
+	laneWithin(v389, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v390 := v387 << uint32(v389)
+	v391 := int64(v390) * int64(v312)
+	fixed.Narrow[int32](v391 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v392 := int32(v391 >> 30)
+	fixed.Narrow[int32](int64(v315) - int64(v392)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v393 := v315 - v392
+	v394 := int64(v390) * int64(v393)
 	fixed.Narrow[int32](v394 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
 	v395 := int32(v394 >> 30)
-	fixed.Narrow[int32](int64(v255) - int64(v395)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v396 := v255 - v395
+	fixed.Narrow[int32](int64(v319) - int64(v395)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v396 := v319 - v395
 	v397 := int64(v393) * int64(v396)
-	fixed.Narrow[int32](v397 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v398 := int32(v397 >> 30)
-	fixed.Narrow[int32](int64(v259) - int64(v398)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v399 := v259 - v398
-	v400 := int64(v396) * int64(v399)
-	fixed.Narrow[int32](v400 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v401 := int32(v400 >> 29)
-	v402 := int64(v393) * int64(v401)
-	fixed.Narrow[int32](v402 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v403 := int32(v402 >> 30)
-	fixed.Narrow[int32](int64(v259) - int64(v403)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v404 := v259 - v403
-	v405 := int64(v401) * int64(v404)
-	fixed.Narrow[int32](v405 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v406 := int32(v405 >> 29)
-	fixed.Narrow[int32](int64(v391) + int64(v268)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v407 := v391 + v268
-	laneWithin(v407, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v408 := int32(uint32(v406) >> uint32(v407))
-	fixed.Narrow[int32](int64(v4) - int64(v288)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v409 := v4 - v288
-	v410 := int64(v288) * int64(v366)
-	fixed.Narrow[int32](v410 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v411 := int32(v410 >> 24)
-	fixed.Narrow[int32](int64(v411) - int64(v306)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v412 := v411 - v306
-	fixed.Narrow[int32](int64(v4) - int64(v366)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v413 := v4 - v366
-	v414 := int64(v345) * int64(v409)
-	fixed.Narrow[int32](v414 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v415 := int32(v414 >> 24)
-	v416 := int64(v408) * int64(v412)
-	fixed.Narrow[int32](v416 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v417 := int32(v416 >> 24)
-	v418 := int64(v408) * int64(v413)
-	fixed.Narrow[int32](v418 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v419 := int32(v418 >> 24)
-	v420 := int64(v409) * int64(v415)
-	fixed.Narrow[int32](v420 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v421 := int32(v420 >> 24)
-	fixed.Narrow[int32](int64(v270) + int64(v421)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v422 := v270 + v421
-	v423 := int64(v412) * int64(v417)
-	fixed.Narrow[int32](v423 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v424 := int32(v423 >> 24)
-	fixed.Narrow[int32](int64(v422) + int64(v424)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v425 := v422 + v424
-	v426 := int64(v413) * int64(v417)
-	fixed.Narrow[int32](v426 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v427 := int32(v426 >> 24)
-	fixed.Narrow[int32](int64(v415) + int64(v427)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v428 := v415 + v427
-	v429 := int64(v413) * int64(v419)
-	fixed.Narrow[int32](v429 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v430 := int32(v429 >> 24)
-	fixed.Narrow[int32](int64(v345) + int64(v430)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
-	v431 := v345 + v430
-	p1[23] = v425
-	p1[24] = v428
-	p1[25] = v431
-	p1[26] = v417
-	p1[27] = v419
-	p1[28] = v408
-	v432 := int64(p9.Linear.X)
-	fixed.Narrow[int32]((v432 + 1<<11) >> 12) // eachAxis < (*pivot).prepare
-	v433 := int32((v432 + 1<<11) >> 12)
-	v434 := int32(1)
-	v435 := p8.ExtraBits
-	laneWithin(v435, 31) // eachAxis < (*pivot).prepare
-	v436 := v434 << uint32(v435)
-	v437 := int64(v433) * int64(v436)
-	fixed.Narrow[int32]((v437 + 1<<3) >> 4) // eachAxis < (*pivot).prepare
-	v438 := int32((v437 + 1<<3) >> 4)
-	v439 := int32(-67108864)
-	v440 := max(v438, v439)
-	v441 := int32(67108864)
-	v442 := min(v440, v441)
-	v443 := int64(p9.Linear.Y)
-	fixed.Narrow[int32]((v443 + 1<<11) >> 12) // eachAxis < (*pivot).prepare
-	v444 := int32((v443 + 1<<11) >> 12)
-	v445 := int64(v436) * int64(v444)
-	fixed.Narrow[int32]((v445 + 1<<3) >> 4) // eachAxis < (*pivot).prepare
-	v446 := int32((v445 + 1<<3) >> 4)
-	v447 := max(v446, v439)
-	v448 := min(v447, v441)
-	v449 := int64(p9.Linear.Z)
-	fixed.Narrow[int32]((v449 + 1<<11) >> 12) // eachAxis < (*pivot).prepare
-	v450 := int32((v449 + 1<<11) >> 12)
-	v451 := int64(v436) * int64(v450)
-	fixed.Narrow[int32]((v451 + 1<<3) >> 4) // eachAxis < (*pivot).prepare
-	v452 := int32((v451 + 1<<3) >> 4)
-	v453 := max(v452, v439)
-	v454 := min(v453, v441)
-	p1[48] = v442
-	p1[49] = v448
-	p1[50] = v454
-	v455 := int64(v0) * int64(v442)
-	v456 := p4.Parts[0]
-	v457 := v456 - v455
-	v458 := int64(v23) * int64(v442)
-	v459 := p5.Parts[0]
-	v460 := v459 + v458
-	v461 := int64(v0) * int64(v448)
-	v462 := p4.Parts[1]
-	v463 := v462 - v461
-	v464 := int64(v23) * int64(v448)
-	v465 := p5.Parts[1]
-	v466 := v465 + v464
-	v467 := int64(v0) * int64(v454)
-	v468 := p4.Parts[2]
-	v469 := v468 - v467
-	v470 := int64(v23) * int64(v454)
-	v471 := p5.Parts[2]
-	v472 := v471 + v470
-	fixed.Narrow[int32]((v455 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).prepare
-	v473 := int32((v455 + 1<<29) >> 30)
-	v474 := int64(v56) * int64(v473)
-	fixed.Narrow[int32]((v461 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).prepare
-	v475 := int32((v461 + 1<<29) >> 30)
-	v476 := int64(v123) * int64(v475)
-	v477 := v474 + v476
-	fixed.Narrow[int32]((v467 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).prepare
-	v478 := int32((v467 + 1<<29) >> 30)
-	v479 := int64(v183) * int64(v478)
-	v480 := v477 + v479
-	v481 := v480 << 6
-	v482 := p4.Parts[3]
-	v483 := v482 + v481
-	v484 := int64(v60) * int64(v473)
-	v485 := int64(v127) * int64(v475)
-	v486 := v484 + v485
-	v487 := int64(v187) * int64(v478)
-	v488 := v486 + v487
-	v489 := v488 << 6
-	v490 := p4.Parts[4]
-	v491 := v490 + v489
-	v492 := int64(v64) * int64(v473)
-	v493 := int64(v131) * int64(v475)
-	v494 := v492 + v493
-	v495 := int64(v191) * int64(v478)
-	v496 := v494 + v495
-	v497 := v496 << 6
-	v498 := p4.Parts[5]
-	v499 := v498 + v497
-	fixed.Narrow[int32]((v458 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).prepare
-	v500 := int32((v458 + 1<<29) >> 30)
-	v501 := int64(v79) * int64(v500)
-	fixed.Narrow[int32]((v464 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).prepare
-	v502 := int32((v464 + 1<<29) >> 30)
-	v503 := int64(v146) * int64(v502)
-	v504 := v501 + v503
-	fixed.Narrow[int32]((v470 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).prepare
-	v505 := int32((v470 + 1<<29) >> 30)
-	v506 := int64(v206) * int64(v505)
-	v507 := v504 + v506
-	v508 := v507 << 6
-	v509 := p5.Parts[3]
-	v510 := v509 + v508
-	v511 := int64(v83) * int64(v500)
-	v512 := int64(v150) * int64(v502)
-	v513 := v511 + v512
-	v514 := int64(v210) * int64(v505)
-	v515 := v513 + v514
-	v516 := v515 << 6
-	v517 := p5.Parts[4]
-	v518 := v517 + v516
-	v519 := int64(v87) * int64(v500)
-	v520 := int64(v154) * int64(v502)
-	v521 := v519 + v520
-	v522 := int64(v214) * int64(v505)
-	v523 := v521 + v522
-	v524 := v523 << 6
-	v525 := p5.Parts[5]
+	fixed.Narrow[int32](v397 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v398 := int32(v397 >> 29)
+	v399 := int64(v390) * int64(v398)
+	fixed.Narrow[int32](v399 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v400 := int32(v399 >> 30)
+	fixed.Narrow[int32](int64(v319) - int64(v400)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v401 := v319 - v400
+	v402 := int64(v398) * int64(v401)
+	fixed.Narrow[int32](v402 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v403 := int32(v402 >> 29)
+	fixed.Narrow[int32](int64(v388) + int64(v328)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v404 := v388 + v328
+	laneWithin(v404, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v405 := int32(uint32(v403) >> uint32(v404))
+	v406 := int64(v183) * int64(v243)
+	v407 := int64(v187) * int64(v247)
+	v408 := v406 + v407
+	v409 := int64(v191) * int64(v251)
+	v410 := v408 + v409
+	fixed.Narrow[int32](v410 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v411 := int32(v410 >> 30)
+	v412 := int64(v0) * int64(v411)
+	v413 := int64(v206) * int64(v266)
+	v414 := int64(v210) * int64(v270)
+	v415 := v413 + v414
+	v416 := int64(v214) * int64(v274)
+	v417 := v415 + v416
+	fixed.Narrow[int32](v417 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v418 := int32(v417 >> 30)
+	v419 := int64(v23) * int64(v418)
+	v420 := v412 + v419
+	fixed.Narrow[int32](v420 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v421 := int32(v420 >> 30)
+	v422 := int64(v346) * int64(v366)
+	fixed.Narrow[int32](v422 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v423 := int32(v422 >> 24)
+	fixed.Narrow[int32](int64(v421) - int64(v423)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v424 := v421 - v423
+	v425 := int64(v405) * int64(v424)
+	fixed.Narrow[int32](v425 >> 23) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v426 := int32(v425 >> 23)
+	v427 := int64(v243) * int64(v243)
+	v428 := int64(v247) * int64(v247)
+	v429 := v427 + v428
+	v430 := int64(v251) * int64(v251)
+	v431 := v429 + v430
+	fixed.Narrow[int32](v431 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v432 := int32(v431 >> 30)
+	v433 := int64(v0) * int64(v432)
+	v434 := int64(v266) * int64(v266)
+	v435 := int64(v270) * int64(v270)
+	v436 := v434 + v435
+	v437 := int64(v274) * int64(v274)
+	v438 := v436 + v437
+	fixed.Narrow[int32](v438 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v439 := int32(v438 >> 30)
+	v440 := int64(v23) * int64(v439)
+	v441 := v433 + v440
+	fixed.Narrow[int32](v441 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v442 := int32(v441 >> 30)
+	v443 := int64(v364) * int64(v366)
+	fixed.Narrow[int32](v443 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v444 := int32(v443 >> 24)
+	fixed.Narrow[int32](int64(v442) - int64(v444)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v445 := v442 - v444
+	v446 := int64(v424) * int64(v426)
+	fixed.Narrow[int32](v446 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v447 := int32(v446 >> 24)
+	fixed.Narrow[int32](int64(v445) - int64(v447)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v448 := v445 - v447
+	fixed.Narrow[int32](int64(v448) + int64(v305)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v449 := v448 + v305
+	v450 := max(v449, v305)
+	laneWithin(v450, 1<<31-1) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v451 := int32(bits.Len32(uint32(v450)))
+	fixed.Narrow[int32](int64(v309) - int64(v451)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v452 := v309 - v451
+	laneWithin(v452, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v453 := v450 << uint32(v452)
+	v454 := int64(v453) * int64(v312)
+	fixed.Narrow[int32](v454 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v455 := int32(v454 >> 30)
+	fixed.Narrow[int32](int64(v315) - int64(v455)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v456 := v315 - v455
+	v457 := int64(v453) * int64(v456)
+	fixed.Narrow[int32](v457 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v458 := int32(v457 >> 30)
+	fixed.Narrow[int32](int64(v319) - int64(v458)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v459 := v319 - v458
+	v460 := int64(v456) * int64(v459)
+	fixed.Narrow[int32](v460 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v461 := int32(v460 >> 29)
+	v462 := int64(v453) * int64(v461)
+	fixed.Narrow[int32](v462 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v463 := int32(v462 >> 30)
+	fixed.Narrow[int32](int64(v319) - int64(v463)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v464 := v319 - v463
+	v465 := int64(v461) * int64(v464)
+	fixed.Narrow[int32](v465 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v466 := int32(v465 >> 29)
+	fixed.Narrow[int32](int64(v451) + int64(v328)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v467 := v451 + v328
+	laneWithin(v467, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v468 := int32(uint32(v466) >> uint32(v467))
+	fixed.Narrow[int32](int64(v4) - int64(v348)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v469 := v4 - v348
+	v470 := int64(v348) * int64(v426)
+	fixed.Narrow[int32](v470 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v471 := int32(v470 >> 24)
+	fixed.Narrow[int32](int64(v471) - int64(v366)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v472 := v471 - v366
+	fixed.Narrow[int32](int64(v4) - int64(v426)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v473 := v4 - v426
+	v474 := int64(v405) * int64(v469)
+	fixed.Narrow[int32](v474 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v475 := int32(v474 >> 24)
+	v476 := int64(v468) * int64(v472)
+	fixed.Narrow[int32](v476 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v477 := int32(v476 >> 24)
+	v478 := int64(v468) * int64(v473)
+	fixed.Narrow[int32](v478 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v479 := int32(v478 >> 24)
+	v480 := int64(v469) * int64(v475)
+	fixed.Narrow[int32](v480 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v481 := int32(v480 >> 24)
+	fixed.Narrow[int32](int64(v330) + int64(v481)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v482 := v330 + v481
+	v483 := int64(v472) * int64(v477)
+	fixed.Narrow[int32](v483 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v484 := int32(v483 >> 24)
+	fixed.Narrow[int32](int64(v482) + int64(v484)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v485 := v482 + v484
+	v486 := int64(v473) * int64(v477)
+	fixed.Narrow[int32](v486 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v487 := int32(v486 >> 24)
+	fixed.Narrow[int32](int64(v475) + int64(v487)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v488 := v475 + v487
+	v489 := int64(v473) * int64(v479)
+	fixed.Narrow[int32](v489 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v490 := int32(v489 >> 24)
+	fixed.Narrow[int32](int64(v405) + int64(v490)) // (*pivot).invert < (*pivot).build < (*pivot).prepare
+	v491 := v405 + v490
+	p1[23] = v485
+	p1[24] = v488
+	p1[25] = v491
+	p1[26] = v477
+	p1[27] = v479
+	p1[28] = v468
+	v492 := int64(p9.Linear.X)
+	fixed.Narrow[int32]((v492 + 1<<11) >> 12) // eachAxis < (*pivot).prepare
+	v493 := int32((v492 + 1<<11) >> 12)
+	v494 := int32(1)
+	v495 := p8.ExtraBits
+	laneWithin(v495, 31) // eachAxis < (*pivot).prepare
+	v496 := v494 << uint32(v495)
+	v497 := int64(v493) * int64(v496)
+	fixed.Narrow[int32]((v497 + 1<<3) >> 4) // eachAxis < (*pivot).prepare
+	v498 := int32((v497 + 1<<3) >> 4)
+	v499 := int32(-67108864)
+	v500 := max(v498, v499)
+	v501 := int32(67108864)
+	v502 := min(v500, v501)
+	v503 := int64(p9.Linear.Y)
+	fixed.Narrow[int32]((v503 + 1<<11) >> 12) // eachAxis < (*pivot).prepare
+	v504 := int32((v503 + 1<<11) >> 12)
+	v505 := int64(v496) * int64(v504)
+	fixed.Narrow[int32]((v505 + 1<<3) >> 4) // eachAxis < (*pivot).prepare
+	v506 := int32((v505 + 1<<3) >> 4)
+	v507 := max(v506, v499)
+	v508 := min(v507, v501)
+	v509 := int64(p9.Linear.Z)
+	fixed.Narrow[int32]((v509 + 1<<11) >> 12) // eachAxis < (*pivot).prepare
+	v510 := int32((v509 + 1<<11) >> 12)
+	v511 := int64(v496) * int64(v510)
+	fixed.Narrow[int32]((v511 + 1<<3) >> 4) // eachAxis < (*pivot).prepare
+	v512 := int32((v511 + 1<<3) >> 4)
+	v513 := max(v512, v499)
+	v514 := min(v513, v501)
+	p1[48] = v502
+	p1[49] = v508
+	p1[50] = v514
+	v515 := int64(v0) * int64(v502)
+	v516 := p4.Parts[0]
+	v517 := v516 - v515
+	v518 := int64(v23) * int64(v502)
+	v519 := p5.Parts[0]
+	v520 := v519 + v518
+	v521 := int64(v0) * int64(v508)
+	v522 := p4.Parts[1]
+	v523 := v522 - v521
+	v524 := int64(v23) * int64(v508)
+	v525 := p5.Parts[1]
 	v526 := v525 + v524
-	p4.Parts[0] = v457
-	p4.Parts[1] = v463
-	p4.Parts[2] = v469
-	p4.Parts[3] = v483
-	p4.Parts[4] = v491
-	p4.Parts[5] = v499
-	p5.Parts[0] = v460
-	p5.Parts[1] = v466
-	p5.Parts[2] = v472
-	p5.Parts[3] = v510
-	p5.Parts[4] = v518
-	p5.Parts[5] = v526
+	v527 := int64(v0) * int64(v514)
+	v528 := p4.Parts[2]
+	v529 := v528 - v527
+	v530 := int64(v23) * int64(v514)
+	v531 := p5.Parts[2]
+	v532 := v531 + v530
+	fixed.Narrow[int32]((v515 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).prepare
+	v533 := int32((v515 + 1<<29) >> 30)
+	v534 := int64(v116) * int64(v533)
+	fixed.Narrow[int32]((v521 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).prepare
+	v535 := int32((v521 + 1<<29) >> 30)
+	v536 := int64(v183) * int64(v535)
+	v537 := v534 + v536
+	fixed.Narrow[int32]((v527 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).prepare
+	v538 := int32((v527 + 1<<29) >> 30)
+	v539 := int64(v243) * int64(v538)
+	v540 := v537 + v539
+	v541 := v540 << 6
+	v542 := p4.Parts[3]
+	v543 := v542 + v541
+	v544 := int64(v120) * int64(v533)
+	v545 := int64(v187) * int64(v535)
+	v546 := v544 + v545
+	v547 := int64(v247) * int64(v538)
+	v548 := v546 + v547
+	v549 := v548 << 6
+	v550 := p4.Parts[4]
+	v551 := v550 + v549
+	v552 := int64(v124) * int64(v533)
+	v553 := int64(v191) * int64(v535)
+	v554 := v552 + v553
+	v555 := int64(v251) * int64(v538)
+	v556 := v554 + v555
+	v557 := v556 << 6
+	v558 := p4.Parts[5]
+	v559 := v558 + v557
+	fixed.Narrow[int32]((v518 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).prepare
+	v560 := int32((v518 + 1<<29) >> 30)
+	v561 := int64(v139) * int64(v560)
+	fixed.Narrow[int32]((v524 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).prepare
+	v562 := int32((v524 + 1<<29) >> 30)
+	v563 := int64(v206) * int64(v562)
+	v564 := v561 + v563
+	fixed.Narrow[int32]((v530 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).prepare
+	v565 := int32((v530 + 1<<29) >> 30)
+	v566 := int64(v266) * int64(v565)
+	v567 := v564 + v566
+	v568 := v567 << 6
+	v569 := p5.Parts[3]
+	v570 := v569 + v568
+	v571 := int64(v143) * int64(v560)
+	v572 := int64(v210) * int64(v562)
+	v573 := v571 + v572
+	v574 := int64(v270) * int64(v565)
+	v575 := v573 + v574
+	v576 := v575 << 6
+	v577 := p5.Parts[4]
+	v578 := v577 + v576
+	v579 := int64(v147) * int64(v560)
+	v580 := int64(v214) * int64(v562)
+	v581 := v579 + v580
+	v582 := int64(v274) * int64(v565)
+	v583 := v581 + v582
+	v584 := v583 << 6
+	v585 := p5.Parts[5]
+	v586 := v585 + v584
+	p4.Parts[0] = v517
+	p4.Parts[1] = v523
+	p4.Parts[2] = v529
+	p4.Parts[3] = v543
+	p4.Parts[4] = v551
+	p4.Parts[5] = v559
+	p5.Parts[0] = v520
+	p5.Parts[1] = v526
+	p5.Parts[2] = v532
+	p5.Parts[3] = v570
+	p5.Parts[4] = v578
+	p5.Parts[5] = v586
 }
 
 func solvePivotsPortable(batches []pivotBatch, lanes []record.Lanes, velocities []record.Velocity, step *record.Step) {
@@ -7741,984 +7814,1062 @@ func relaxPivotsPortable(batches []pivotBatch, lanes []record.Lanes, velocities 
 }
 
 func relaxPivotsLane(p0 *[52]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *record.Pose, p4 *record.Pose, p5 *record.Step) {
-	v0 := int64(p3.Centre.X)
-	v1 := v0 << 14
-	v2 := p0[0]
-	v3 := int32(p3.Axes.X.X)
-	v4 := int64(v2) * int64(v3)
-	v5 := p0[1]
-	v6 := int32(p3.Axes.Y.X)
-	v7 := int64(v5) * int64(v6)
-	v8 := v4 + v7
-	v9 := p0[2]
-	v10 := int32(p3.Axes.Z.X)
-	v11 := int64(v9) * int64(v10)
-	v12 := v8 + v11
-	v13 := v1 + v12
-	v14 := p0[3]
-	v15 := int64(v14) * int64(v10)
-	v16 := p0[6]
-	v17 := int64(v16) * int64(v6)
-	v18 := v15 - v17
-	fixed.Narrow[int32](v18 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
-	v19 := int32(v18 >> 30)
-	v20 := p0[4]
-	v21 := int64(v20) * int64(v3)
-	v22 := p0[7]
-	v23 := int64(v22) * int64(v10)
-	v24 := v21 - v23
-	fixed.Narrow[int32](v24 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
-	v25 := int32(v24 >> 30)
-	v26 := p0[5]
-	v27 := int64(v26) * int64(v6)
-	v28 := p0[8]
-	v29 := int64(v28) * int64(v3)
-	v30 := v27 - v29
-	fixed.Narrow[int32](v30 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
-	v31 := int32(v30 >> 30)
-	v32 := int64(p4.Centre.X)
-	v33 := v32 << 14
-	v34 := p0[9]
-	v35 := int32(p4.Axes.X.X)
-	v36 := int64(v34) * int64(v35)
-	v37 := p0[10]
-	v38 := int32(p4.Axes.Y.X)
-	v39 := int64(v37) * int64(v38)
-	v40 := v36 + v39
-	v41 := p0[11]
-	v42 := int32(p4.Axes.Z.X)
-	v43 := int64(v41) * int64(v42)
-	v44 := v40 + v43
-	v45 := v33 + v44
-	v46 := p0[12]
-	v47 := int64(v46) * int64(v42)
-	v48 := p0[15]
-	v49 := int64(v48) * int64(v38)
-	v50 := v47 - v49
-	fixed.Narrow[int32](v50 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
-	v51 := int32(v50 >> 30)
-	v52 := p0[13]
-	v53 := int64(v52) * int64(v35)
-	v54 := p0[16]
-	v55 := int64(v54) * int64(v42)
-	v56 := v53 - v55
-	fixed.Narrow[int32](v56 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
-	v57 := int32(v56 >> 30)
-	v58 := p0[14]
-	v59 := int64(v58) * int64(v38)
-	v60 := p0[17]
-	v61 := int64(v60) * int64(v35)
-	v62 := v59 - v61
-	fixed.Narrow[int32](v62 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
-	v63 := int32(v62 >> 30)
-	v64 := p0[29]
-	p0[29] = v19
-	v65 := p0[30]
-	p0[30] = v25
-	v66 := p0[31]
-	p0[31] = v31
-	v67 := p0[32]
-	p0[32] = v51
-	v68 := p0[33]
-	p0[33] = v57
-	v69 := p0[34]
-	p0[34] = v63
-	v70 := v45 - v13
-	v71 := int64(33554432)
-	v72 := v70 + v71
-	fixed.Narrow[int32](v72 >> 32) // saturated < (*pivot).build < (*pivot).relax
-	v73 := int32(v72 >> 32)
-	v74 := int32(-8388608)
-	v75 := max(v73, v74)
-	v76 := int32(8388608)
-	v77 := min(v75, v76)
-	fixed.Narrow[int32](max(int64(v77), -int64(v77))) // saturated < (*pivot).build < (*pivot).relax
-	v78 := max(v77, -v77)
-	v79 := int32(8388607)
-	v80 := v78 > v79
-	fixed.Narrow[int32](int64(v77) << 6) // saturated < (*pivot).build < (*pivot).relax
-	v81 := v77 << 6
-	v82 := int32(v72 >> 26)
-	v83 := v82
-	if v80 {
-		v83 = v81
-	}
-	v84 := int32(0)
-	v85 := p5.MaxJointGap
-	fixed.Narrow[int32](int64(v84) - int64(v85)) // (*pivot).build < (*pivot).relax
-	v86 := v84 - v85
-	v87 := max(v83, v86)
-	v88 := min(v85, v87)
-	v89 := p5.JointRate
-	v90 := int64(v88) * int64(v89)
-	fixed.Narrow[int32]((v90 + 1<<15) >> 16) // (*pivot).build < (*pivot).relax
-	v91 := int32((v90 + 1<<15) >> 16)
-	p0[20] = v91
-	v92 := int64(p3.Centre.Y)
-	v93 := v92 << 14
-	v94 := int32(p3.Axes.X.Y)
-	v95 := int64(v2) * int64(v94)
-	v96 := int32(p3.Axes.Y.Y)
-	v97 := int64(v5) * int64(v96)
-	v98 := v95 + v97
-	v99 := int32(p3.Axes.Z.Y)
-	v100 := int64(v9) * int64(v99)
+	v0 := p0[2]
+	v1 := int32(p3.Curl.Y)
+	v2 := int64(v0) * int64(v1)
+	v3 := p0[1]
+	v4 := int32(p3.Curl.Z)
+	v5 := int64(v3) * int64(v4)
+	v6 := v2 - v5
+	fixed.Narrow[int32]((v6 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v7 := int32((v6 + 1<<29) >> 30)
+	v8 := p0[0]
+	v9 := int64(v8) * int64(v4)
+	v10 := int32(p3.Curl.X)
+	v11 := int64(v0) * int64(v10)
+	v12 := v9 - v11
+	fixed.Narrow[int32]((v12 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v13 := int32((v12 + 1<<29) >> 30)
+	v14 := int64(v3) * int64(v10)
+	v15 := int64(v8) * int64(v1)
+	v16 := v14 - v15
+	fixed.Narrow[int32]((v16 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v17 := int32((v16 + 1<<29) >> 30)
+	v18 := int64(v1) * int64(v17)
+	v19 := int64(v4) * int64(v13)
+	v20 := v18 - v19
+	fixed.Narrow[int32]((v20 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v21 := int32((v20 + 1<<29) >> 30)
+	fixed.Narrow[int32](int64(v8) + int64(v21)) // eachAxis < (*pivot).build < (*pivot).relax
+	v22 := v8 + v21
+	v23 := int64(v4) * int64(v7)
+	v24 := int64(v10) * int64(v17)
+	v25 := v23 - v24
+	fixed.Narrow[int32]((v25 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v26 := int32((v25 + 1<<29) >> 30)
+	fixed.Narrow[int32](int64(v3) + int64(v26)) // eachAxis < (*pivot).build < (*pivot).relax
+	v27 := v3 + v26
+	v28 := int64(v10) * int64(v13)
+	v29 := int64(v1) * int64(v7)
+	v30 := v28 - v29
+	fixed.Narrow[int32]((v30 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v31 := int32((v30 + 1<<29) >> 30)
+	fixed.Narrow[int32](int64(v0) + int64(v31)) // eachAxis < (*pivot).build < (*pivot).relax
+	v32 := v0 + v31
+	v33 := p0[11]
+	v34 := int32(p4.Curl.Y)
+	v35 := int64(v33) * int64(v34)
+	v36 := p0[10]
+	v37 := int32(p4.Curl.Z)
+	v38 := int64(v36) * int64(v37)
+	v39 := v35 - v38
+	fixed.Narrow[int32]((v39 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v40 := int32((v39 + 1<<29) >> 30)
+	v41 := p0[9]
+	v42 := int64(v41) * int64(v37)
+	v43 := int32(p4.Curl.X)
+	v44 := int64(v33) * int64(v43)
+	v45 := v42 - v44
+	fixed.Narrow[int32]((v45 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v46 := int32((v45 + 1<<29) >> 30)
+	v47 := int64(v36) * int64(v43)
+	v48 := int64(v41) * int64(v34)
+	v49 := v47 - v48
+	fixed.Narrow[int32]((v49 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v50 := int32((v49 + 1<<29) >> 30)
+	v51 := int64(v34) * int64(v50)
+	v52 := int64(v37) * int64(v46)
+	v53 := v51 - v52
+	fixed.Narrow[int32]((v53 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v54 := int32((v53 + 1<<29) >> 30)
+	fixed.Narrow[int32](int64(v41) + int64(v54)) // eachAxis < (*pivot).build < (*pivot).relax
+	v55 := v41 + v54
+	v56 := int64(v37) * int64(v40)
+	v57 := int64(v43) * int64(v50)
+	v58 := v56 - v57
+	fixed.Narrow[int32]((v58 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v59 := int32((v58 + 1<<29) >> 30)
+	fixed.Narrow[int32](int64(v36) + int64(v59)) // eachAxis < (*pivot).build < (*pivot).relax
+	v60 := v36 + v59
+	v61 := int64(v43) * int64(v46)
+	v62 := int64(v34) * int64(v40)
+	v63 := v61 - v62
+	fixed.Narrow[int32]((v63 + 1<<29) >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v64 := int32((v63 + 1<<29) >> 30)
+	fixed.Narrow[int32](int64(v33) + int64(v64)) // eachAxis < (*pivot).build < (*pivot).relax
+	v65 := v33 + v64
+	v66 := int64(p3.Centre.X)
+	v67 := v66 << 14
+	v68 := int32(p3.Axes.X.X)
+	v69 := int64(v22) * int64(v68)
+	v70 := int32(p3.Axes.Y.X)
+	v71 := int64(v27) * int64(v70)
+	v72 := v69 + v71
+	v73 := int32(p3.Axes.Z.X)
+	v74 := int64(v32) * int64(v73)
+	v75 := v72 + v74
+	v76 := v67 + v75
+	v77 := p0[3]
+	v78 := int64(v77) * int64(v73)
+	v79 := p0[6]
+	v80 := int64(v79) * int64(v70)
+	v81 := v78 - v80
+	fixed.Narrow[int32](v81 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v82 := int32(v81 >> 30)
+	v83 := p0[4]
+	v84 := int64(v83) * int64(v68)
+	v85 := p0[7]
+	v86 := int64(v85) * int64(v73)
+	v87 := v84 - v86
+	fixed.Narrow[int32](v87 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v88 := int32(v87 >> 30)
+	v89 := p0[5]
+	v90 := int64(v89) * int64(v70)
+	v91 := p0[8]
+	v92 := int64(v91) * int64(v68)
+	v93 := v90 - v92
+	fixed.Narrow[int32](v93 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v94 := int32(v93 >> 30)
+	v95 := int64(p4.Centre.X)
+	v96 := v95 << 14
+	v97 := int32(p4.Axes.X.X)
+	v98 := int64(v55) * int64(v97)
+	v99 := int32(p4.Axes.Y.X)
+	v100 := int64(v60) * int64(v99)
 	v101 := v98 + v100
-	v102 := v93 + v101
-	v103 := int64(v14) * int64(v99)
-	v104 := int64(v16) * int64(v96)
-	v105 := v103 - v104
-	fixed.Narrow[int32](v105 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
-	v106 := int32(v105 >> 30)
-	v107 := int64(v20) * int64(v94)
-	v108 := int64(v22) * int64(v99)
-	v109 := v107 - v108
-	fixed.Narrow[int32](v109 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
-	v110 := int32(v109 >> 30)
-	v111 := int64(v26) * int64(v96)
-	v112 := int64(v28) * int64(v94)
-	v113 := v111 - v112
-	fixed.Narrow[int32](v113 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
-	v114 := int32(v113 >> 30)
-	v115 := int64(p4.Centre.Y)
-	v116 := v115 << 14
-	v117 := int32(p4.Axes.X.Y)
-	v118 := int64(v34) * int64(v117)
-	v119 := int32(p4.Axes.Y.Y)
-	v120 := int64(v37) * int64(v119)
-	v121 := v118 + v120
-	v122 := int32(p4.Axes.Z.Y)
-	v123 := int64(v41) * int64(v122)
-	v124 := v121 + v123
-	v125 := v116 + v124
-	v126 := int64(v46) * int64(v122)
-	v127 := int64(v48) * int64(v119)
-	v128 := v126 - v127
-	fixed.Narrow[int32](v128 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
-	v129 := int32(v128 >> 30)
-	v130 := int64(v52) * int64(v117)
-	v131 := int64(v54) * int64(v122)
-	v132 := v130 - v131
-	fixed.Narrow[int32](v132 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
-	v133 := int32(v132 >> 30)
-	v134 := int64(v58) * int64(v119)
-	v135 := int64(v60) * int64(v117)
-	v136 := v134 - v135
-	fixed.Narrow[int32](v136 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
-	v137 := int32(v136 >> 30)
-	v138 := p0[35]
-	p0[35] = v106
-	v139 := p0[36]
-	p0[36] = v110
-	v140 := p0[37]
-	p0[37] = v114
-	v141 := p0[38]
-	p0[38] = v129
-	v142 := p0[39]
-	p0[39] = v133
-	v143 := p0[40]
-	p0[40] = v137
-	v144 := v125 - v102
-	v145 := v144 + v71
-	fixed.Narrow[int32](v145 >> 32) // saturated < (*pivot).build < (*pivot).relax
-	v146 := int32(v145 >> 32)
-	v147 := max(v146, v74)
-	v148 := min(v147, v76)
-	fixed.Narrow[int32](max(int64(v148), -int64(v148))) // saturated < (*pivot).build < (*pivot).relax
-	v149 := max(v148, -v148)
-	v150 := v149 > v79
-	fixed.Narrow[int32](int64(v148) << 6) // saturated < (*pivot).build < (*pivot).relax
-	v151 := v148 << 6
-	v152 := int32(v145 >> 26)
-	v153 := v152
-	if v150 {
-		v153 = v151
+	v102 := int32(p4.Axes.Z.X)
+	v103 := int64(v65) * int64(v102)
+	v104 := v101 + v103
+	v105 := v96 + v104
+	v106 := p0[12]
+	v107 := int64(v106) * int64(v102)
+	v108 := p0[15]
+	v109 := int64(v108) * int64(v99)
+	v110 := v107 - v109
+	fixed.Narrow[int32](v110 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v111 := int32(v110 >> 30)
+	v112 := p0[13]
+	v113 := int64(v112) * int64(v97)
+	v114 := p0[16]
+	v115 := int64(v114) * int64(v102)
+	v116 := v113 - v115
+	fixed.Narrow[int32](v116 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v117 := int32(v116 >> 30)
+	v118 := p0[14]
+	v119 := int64(v118) * int64(v99)
+	v120 := p0[17]
+	v121 := int64(v120) * int64(v97)
+	v122 := v119 - v121
+	fixed.Narrow[int32](v122 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v123 := int32(v122 >> 30)
+	v124 := p0[29]
+	p0[29] = v82
+	v125 := p0[30]
+	p0[30] = v88
+	v126 := p0[31]
+	p0[31] = v94
+	v127 := p0[32]
+	p0[32] = v111
+	v128 := p0[33]
+	p0[33] = v117
+	v129 := p0[34]
+	p0[34] = v123
+	v130 := v105 - v76
+	v131 := int64(33554432)
+	v132 := v130 + v131
+	fixed.Narrow[int32](v132 >> 32) // saturated < (*pivot).build < (*pivot).relax
+	v133 := int32(v132 >> 32)
+	v134 := int32(-8388608)
+	v135 := max(v133, v134)
+	v136 := int32(8388608)
+	v137 := min(v135, v136)
+	fixed.Narrow[int32](max(int64(v137), -int64(v137))) // saturated < (*pivot).build < (*pivot).relax
+	v138 := max(v137, -v137)
+	v139 := int32(8388607)
+	v140 := v138 > v139
+	fixed.Narrow[int32](int64(v137) << 6) // saturated < (*pivot).build < (*pivot).relax
+	v141 := v137 << 6
+	v142 := int32(v132 >> 26)
+	v143 := v142
+	if v140 {
+		v143 = v141
 	}
-	v154 := max(v86, v153)
-	v155 := min(v85, v154)
-	v156 := int64(v89) * int64(v155)
-	fixed.Narrow[int32]((v156 + 1<<15) >> 16) // (*pivot).build < (*pivot).relax
-	v157 := int32((v156 + 1<<15) >> 16)
-	p0[21] = v157
-	v158 := int64(p3.Centre.Z)
-	v159 := v158 << 14
-	v160 := int32(p3.Axes.X.Z)
-	v161 := int64(v2) * int64(v160)
-	v162 := int32(p3.Axes.Y.Z)
-	v163 := int64(v5) * int64(v162)
-	v164 := v161 + v163
-	v165 := int32(p3.Axes.Z.Z)
-	v166 := int64(v9) * int64(v165)
-	v167 := v164 + v166
-	v168 := v159 + v167
-	v169 := int64(v14) * int64(v165)
-	v170 := int64(v16) * int64(v162)
-	v171 := v169 - v170
-	fixed.Narrow[int32](v171 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
-	v172 := int32(v171 >> 30)
-	v173 := int64(v20) * int64(v160)
-	v174 := int64(v22) * int64(v165)
-	v175 := v173 - v174
-	fixed.Narrow[int32](v175 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
-	v176 := int32(v175 >> 30)
-	v177 := int64(v26) * int64(v162)
-	v178 := int64(v28) * int64(v160)
-	v179 := v177 - v178
-	fixed.Narrow[int32](v179 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
-	v180 := int32(v179 >> 30)
-	v181 := int64(p4.Centre.Z)
-	v182 := v181 << 14
-	v183 := int32(p4.Axes.X.Z)
-	v184 := int64(v34) * int64(v183)
-	v185 := int32(p4.Axes.Y.Z)
-	v186 := int64(v37) * int64(v185)
-	v187 := v184 + v186
-	v188 := int32(p4.Axes.Z.Z)
-	v189 := int64(v41) * int64(v188)
-	v190 := v187 + v189
-	v191 := v182 + v190
-	v192 := int64(v46) * int64(v188)
-	v193 := int64(v48) * int64(v185)
-	v194 := v192 - v193
-	fixed.Narrow[int32](v194 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
-	v195 := int32(v194 >> 30)
-	v196 := int64(v52) * int64(v183)
-	v197 := int64(v54) * int64(v188)
-	v198 := v196 - v197
-	fixed.Narrow[int32](v198 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
-	v199 := int32(v198 >> 30)
-	v200 := int64(v58) * int64(v185)
-	v201 := int64(v60) * int64(v183)
-	v202 := v200 - v201
-	fixed.Narrow[int32](v202 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
-	v203 := int32(v202 >> 30)
-	v204 := p0[41]
-	p0[41] = v172
-	v205 := p0[42]
-	p0[42] = v176
-	v206 := p0[43]
-	p0[43] = v180
-	v207 := p0[44]
-	p0[44] = v195
-	v208 := p0[45]
-	p0[45] = v199
-	v209 := p0[46]
-	p0[46] = v203
-	v210 := v191 - v168
-	v211 := v210 + v71
-	fixed.Narrow[int32](v211 >> 32) // saturated < (*pivot).build < (*pivot).relax
-	v212 := int32(v211 >> 32)
-	v213 := max(v212, v74)
-	v214 := min(v213, v76)
-	fixed.Narrow[int32](max(int64(v214), -int64(v214))) // saturated < (*pivot).build < (*pivot).relax
-	v215 := max(v214, -v214)
-	v216 := v215 > v79
-	fixed.Narrow[int32](int64(v214) << 6) // saturated < (*pivot).build < (*pivot).relax
-	v217 := v214 << 6
-	v218 := int32(v211 >> 26)
-	v219 := v218
-	if v216 {
-		v219 = v217
+	v144 := int32(0)
+	v145 := p5.MaxJointGap
+	fixed.Narrow[int32](int64(v144) - int64(v145)) // (*pivot).build < (*pivot).relax
+	v146 := v144 - v145
+	v147 := max(v143, v146)
+	v148 := min(v145, v147)
+	v149 := p5.JointRate
+	v150 := int64(v148) * int64(v149)
+	fixed.Narrow[int32]((v150 + 1<<15) >> 16) // (*pivot).build < (*pivot).relax
+	v151 := int32((v150 + 1<<15) >> 16)
+	p0[20] = v151
+	v152 := int64(p3.Centre.Y)
+	v153 := v152 << 14
+	v154 := int32(p3.Axes.X.Y)
+	v155 := int64(v22) * int64(v154)
+	v156 := int32(p3.Axes.Y.Y)
+	v157 := int64(v27) * int64(v156)
+	v158 := v155 + v157
+	v159 := int32(p3.Axes.Z.Y)
+	v160 := int64(v32) * int64(v159)
+	v161 := v158 + v160
+	v162 := v153 + v161
+	v163 := int64(v77) * int64(v159)
+	v164 := int64(v79) * int64(v156)
+	v165 := v163 - v164
+	fixed.Narrow[int32](v165 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v166 := int32(v165 >> 30)
+	v167 := int64(v83) * int64(v154)
+	v168 := int64(v85) * int64(v159)
+	v169 := v167 - v168
+	fixed.Narrow[int32](v169 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v170 := int32(v169 >> 30)
+	v171 := int64(v89) * int64(v156)
+	v172 := int64(v91) * int64(v154)
+	v173 := v171 - v172
+	fixed.Narrow[int32](v173 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v174 := int32(v173 >> 30)
+	v175 := int64(p4.Centre.Y)
+	v176 := v175 << 14
+	v177 := int32(p4.Axes.X.Y)
+	v178 := int64(v55) * int64(v177)
+	v179 := int32(p4.Axes.Y.Y)
+	v180 := int64(v60) * int64(v179)
+	v181 := v178 + v180
+	v182 := int32(p4.Axes.Z.Y)
+	v183 := int64(v65) * int64(v182)
+	v184 := v181 + v183
+	v185 := v176 + v184
+	v186 := int64(v106) * int64(v182)
+	v187 := int64(v108) * int64(v179)
+	v188 := v186 - v187
+	fixed.Narrow[int32](v188 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v189 := int32(v188 >> 30)
+	v190 := int64(v112) * int64(v177)
+	v191 := int64(v114) * int64(v182)
+	v192 := v190 - v191
+	fixed.Narrow[int32](v192 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v193 := int32(v192 >> 30)
+	v194 := int64(v118) * int64(v179)
+	v195 := int64(v120) * int64(v177)
+	v196 := v194 - v195
+	fixed.Narrow[int32](v196 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v197 := int32(v196 >> 30)
+	v198 := p0[35]
+	p0[35] = v166
+	v199 := p0[36]
+	p0[36] = v170
+	v200 := p0[37]
+	p0[37] = v174
+	v201 := p0[38]
+	p0[38] = v189
+	v202 := p0[39]
+	p0[39] = v193
+	v203 := p0[40]
+	p0[40] = v197
+	v204 := v185 - v162
+	v205 := v204 + v131
+	fixed.Narrow[int32](v205 >> 32) // saturated < (*pivot).build < (*pivot).relax
+	v206 := int32(v205 >> 32)
+	v207 := max(v206, v134)
+	v208 := min(v207, v136)
+	fixed.Narrow[int32](max(int64(v208), -int64(v208))) // saturated < (*pivot).build < (*pivot).relax
+	v209 := max(v208, -v208)
+	v210 := v209 > v139
+	fixed.Narrow[int32](int64(v208) << 6) // saturated < (*pivot).build < (*pivot).relax
+	v211 := v208 << 6
+	v212 := int32(v205 >> 26)
+	v213 := v212
+	if v210 {
+		v213 = v211
 	}
-	v220 := max(v86, v219)
-	v221 := min(v85, v220)
-	v222 := int64(v89) * int64(v221)
-	fixed.Narrow[int32]((v222 + 1<<15) >> 16) // (*pivot).build < (*pivot).relax
-	v223 := int32((v222 + 1<<15) >> 16)
-	p0[22] = v223
-	v224 := int64(v19) * int64(v19)
-	v225 := int64(v25) * int64(v25)
-	v226 := v224 + v225
-	v227 := int64(v31) * int64(v31)
-	v228 := v226 + v227
-	fixed.Narrow[int32](v228 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v229 := int32(v228 >> 30)
-	v230 := p0[18]
-	v231 := int64(v230) * int64(v229)
-	v232 := int64(v51) * int64(v51)
-	v233 := int64(v57) * int64(v57)
-	v234 := v232 + v233
-	v235 := int64(v63) * int64(v63)
-	v236 := v234 + v235
-	fixed.Narrow[int32](v236 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v237 := int32(v236 >> 30)
-	v238 := p0[19]
-	v239 := int64(v238) * int64(v237)
-	v240 := v231 + v239
-	fixed.Narrow[int32](v240 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v241 := int32(v240 >> 30)
-	v242 := int32(262144)
-	fixed.Narrow[int32](int64(v241) + int64(v242)) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v243 := v241 + v242
-	v244 := max(v243, v242)
-	laneWithin(v244, 1<<31-1) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v245 := int32(bits.Len32(uint32(v244)))
-	v246 := int32(30)
-	fixed.Narrow[int32](int64(v246) - int64(v245)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v247 := v246 - v245
-	laneWithin(v247, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v248 := v244 << uint32(v247)
-	v249 := int32(1010580540)
-	v250 := int64(v248) * int64(v249)
-	fixed.Narrow[int32](v250 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v251 := int32(v250 >> 30)
-	v252 := int32(1515870810)
-	fixed.Narrow[int32](int64(v252) - int64(v251)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v253 := v252 - v251
-	v254 := int64(v248) * int64(v253)
-	fixed.Narrow[int32](v254 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v214 := max(v146, v213)
+	v215 := min(v145, v214)
+	v216 := int64(v149) * int64(v215)
+	fixed.Narrow[int32]((v216 + 1<<15) >> 16) // (*pivot).build < (*pivot).relax
+	v217 := int32((v216 + 1<<15) >> 16)
+	p0[21] = v217
+	v218 := int64(p3.Centre.Z)
+	v219 := v218 << 14
+	v220 := int32(p3.Axes.X.Z)
+	v221 := int64(v22) * int64(v220)
+	v222 := int32(p3.Axes.Y.Z)
+	v223 := int64(v27) * int64(v222)
+	v224 := v221 + v223
+	v225 := int32(p3.Axes.Z.Z)
+	v226 := int64(v32) * int64(v225)
+	v227 := v224 + v226
+	v228 := v219 + v227
+	v229 := int64(v77) * int64(v225)
+	v230 := int64(v79) * int64(v222)
+	v231 := v229 - v230
+	fixed.Narrow[int32](v231 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v232 := int32(v231 >> 30)
+	v233 := int64(v83) * int64(v220)
+	v234 := int64(v85) * int64(v225)
+	v235 := v233 - v234
+	fixed.Narrow[int32](v235 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v236 := int32(v235 >> 30)
+	v237 := int64(v89) * int64(v222)
+	v238 := int64(v91) * int64(v220)
+	v239 := v237 - v238
+	fixed.Narrow[int32](v239 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v240 := int32(v239 >> 30)
+	v241 := int64(p4.Centre.Z)
+	v242 := v241 << 14
+	v243 := int32(p4.Axes.X.Z)
+	v244 := int64(v55) * int64(v243)
+	v245 := int32(p4.Axes.Y.Z)
+	v246 := int64(v60) * int64(v245)
+	v247 := v244 + v246
+	v248 := int32(p4.Axes.Z.Z)
+	v249 := int64(v65) * int64(v248)
+	v250 := v247 + v249
+	v251 := v242 + v250
+	v252 := int64(v106) * int64(v248)
+	v253 := int64(v108) * int64(v245)
+	v254 := v252 - v253
+	fixed.Narrow[int32](v254 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
 	v255 := int32(v254 >> 30)
-	v256 := int32(1073741824)
-	fixed.Narrow[int32](int64(v256) - int64(v255)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v257 := v256 - v255
-	v258 := int64(v253) * int64(v257)
-	fixed.Narrow[int32](v258 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v259 := int32(v258 >> 29)
-	v260 := int64(v248) * int64(v259)
-	fixed.Narrow[int32](v260 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v261 := int32(v260 >> 30)
-	fixed.Narrow[int32](int64(v256) - int64(v261)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v262 := v256 - v261
-	v263 := int64(v259) * int64(v262)
-	fixed.Narrow[int32](v263 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v264 := int32(v263 >> 29)
-	v265 := int32(-18)
-	fixed.Narrow[int32](int64(v245) + int64(v265)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v266 := v245 + v265
-	laneWithin(v266, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v267 := int32(uint32(v264) >> uint32(v266))
-	v268 := int64(v19) * int64(v106)
-	v269 := int64(v25) * int64(v110)
-	v270 := v268 + v269
-	v271 := int64(v31) * int64(v114)
-	v272 := v270 + v271
-	fixed.Narrow[int32](v272 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v273 := int32(v272 >> 30)
-	v274 := int64(v230) * int64(v273)
-	v275 := int64(v51) * int64(v129)
-	v276 := int64(v57) * int64(v133)
-	v277 := v275 + v276
-	v278 := int64(v63) * int64(v137)
-	v279 := v277 + v278
-	fixed.Narrow[int32](v279 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v280 := int32(v279 >> 30)
-	v281 := int64(v238) * int64(v280)
-	v282 := v274 + v281
-	fixed.Narrow[int32](v282 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v283 := int32(v282 >> 30)
-	v284 := int64(v267) * int64(v283)
-	fixed.Narrow[int32](v284 >> 23) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v285 := int32(v284 >> 23)
-	v286 := int64(v19) * int64(v172)
-	v287 := int64(v25) * int64(v176)
+	v256 := int64(v112) * int64(v243)
+	v257 := int64(v114) * int64(v248)
+	v258 := v256 - v257
+	fixed.Narrow[int32](v258 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v259 := int32(v258 >> 30)
+	v260 := int64(v118) * int64(v245)
+	v261 := int64(v120) * int64(v243)
+	v262 := v260 - v261
+	fixed.Narrow[int32](v262 >> 30) // eachAxis < (*pivot).build < (*pivot).relax
+	v263 := int32(v262 >> 30)
+	v264 := p0[41]
+	p0[41] = v232
+	v265 := p0[42]
+	p0[42] = v236
+	v266 := p0[43]
+	p0[43] = v240
+	v267 := p0[44]
+	p0[44] = v255
+	v268 := p0[45]
+	p0[45] = v259
+	v269 := p0[46]
+	p0[46] = v263
+	v270 := v251 - v228
+	v271 := v270 + v131
+	fixed.Narrow[int32](v271 >> 32) // saturated < (*pivot).build < (*pivot).relax
+	v272 := int32(v271 >> 32)
+	v273 := max(v272, v134)
+	v274 := min(v273, v136)
+	fixed.Narrow[int32](max(int64(v274), -int64(v274))) // saturated < (*pivot).build < (*pivot).relax
+	v275 := max(v274, -v274)
+	v276 := v275 > v139
+	fixed.Narrow[int32](int64(v274) << 6) // saturated < (*pivot).build < (*pivot).relax
+	v277 := v274 << 6
+	v278 := int32(v271 >> 26)
+	v279 := v278
+	if v276 {
+		v279 = v277
+	}
+	v280 := max(v146, v279)
+	v281 := min(v145, v280)
+	v282 := int64(v149) * int64(v281)
+	fixed.Narrow[int32]((v282 + 1<<15) >> 16) // (*pivot).build < (*pivot).relax
+	v283 := int32((v282 + 1<<15) >> 16)
+	p0[22] = v283
+	v284 := int64(v82) * int64(v82)
+	v285 := int64(v88) * int64(v88)
+	v286 := v284 + v285
+	v287 := int64(v94) * int64(v94)
 	v288 := v286 + v287
-	v289 := int64(v31) * int64(v180)
-	v290 := v288 + v289
-	fixed.Narrow[int32](v290 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v291 := int32(v290 >> 30)
-	v292 := int64(v230) * int64(v291)
-	v293 := int64(v51) * int64(v195)
-	v294 := int64(v57) * int64(v199)
-	v295 := v293 + v294
-	v296 := int64(v63) * int64(v203)
-	v297 := v295 + v296
-	fixed.Narrow[int32](v297 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v298 := int32(v297 >> 30)
-	v299 := int64(v238) * int64(v298)
-	v300 := v292 + v299
+	fixed.Narrow[int32](v288 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v289 := int32(v288 >> 30)
+	v290 := p0[18]
+	v291 := int64(v290) * int64(v289)
+	v292 := int64(v111) * int64(v111)
+	v293 := int64(v117) * int64(v117)
+	v294 := v292 + v293
+	v295 := int64(v123) * int64(v123)
+	v296 := v294 + v295
+	fixed.Narrow[int32](v296 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v297 := int32(v296 >> 30)
+	v298 := p0[19]
+	v299 := int64(v298) * int64(v297)
+	v300 := v291 + v299
 	fixed.Narrow[int32](v300 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
 	v301 := int32(v300 >> 30)
-	v302 := int64(v267) * int64(v301)
-	fixed.Narrow[int32](v302 >> 23) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v303 := int32(v302 >> 23)
-	v304 := int64(v106) * int64(v106)
-	v305 := int64(v110) * int64(v110)
-	v306 := v304 + v305
-	v307 := int64(v114) * int64(v114)
-	v308 := v306 + v307
-	fixed.Narrow[int32](v308 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v309 := int32(v308 >> 30)
-	v310 := int64(v230) * int64(v309)
-	v311 := int64(v129) * int64(v129)
-	v312 := int64(v133) * int64(v133)
-	v313 := v311 + v312
-	v314 := int64(v137) * int64(v137)
-	v315 := v313 + v314
-	fixed.Narrow[int32](v315 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v316 := int32(v315 >> 30)
-	v317 := int64(v238) * int64(v316)
-	v318 := v310 + v317
-	fixed.Narrow[int32](v318 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v319 := int32(v318 >> 30)
-	v320 := int64(v283) * int64(v285)
-	fixed.Narrow[int32](v320 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v321 := int32(v320 >> 24)
-	fixed.Narrow[int32](int64(v319) - int64(v321)) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v322 := v319 - v321
-	fixed.Narrow[int32](int64(v322) + int64(v242)) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v323 := v322 + v242
-	v324 := max(v323, v242)
-	laneWithin(v324, 1<<31-1) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v325 := int32(bits.Len32(uint32(v324)))
-	fixed.Narrow[int32](int64(v246) - int64(v325)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v326 := v246 - v325
+	v302 := int32(262144)
+	fixed.Narrow[int32](int64(v301) + int64(v302)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v303 := v301 + v302
+	v304 := max(v303, v302)
+	laneWithin(v304, 1<<31-1) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v305 := int32(bits.Len32(uint32(v304)))
+	v306 := int32(30)
+	fixed.Narrow[int32](int64(v306) - int64(v305)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v307 := v306 - v305
+	laneWithin(v307, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v308 := v304 << uint32(v307)
+	v309 := int32(1010580540)
+	v310 := int64(v308) * int64(v309)
+	fixed.Narrow[int32](v310 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v311 := int32(v310 >> 30)
+	v312 := int32(1515870810)
+	fixed.Narrow[int32](int64(v312) - int64(v311)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v313 := v312 - v311
+	v314 := int64(v308) * int64(v313)
+	fixed.Narrow[int32](v314 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v315 := int32(v314 >> 30)
+	v316 := int32(1073741824)
+	fixed.Narrow[int32](int64(v316) - int64(v315)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v317 := v316 - v315
+	v318 := int64(v313) * int64(v317)
+	fixed.Narrow[int32](v318 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v319 := int32(v318 >> 29)
+	v320 := int64(v308) * int64(v319)
+	fixed.Narrow[int32](v320 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v321 := int32(v320 >> 30)
+	fixed.Narrow[int32](int64(v316) - int64(v321)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v322 := v316 - v321
+	v323 := int64(v319) * int64(v322)
+	fixed.Narrow[int32](v323 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v324 := int32(v323 >> 29)
+	v325 := int32(-18)
+	fixed.Narrow[int32](int64(v305) + int64(v325)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v326 := v305 + v325
 	laneWithin(v326, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v327 := v324 << uint32(v326)
-	v328 := int64(v327) * int64(v249)
-	fixed.Narrow[int32](v328 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v329 := int32(v328 >> 30)
-	fixed.Narrow[int32](int64(v252) - int64(v329)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v330 := v252 - v329
-	v331 := int64(v327) * int64(v330)
-	fixed.Narrow[int32](v331 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v332 := int32(v331 >> 30)
-	fixed.Narrow[int32](int64(v256) - int64(v332)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v333 := v256 - v332
-	v334 := int64(v330) * int64(v333)
-	fixed.Narrow[int32](v334 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v335 := int32(v334 >> 29)
-	v336 := int64(v327) * int64(v335)
-	fixed.Narrow[int32](v336 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v337 := int32(v336 >> 30)
-	fixed.Narrow[int32](int64(v256) - int64(v337)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v338 := v256 - v337
-	v339 := int64(v335) * int64(v338)
-	fixed.Narrow[int32](v339 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v340 := int32(v339 >> 29)
-	fixed.Narrow[int32](int64(v325) + int64(v265)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v341 := v325 + v265
-	laneWithin(v341, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v342 := int32(uint32(v340) >> uint32(v341))
-	v343 := int64(v106) * int64(v172)
-	v344 := int64(v110) * int64(v176)
-	v345 := v343 + v344
-	v346 := int64(v114) * int64(v180)
-	v347 := v345 + v346
-	fixed.Narrow[int32](v347 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v348 := int32(v347 >> 30)
-	v349 := int64(v230) * int64(v348)
-	v350 := int64(v129) * int64(v195)
-	v351 := int64(v133) * int64(v199)
-	v352 := v350 + v351
-	v353 := int64(v137) * int64(v203)
-	v354 := v352 + v353
-	fixed.Narrow[int32](v354 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v355 := int32(v354 >> 30)
-	v356 := int64(v238) * int64(v355)
-	v357 := v349 + v356
+	v327 := int32(uint32(v324) >> uint32(v326))
+	v328 := int64(v82) * int64(v166)
+	v329 := int64(v88) * int64(v170)
+	v330 := v328 + v329
+	v331 := int64(v94) * int64(v174)
+	v332 := v330 + v331
+	fixed.Narrow[int32](v332 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v333 := int32(v332 >> 30)
+	v334 := int64(v290) * int64(v333)
+	v335 := int64(v111) * int64(v189)
+	v336 := int64(v117) * int64(v193)
+	v337 := v335 + v336
+	v338 := int64(v123) * int64(v197)
+	v339 := v337 + v338
+	fixed.Narrow[int32](v339 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v340 := int32(v339 >> 30)
+	v341 := int64(v298) * int64(v340)
+	v342 := v334 + v341
+	fixed.Narrow[int32](v342 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v343 := int32(v342 >> 30)
+	v344 := int64(v327) * int64(v343)
+	fixed.Narrow[int32](v344 >> 23) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v345 := int32(v344 >> 23)
+	v346 := int64(v82) * int64(v232)
+	v347 := int64(v88) * int64(v236)
+	v348 := v346 + v347
+	v349 := int64(v94) * int64(v240)
+	v350 := v348 + v349
+	fixed.Narrow[int32](v350 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v351 := int32(v350 >> 30)
+	v352 := int64(v290) * int64(v351)
+	v353 := int64(v111) * int64(v255)
+	v354 := int64(v117) * int64(v259)
+	v355 := v353 + v354
+	v356 := int64(v123) * int64(v263)
+	v357 := v355 + v356
 	fixed.Narrow[int32](v357 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
 	v358 := int32(v357 >> 30)
-	v359 := int64(v283) * int64(v303)
-	fixed.Narrow[int32](v359 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v360 := int32(v359 >> 24)
-	fixed.Narrow[int32](int64(v358) - int64(v360)) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v361 := v358 - v360
-	v362 := int64(v342) * int64(v361)
+	v359 := int64(v298) * int64(v358)
+	v360 := v352 + v359
+	fixed.Narrow[int32](v360 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v361 := int32(v360 >> 30)
+	v362 := int64(v327) * int64(v361)
 	fixed.Narrow[int32](v362 >> 23) // (*pivot).invert < (*pivot).build < (*pivot).relax
 	v363 := int32(v362 >> 23)
-	v364 := int64(v172) * int64(v172)
-	v365 := int64(v176) * int64(v176)
+	v364 := int64(v166) * int64(v166)
+	v365 := int64(v170) * int64(v170)
 	v366 := v364 + v365
-	v367 := int64(v180) * int64(v180)
+	v367 := int64(v174) * int64(v174)
 	v368 := v366 + v367
 	fixed.Narrow[int32](v368 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
 	v369 := int32(v368 >> 30)
-	v370 := int64(v230) * int64(v369)
-	v371 := int64(v195) * int64(v195)
-	v372 := int64(v199) * int64(v199)
+	v370 := int64(v290) * int64(v369)
+	v371 := int64(v189) * int64(v189)
+	v372 := int64(v193) * int64(v193)
 	v373 := v371 + v372
-	v374 := int64(v203) * int64(v203)
+	v374 := int64(v197) * int64(v197)
 	v375 := v373 + v374
 	fixed.Narrow[int32](v375 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
 	v376 := int32(v375 >> 30)
-	v377 := int64(v238) * int64(v376)
+	v377 := int64(v298) * int64(v376)
 	v378 := v370 + v377
 	fixed.Narrow[int32](v378 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
 	v379 := int32(v378 >> 30)
-	v380 := int64(v301) * int64(v303)
+	v380 := int64(v343) * int64(v345)
 	fixed.Narrow[int32](v380 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
 	v381 := int32(v380 >> 24)
 	fixed.Narrow[int32](int64(v379) - int64(v381)) // (*pivot).invert < (*pivot).build < (*pivot).relax
 	v382 := v379 - v381
-	v383 := int64(v361) * int64(v363)
-	fixed.Narrow[int32](v383 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v384 := int32(v383 >> 24)
-	fixed.Narrow[int32](int64(v382) - int64(v384)) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v385 := v382 - v384
-	fixed.Narrow[int32](int64(v385) + int64(v242)) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v386 := v385 + v242
-	v387 := max(v386, v242)
-	laneWithin(v387, 1<<31-1) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v388 := int32(bits.Len32(uint32(v387)))
-	fixed.Narrow[int32](int64(v246) - int64(v388)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v389 := v246 - v388
-	laneWithin(v389, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v390 := v387 << uint32(v389)
-	v391 := int64(v390) * int64(v249)
+	fixed.Narrow[int32](int64(v382) + int64(v302)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v383 := v382 + v302
+	v384 := max(v383, v302)
+	laneWithin(v384, 1<<31-1) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v385 := int32(bits.Len32(uint32(v384)))
+	fixed.Narrow[int32](int64(v306) - int64(v385)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v386 := v306 - v385
+	laneWithin(v386, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v387 := v384 << uint32(v386)
+	v388 := int64(v387) * int64(v309)
+	fixed.Narrow[int32](v388 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v389 := int32(v388 >> 30)
+	fixed.Narrow[int32](int64(v312) - int64(v389)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v390 := v312 - v389
+	v391 := int64(v387) * int64(v390)
 	fixed.Narrow[int32](v391 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
 	v392 := int32(v391 >> 30)
-	fixed.Narrow[int32](int64(v252) - int64(v392)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v393 := v252 - v392
+	fixed.Narrow[int32](int64(v316) - int64(v392)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v393 := v316 - v392
 	v394 := int64(v390) * int64(v393)
-	fixed.Narrow[int32](v394 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v395 := int32(v394 >> 30)
-	fixed.Narrow[int32](int64(v256) - int64(v395)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v396 := v256 - v395
-	v397 := int64(v393) * int64(v396)
-	fixed.Narrow[int32](v397 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v398 := int32(v397 >> 29)
-	v399 := int64(v390) * int64(v398)
-	fixed.Narrow[int32](v399 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v400 := int32(v399 >> 30)
-	fixed.Narrow[int32](int64(v256) - int64(v400)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v401 := v256 - v400
-	v402 := int64(v398) * int64(v401)
-	fixed.Narrow[int32](v402 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v403 := int32(v402 >> 29)
-	fixed.Narrow[int32](int64(v388) + int64(v265)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v404 := v388 + v265
-	laneWithin(v404, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
-	v405 := int32(uint32(v403) >> uint32(v404))
-	fixed.Narrow[int32](int64(v84) - int64(v285)) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v406 := v84 - v285
-	v407 := int64(v285) * int64(v363)
-	fixed.Narrow[int32](v407 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v408 := int32(v407 >> 24)
-	fixed.Narrow[int32](int64(v408) - int64(v303)) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v409 := v408 - v303
-	fixed.Narrow[int32](int64(v84) - int64(v363)) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v410 := v84 - v363
-	v411 := int64(v342) * int64(v406)
-	fixed.Narrow[int32](v411 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v412 := int32(v411 >> 24)
-	v413 := int64(v405) * int64(v409)
-	fixed.Narrow[int32](v413 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v414 := int32(v413 >> 24)
-	v415 := int64(v405) * int64(v410)
-	fixed.Narrow[int32](v415 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v416 := int32(v415 >> 24)
-	v417 := int64(v406) * int64(v412)
-	fixed.Narrow[int32](v417 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v418 := int32(v417 >> 24)
-	fixed.Narrow[int32](int64(v267) + int64(v418)) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v419 := v267 + v418
-	v420 := int64(v409) * int64(v414)
-	fixed.Narrow[int32](v420 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v421 := int32(v420 >> 24)
-	fixed.Narrow[int32](int64(v419) + int64(v421)) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v422 := v419 + v421
-	v423 := int64(v410) * int64(v414)
-	fixed.Narrow[int32](v423 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v424 := int32(v423 >> 24)
-	fixed.Narrow[int32](int64(v412) + int64(v424)) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v425 := v412 + v424
-	v426 := int64(v410) * int64(v416)
-	fixed.Narrow[int32](v426 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v427 := int32(v426 >> 24)
-	fixed.Narrow[int32](int64(v342) + int64(v427)) // (*pivot).invert < (*pivot).build < (*pivot).relax
-	v428 := v342 + v427
-	p0[23] = v422
-	p0[24] = v425
-	p0[25] = v428
-	p0[26] = v414
-	p0[27] = v416
-	p0[28] = v405
-	fixed.Narrow[int32](int64(v19) - int64(v64)) // eachAxis < (*pivot).relax
-	v429 := v19 - v64
-	fixed.Narrow[int32](int64(v25) - int64(v65)) // eachAxis < (*pivot).relax
-	v430 := v25 - v65
-	fixed.Narrow[int32](int64(v31) - int64(v66)) // eachAxis < (*pivot).relax
-	v431 := v31 - v66
-	fixed.Narrow[int32](int64(v106) - int64(v138)) // eachAxis < (*pivot).relax
-	v432 := v106 - v138
-	fixed.Narrow[int32](int64(v110) - int64(v139)) // eachAxis < (*pivot).relax
-	v433 := v110 - v139
-	fixed.Narrow[int32](int64(v114) - int64(v140)) // eachAxis < (*pivot).relax
-	v434 := v114 - v140
-	fixed.Narrow[int32](int64(v172) - int64(v204)) // eachAxis < (*pivot).relax
-	v435 := v172 - v204
-	fixed.Narrow[int32](int64(v176) - int64(v205)) // eachAxis < (*pivot).relax
-	v436 := v176 - v205
-	fixed.Narrow[int32](int64(v180) - int64(v206)) // eachAxis < (*pivot).relax
-	v437 := v180 - v206
-	v438 := p0[48]
-	v439 := int64(v230) * int64(v438)
-	fixed.Narrow[int32]((v439 + 1<<29) >> 30) // moment < (*pivot).relax
-	v440 := int32((v439 + 1<<29) >> 30)
-	v441 := int64(v429) * int64(v440)
-	v442 := p0[49]
-	v443 := int64(v230) * int64(v442)
-	fixed.Narrow[int32]((v443 + 1<<29) >> 30) // moment < (*pivot).relax
-	v444 := int32((v443 + 1<<29) >> 30)
-	v445 := int64(v432) * int64(v444)
-	v446 := v441 + v445
-	v447 := p0[50]
-	v448 := int64(v230) * int64(v447)
-	fixed.Narrow[int32]((v448 + 1<<29) >> 30) // moment < (*pivot).relax
-	v449 := int32((v448 + 1<<29) >> 30)
-	v450 := int64(v435) * int64(v449)
-	v451 := v446 + v450
-	v452 := int32((v451 + 1<<23) >> 24)
-	v453 := int32(p1.Swing[0])
-	v454 := int32(-536870912)
-	v455 := max(v453, v454)
-	v456 := int32(536870912)
-	v457 := min(v455, v456)
-	v458 := max(v452, v454)
-	v459 := min(v458, v456)
-	fixed.Narrow[int32](int64(v457) + int64(v459)) // (*pivot).relax
-	v460 := v457 + v459
-	v461 := int32(p2.Swing[0])
-	p1.Swing[0] = fixed.Q(v460)
-	v462 := int64(v430) * int64(v440)
-	v463 := int64(v433) * int64(v444)
-	v464 := v462 + v463
-	v465 := int64(v436) * int64(v449)
-	v466 := v464 + v465
-	v467 := int32((v466 + 1<<23) >> 24)
-	v468 := int32(p1.Swing[1])
-	v469 := max(v468, v454)
-	v470 := min(v469, v456)
-	v471 := max(v467, v454)
-	v472 := min(v471, v456)
-	fixed.Narrow[int32](int64(v470) + int64(v472)) // (*pivot).relax
-	v473 := v470 + v472
-	v474 := int32(p2.Swing[1])
-	p1.Swing[1] = fixed.Q(v473)
-	v475 := int64(v431) * int64(v440)
-	v476 := int64(v434) * int64(v444)
-	v477 := v475 + v476
-	v478 := int64(v437) * int64(v449)
-	v479 := v477 + v478
-	v480 := int32((v479 + 1<<23) >> 24)
-	v481 := int32(p1.Swing[2])
-	v482 := max(v481, v454)
-	v483 := min(v482, v456)
-	v484 := max(v480, v454)
-	v485 := min(v484, v456)
-	fixed.Narrow[int32](int64(v483) + int64(v485)) // (*pivot).relax
-	v486 := v483 + v485
-	v487 := int32(p2.Swing[2])
-	p1.Swing[2] = fixed.Q(v486)
-	fixed.Narrow[int32](int64(v51) - int64(v67)) // eachAxis < (*pivot).relax
-	v488 := v51 - v67
-	fixed.Narrow[int32](int64(v57) - int64(v68)) // eachAxis < (*pivot).relax
-	v489 := v57 - v68
-	fixed.Narrow[int32](int64(v63) - int64(v69)) // eachAxis < (*pivot).relax
-	v490 := v63 - v69
-	fixed.Narrow[int32](int64(v129) - int64(v141)) // eachAxis < (*pivot).relax
-	v491 := v129 - v141
-	fixed.Narrow[int32](int64(v133) - int64(v142)) // eachAxis < (*pivot).relax
-	v492 := v133 - v142
-	fixed.Narrow[int32](int64(v137) - int64(v143)) // eachAxis < (*pivot).relax
-	v493 := v137 - v143
-	fixed.Narrow[int32](int64(v195) - int64(v207)) // eachAxis < (*pivot).relax
-	v494 := v195 - v207
-	fixed.Narrow[int32](int64(v199) - int64(v208)) // eachAxis < (*pivot).relax
-	v495 := v199 - v208
-	fixed.Narrow[int32](int64(v203) - int64(v209)) // eachAxis < (*pivot).relax
-	v496 := v203 - v209
-	v497 := int64(v238) * int64(v438)
-	fixed.Narrow[int32]((v497 + 1<<29) >> 30) // moment < (*pivot).relax
-	v498 := int32((v497 + 1<<29) >> 30)
-	v499 := int64(v488) * int64(v498)
-	v500 := int64(v238) * int64(v442)
-	fixed.Narrow[int32]((v500 + 1<<29) >> 30) // moment < (*pivot).relax
-	v501 := int32((v500 + 1<<29) >> 30)
-	v502 := int64(v491) * int64(v501)
-	v503 := v499 + v502
-	v504 := int64(v238) * int64(v447)
-	fixed.Narrow[int32]((v504 + 1<<29) >> 30) // moment < (*pivot).relax
-	v505 := int32((v504 + 1<<29) >> 30)
-	v506 := int64(v494) * int64(v505)
-	v507 := v503 + v506
-	v508 := int32((v507 + 1<<23) >> 24)
-	v509 := max(v461, v454)
-	v510 := min(v509, v456)
-	v511 := max(v508, v454)
-	v512 := min(v511, v456)
-	fixed.Narrow[int32](int64(v510) + int64(v512)) // (*pivot).relax
-	v513 := v510 + v512
-	p2.Swing[0] = fixed.Q(v513)
-	v514 := int64(v489) * int64(v498)
-	v515 := int64(v492) * int64(v501)
-	v516 := v514 + v515
-	v517 := int64(v495) * int64(v505)
-	v518 := v516 + v517
-	v519 := int32((v518 + 1<<23) >> 24)
-	v520 := max(v474, v454)
-	v521 := min(v520, v456)
-	v522 := max(v519, v454)
-	v523 := min(v522, v456)
-	fixed.Narrow[int32](int64(v521) + int64(v523)) // (*pivot).relax
-	v524 := v521 + v523
-	p2.Swing[1] = fixed.Q(v524)
-	v525 := int64(v490) * int64(v498)
-	v526 := int64(v493) * int64(v501)
-	v527 := v525 + v526
-	v528 := int64(v496) * int64(v505)
-	v529 := v527 + v528
-	v530 := int32((v529 + 1<<23) >> 24)
-	v531 := max(v487, v454)
-	v532 := min(v531, v456)
-	v533 := max(v530, v454)
-	v534 := min(v533, v456)
-	fixed.Narrow[int32](int64(v532) + int64(v534)) // (*pivot).relax
-	v535 := v532 + v534
-	p2.Swing[2] = fixed.Q(v535)
-	v536 := p2.Parts[0]
-	fixed.Narrow[int32](v536 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v537 := int32(v536 >> 30)
-	v538 := p1.Parts[0]
-	fixed.Narrow[int32](v538 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v539 := int32(v538 >> 30)
-	fixed.Narrow[int32](int64(v537) - int64(v539)) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v540 := v537 - v539
-	v541 := p1.Parts[3]
-	fixed.Narrow[int32](v541 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v542 := int32(v541 >> 30)
-	v543 := p2.Parts[3]
-	fixed.Narrow[int32](v543 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v544 := int32(v543 >> 30)
-	v545 := p2.Parts[1]
-	fixed.Narrow[int32](v545 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v546 := int32(v545 >> 30)
-	v547 := p1.Parts[1]
-	fixed.Narrow[int32](v547 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v548 := int32(v547 >> 30)
-	fixed.Narrow[int32](int64(v546) - int64(v548)) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v549 := v546 - v548
-	v550 := p1.Parts[4]
-	fixed.Narrow[int32](v550 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v551 := int32(v550 >> 30)
-	v552 := p2.Parts[4]
-	fixed.Narrow[int32](v552 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v553 := int32(v552 >> 30)
-	v554 := p2.Parts[2]
-	fixed.Narrow[int32](v554 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v555 := int32(v554 >> 30)
-	v556 := p1.Parts[2]
-	fixed.Narrow[int32](v556 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v557 := int32(v556 >> 30)
-	fixed.Narrow[int32](int64(v555) - int64(v557)) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v558 := v555 - v557
-	v559 := p1.Parts[5]
-	fixed.Narrow[int32](v559 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v560 := int32(v559 >> 30)
-	v561 := p2.Parts[5]
-	fixed.Narrow[int32](v561 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v562 := int32(v561 >> 30)
-	v563 := int32(16777216)
-	v564 := int64(v540) * int64(v563)
-	v565 := int64(8388608)
-	v566 := v564 + v565
-	v567 := int64(v19) * int64(v542)
-	v568 := int64(v25) * int64(v551)
-	v569 := v567 + v568
-	v570 := int64(v31) * int64(v560)
-	v571 := v569 + v570
-	v572 := v566 + v571
-	v573 := int64(v51) * int64(v544)
-	v574 := int64(v57) * int64(v553)
-	v575 := v573 + v574
-	v576 := int64(v63) * int64(v562)
-	v577 := v575 + v576
-	v578 := v572 + v577
-	fixed.Narrow[int32](v578 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
-	v579 := int32(v578 >> 32)
-	v580 := int32(-2097152)
-	v581 := max(v579, v580)
-	v582 := int32(2097152)
-	v583 := min(v581, v582)
-	fixed.Narrow[int32](max(int64(v583), -int64(v583))) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
-	v584 := max(v583, -v583)
-	v585 := int32(2097151)
-	v586 := v584 > v585
-	fixed.Narrow[int32](int64(v583) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
-	v587 := v583 << 8
-	v588 := int32(v578 >> 24)
-	v589 := v588
-	if v586 {
-		v589 = v587
+	fixed.Narrow[int32](v394 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v395 := int32(v394 >> 29)
+	v396 := int64(v387) * int64(v395)
+	fixed.Narrow[int32](v396 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v397 := int32(v396 >> 30)
+	fixed.Narrow[int32](int64(v316) - int64(v397)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v398 := v316 - v397
+	v399 := int64(v395) * int64(v398)
+	fixed.Narrow[int32](v399 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v400 := int32(v399 >> 29)
+	fixed.Narrow[int32](int64(v385) + int64(v325)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v401 := v385 + v325
+	laneWithin(v401, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v402 := int32(uint32(v400) >> uint32(v401))
+	v403 := int64(v166) * int64(v232)
+	v404 := int64(v170) * int64(v236)
+	v405 := v403 + v404
+	v406 := int64(v174) * int64(v240)
+	v407 := v405 + v406
+	fixed.Narrow[int32](v407 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v408 := int32(v407 >> 30)
+	v409 := int64(v290) * int64(v408)
+	v410 := int64(v189) * int64(v255)
+	v411 := int64(v193) * int64(v259)
+	v412 := v410 + v411
+	v413 := int64(v197) * int64(v263)
+	v414 := v412 + v413
+	fixed.Narrow[int32](v414 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v415 := int32(v414 >> 30)
+	v416 := int64(v298) * int64(v415)
+	v417 := v409 + v416
+	fixed.Narrow[int32](v417 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v418 := int32(v417 >> 30)
+	v419 := int64(v343) * int64(v363)
+	fixed.Narrow[int32](v419 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v420 := int32(v419 >> 24)
+	fixed.Narrow[int32](int64(v418) - int64(v420)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v421 := v418 - v420
+	v422 := int64(v402) * int64(v421)
+	fixed.Narrow[int32](v422 >> 23) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v423 := int32(v422 >> 23)
+	v424 := int64(v232) * int64(v232)
+	v425 := int64(v236) * int64(v236)
+	v426 := v424 + v425
+	v427 := int64(v240) * int64(v240)
+	v428 := v426 + v427
+	fixed.Narrow[int32](v428 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v429 := int32(v428 >> 30)
+	v430 := int64(v290) * int64(v429)
+	v431 := int64(v255) * int64(v255)
+	v432 := int64(v259) * int64(v259)
+	v433 := v431 + v432
+	v434 := int64(v263) * int64(v263)
+	v435 := v433 + v434
+	fixed.Narrow[int32](v435 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v436 := int32(v435 >> 30)
+	v437 := int64(v298) * int64(v436)
+	v438 := v430 + v437
+	fixed.Narrow[int32](v438 >> 30) // row.coupling < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v439 := int32(v438 >> 30)
+	v440 := int64(v361) * int64(v363)
+	fixed.Narrow[int32](v440 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v441 := int32(v440 >> 24)
+	fixed.Narrow[int32](int64(v439) - int64(v441)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v442 := v439 - v441
+	v443 := int64(v421) * int64(v423)
+	fixed.Narrow[int32](v443 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v444 := int32(v443 >> 24)
+	fixed.Narrow[int32](int64(v442) - int64(v444)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v445 := v442 - v444
+	fixed.Narrow[int32](int64(v445) + int64(v302)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v446 := v445 + v302
+	v447 := max(v446, v302)
+	laneWithin(v447, 1<<31-1) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v448 := int32(bits.Len32(uint32(v447)))
+	fixed.Narrow[int32](int64(v306) - int64(v448)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v449 := v306 - v448
+	laneWithin(v449, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v450 := v447 << uint32(v449)
+	v451 := int64(v450) * int64(v309)
+	fixed.Narrow[int32](v451 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v452 := int32(v451 >> 30)
+	fixed.Narrow[int32](int64(v312) - int64(v452)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v453 := v312 - v452
+	v454 := int64(v450) * int64(v453)
+	fixed.Narrow[int32](v454 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v455 := int32(v454 >> 30)
+	fixed.Narrow[int32](int64(v316) - int64(v455)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v456 := v316 - v455
+	v457 := int64(v453) * int64(v456)
+	fixed.Narrow[int32](v457 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v458 := int32(v457 >> 29)
+	v459 := int64(v450) * int64(v458)
+	fixed.Narrow[int32](v459 >> 30) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v460 := int32(v459 >> 30)
+	fixed.Narrow[int32](int64(v316) - int64(v460)) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v461 := v316 - v460
+	v462 := int64(v458) * int64(v461)
+	fixed.Narrow[int32](v462 >> 29) // reciprocalOfMantissa < reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v463 := int32(v462 >> 29)
+	fixed.Narrow[int32](int64(v448) + int64(v325)) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v464 := v448 + v325
+	laneWithin(v464, 31) // reciprocal < (*pivot).invert < (*pivot).build < (*pivot).relax
+	v465 := int32(uint32(v463) >> uint32(v464))
+	fixed.Narrow[int32](int64(v144) - int64(v345)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v466 := v144 - v345
+	v467 := int64(v345) * int64(v423)
+	fixed.Narrow[int32](v467 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v468 := int32(v467 >> 24)
+	fixed.Narrow[int32](int64(v468) - int64(v363)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v469 := v468 - v363
+	fixed.Narrow[int32](int64(v144) - int64(v423)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v470 := v144 - v423
+	v471 := int64(v402) * int64(v466)
+	fixed.Narrow[int32](v471 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v472 := int32(v471 >> 24)
+	v473 := int64(v465) * int64(v469)
+	fixed.Narrow[int32](v473 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v474 := int32(v473 >> 24)
+	v475 := int64(v465) * int64(v470)
+	fixed.Narrow[int32](v475 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v476 := int32(v475 >> 24)
+	v477 := int64(v466) * int64(v472)
+	fixed.Narrow[int32](v477 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v478 := int32(v477 >> 24)
+	fixed.Narrow[int32](int64(v327) + int64(v478)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v479 := v327 + v478
+	v480 := int64(v469) * int64(v474)
+	fixed.Narrow[int32](v480 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v481 := int32(v480 >> 24)
+	fixed.Narrow[int32](int64(v479) + int64(v481)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v482 := v479 + v481
+	v483 := int64(v470) * int64(v474)
+	fixed.Narrow[int32](v483 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v484 := int32(v483 >> 24)
+	fixed.Narrow[int32](int64(v472) + int64(v484)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v485 := v472 + v484
+	v486 := int64(v470) * int64(v476)
+	fixed.Narrow[int32](v486 >> 24) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v487 := int32(v486 >> 24)
+	fixed.Narrow[int32](int64(v402) + int64(v487)) // (*pivot).invert < (*pivot).build < (*pivot).relax
+	v488 := v402 + v487
+	p0[23] = v482
+	p0[24] = v485
+	p0[25] = v488
+	p0[26] = v474
+	p0[27] = v476
+	p0[28] = v465
+	fixed.Narrow[int32](int64(v82) - int64(v124)) // eachAxis < (*pivot).relax
+	v489 := v82 - v124
+	fixed.Narrow[int32](int64(v88) - int64(v125)) // eachAxis < (*pivot).relax
+	v490 := v88 - v125
+	fixed.Narrow[int32](int64(v94) - int64(v126)) // eachAxis < (*pivot).relax
+	v491 := v94 - v126
+	fixed.Narrow[int32](int64(v166) - int64(v198)) // eachAxis < (*pivot).relax
+	v492 := v166 - v198
+	fixed.Narrow[int32](int64(v170) - int64(v199)) // eachAxis < (*pivot).relax
+	v493 := v170 - v199
+	fixed.Narrow[int32](int64(v174) - int64(v200)) // eachAxis < (*pivot).relax
+	v494 := v174 - v200
+	fixed.Narrow[int32](int64(v232) - int64(v264)) // eachAxis < (*pivot).relax
+	v495 := v232 - v264
+	fixed.Narrow[int32](int64(v236) - int64(v265)) // eachAxis < (*pivot).relax
+	v496 := v236 - v265
+	fixed.Narrow[int32](int64(v240) - int64(v266)) // eachAxis < (*pivot).relax
+	v497 := v240 - v266
+	v498 := p0[48]
+	v499 := int64(v290) * int64(v498)
+	fixed.Narrow[int32]((v499 + 1<<29) >> 30) // moment < (*pivot).relax
+	v500 := int32((v499 + 1<<29) >> 30)
+	v501 := int64(v489) * int64(v500)
+	v502 := p0[49]
+	v503 := int64(v290) * int64(v502)
+	fixed.Narrow[int32]((v503 + 1<<29) >> 30) // moment < (*pivot).relax
+	v504 := int32((v503 + 1<<29) >> 30)
+	v505 := int64(v492) * int64(v504)
+	v506 := v501 + v505
+	v507 := p0[50]
+	v508 := int64(v290) * int64(v507)
+	fixed.Narrow[int32]((v508 + 1<<29) >> 30) // moment < (*pivot).relax
+	v509 := int32((v508 + 1<<29) >> 30)
+	v510 := int64(v495) * int64(v509)
+	v511 := v506 + v510
+	v512 := int32((v511 + 1<<23) >> 24)
+	v513 := int32(p1.Swing[0])
+	v514 := int32(-536870912)
+	v515 := max(v513, v514)
+	v516 := int32(536870912)
+	v517 := min(v515, v516)
+	v518 := max(v512, v514)
+	v519 := min(v518, v516)
+	fixed.Narrow[int32](int64(v517) + int64(v519)) // (*pivot).relax
+	v520 := v517 + v519
+	v521 := int32(p2.Swing[0])
+	p1.Swing[0] = fixed.Q(v520)
+	v522 := int64(v490) * int64(v500)
+	v523 := int64(v493) * int64(v504)
+	v524 := v522 + v523
+	v525 := int64(v496) * int64(v509)
+	v526 := v524 + v525
+	v527 := int32((v526 + 1<<23) >> 24)
+	v528 := int32(p1.Swing[1])
+	v529 := max(v528, v514)
+	v530 := min(v529, v516)
+	v531 := max(v527, v514)
+	v532 := min(v531, v516)
+	fixed.Narrow[int32](int64(v530) + int64(v532)) // (*pivot).relax
+	v533 := v530 + v532
+	v534 := int32(p2.Swing[1])
+	p1.Swing[1] = fixed.Q(v533)
+	v535 := int64(v491) * int64(v500)
+	v536 := int64(v494) * int64(v504)
+	v537 := v535 + v536
+	v538 := int64(v497) * int64(v509)
+	v539 := v537 + v538
+	v540 := int32((v539 + 1<<23) >> 24)
+	v541 := int32(p1.Swing[2])
+	v542 := max(v541, v514)
+	v543 := min(v542, v516)
+	v544 := max(v540, v514)
+	v545 := min(v544, v516)
+	fixed.Narrow[int32](int64(v543) + int64(v545)) // (*pivot).relax
+	v546 := v543 + v545
+	v547 := int32(p2.Swing[2])
+	p1.Swing[2] = fixed.Q(v546)
+	fixed.Narrow[int32](int64(v111) - int64(v127)) // eachAxis < (*pivot).relax
+	v548 := v111 - v127
+	fixed.Narrow[int32](int64(v117) - int64(v128)) // eachAxis < (*pivot).relax
+	v549 := v117 - v128
+	fixed.Narrow[int32](int64(v123) - int64(v129)) // eachAxis < (*pivot).relax
+	v550 := v123 - v129
+	fixed.Narrow[int32](int64(v189) - int64(v201)) // eachAxis < (*pivot).relax
+	v551 := v189 - v201
+	fixed.Narrow[int32](int64(v193) - int64(v202)) // eachAxis < (*pivot).relax
+	v552 := v193 - v202
+	fixed.Narrow[int32](int64(v197) - int64(v203)) // eachAxis < (*pivot).relax
+	v553 := v197 - v203
+	fixed.Narrow[int32](int64(v255) - int64(v267)) // eachAxis < (*pivot).relax
+	v554 := v255 - v267
+	fixed.Narrow[int32](int64(v259) - int64(v268)) // eachAxis < (*pivot).relax
+	v555 := v259 - v268
+	fixed.Narrow[int32](int64(v263) - int64(v269)) // eachAxis < (*pivot).relax
+	v556 := v263 - v269
+	v557 := int64(v298) * int64(v498)
+	fixed.Narrow[int32]((v557 + 1<<29) >> 30) // moment < (*pivot).relax
+	v558 := int32((v557 + 1<<29) >> 30)
+	v559 := int64(v548) * int64(v558)
+	v560 := int64(v298) * int64(v502)
+	fixed.Narrow[int32]((v560 + 1<<29) >> 30) // moment < (*pivot).relax
+	v561 := int32((v560 + 1<<29) >> 30)
+	v562 := int64(v551) * int64(v561)
+	v563 := v559 + v562
+	v564 := int64(v298) * int64(v507)
+	fixed.Narrow[int32]((v564 + 1<<29) >> 30) // moment < (*pivot).relax
+	v565 := int32((v564 + 1<<29) >> 30)
+	v566 := int64(v554) * int64(v565)
+	v567 := v563 + v566
+	v568 := int32((v567 + 1<<23) >> 24)
+	v569 := max(v521, v514)
+	v570 := min(v569, v516)
+	v571 := max(v568, v514)
+	v572 := min(v571, v516)
+	fixed.Narrow[int32](int64(v570) + int64(v572)) // (*pivot).relax
+	v573 := v570 + v572
+	p2.Swing[0] = fixed.Q(v573)
+	v574 := int64(v549) * int64(v558)
+	v575 := int64(v552) * int64(v561)
+	v576 := v574 + v575
+	v577 := int64(v555) * int64(v565)
+	v578 := v576 + v577
+	v579 := int32((v578 + 1<<23) >> 24)
+	v580 := max(v534, v514)
+	v581 := min(v580, v516)
+	v582 := max(v579, v514)
+	v583 := min(v582, v516)
+	fixed.Narrow[int32](int64(v581) + int64(v583)) // (*pivot).relax
+	v584 := v581 + v583
+	p2.Swing[1] = fixed.Q(v584)
+	v585 := int64(v550) * int64(v558)
+	v586 := int64(v553) * int64(v561)
+	v587 := v585 + v586
+	v588 := int64(v556) * int64(v565)
+	v589 := v587 + v588
+	v590 := int32((v589 + 1<<23) >> 24)
+	v591 := max(v547, v514)
+	v592 := min(v591, v516)
+	v593 := max(v590, v514)
+	v594 := min(v593, v516)
+	fixed.Narrow[int32](int64(v592) + int64(v594)) // (*pivot).relax
+	v595 := v592 + v594
+	p2.Swing[2] = fixed.Q(v595)
+	v596 := p2.Parts[0]
+	fixed.Narrow[int32](v596 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v597 := int32(v596 >> 30)
+	v598 := p1.Parts[0]
+	fixed.Narrow[int32](v598 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v599 := int32(v598 >> 30)
+	fixed.Narrow[int32](int64(v597) - int64(v599)) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v600 := v597 - v599
+	v601 := p1.Parts[3]
+	fixed.Narrow[int32](v601 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v602 := int32(v601 >> 30)
+	v603 := p2.Parts[3]
+	fixed.Narrow[int32](v603 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v604 := int32(v603 >> 30)
+	v605 := p2.Parts[1]
+	fixed.Narrow[int32](v605 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v606 := int32(v605 >> 30)
+	v607 := p1.Parts[1]
+	fixed.Narrow[int32](v607 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v608 := int32(v607 >> 30)
+	fixed.Narrow[int32](int64(v606) - int64(v608)) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v609 := v606 - v608
+	v610 := p1.Parts[4]
+	fixed.Narrow[int32](v610 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v611 := int32(v610 >> 30)
+	v612 := p2.Parts[4]
+	fixed.Narrow[int32](v612 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v613 := int32(v612 >> 30)
+	v614 := p2.Parts[2]
+	fixed.Narrow[int32](v614 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v615 := int32(v614 >> 30)
+	v616 := p1.Parts[2]
+	fixed.Narrow[int32](v616 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v617 := int32(v616 >> 30)
+	fixed.Narrow[int32](int64(v615) - int64(v617)) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v618 := v615 - v617
+	v619 := p1.Parts[5]
+	fixed.Narrow[int32](v619 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v620 := int32(v619 >> 30)
+	v621 := p2.Parts[5]
+	fixed.Narrow[int32](v621 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v622 := int32(v621 >> 30)
+	v623 := int32(16777216)
+	v624 := int64(v600) * int64(v623)
+	v625 := int64(8388608)
+	v626 := v624 + v625
+	v627 := int64(v82) * int64(v602)
+	v628 := int64(v88) * int64(v611)
+	v629 := v627 + v628
+	v630 := int64(v94) * int64(v620)
+	v631 := v629 + v630
+	v632 := v626 + v631
+	v633 := int64(v111) * int64(v604)
+	v634 := int64(v117) * int64(v613)
+	v635 := v633 + v634
+	v636 := int64(v123) * int64(v622)
+	v637 := v635 + v636
+	v638 := v632 + v637
+	fixed.Narrow[int32](v638 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v639 := int32(v638 >> 32)
+	v640 := int32(-2097152)
+	v641 := max(v639, v640)
+	v642 := int32(2097152)
+	v643 := min(v641, v642)
+	fixed.Narrow[int32](max(int64(v643), -int64(v643))) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v644 := max(v643, -v643)
+	v645 := int32(2097151)
+	v646 := v644 > v645
+	fixed.Narrow[int32](int64(v643) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v647 := v643 << 8
+	v648 := int32(v638 >> 24)
+	v649 := v648
+	if v646 {
+		v649 = v647
 	}
-	v590 := int64(v549) * int64(v563)
-	v591 := v590 + v565
-	v592 := int64(v106) * int64(v542)
-	v593 := int64(v110) * int64(v551)
-	v594 := v592 + v593
-	v595 := int64(v114) * int64(v560)
-	v596 := v594 + v595
-	v597 := v591 + v596
-	v598 := int64(v129) * int64(v544)
-	v599 := int64(v133) * int64(v553)
-	v600 := v598 + v599
-	v601 := int64(v137) * int64(v562)
-	v602 := v600 + v601
-	v603 := v597 + v602
-	fixed.Narrow[int32](v603 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
-	v604 := int32(v603 >> 32)
-	v605 := max(v604, v580)
-	v606 := min(v605, v582)
-	fixed.Narrow[int32](max(int64(v606), -int64(v606))) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
-	v607 := max(v606, -v606)
-	v608 := v607 > v585
-	fixed.Narrow[int32](int64(v606) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
-	v609 := v606 << 8
-	v610 := int32(v603 >> 24)
-	v611 := v610
-	if v608 {
-		v611 = v609
+	v650 := int64(v609) * int64(v623)
+	v651 := v650 + v625
+	v652 := int64(v166) * int64(v602)
+	v653 := int64(v170) * int64(v611)
+	v654 := v652 + v653
+	v655 := int64(v174) * int64(v620)
+	v656 := v654 + v655
+	v657 := v651 + v656
+	v658 := int64(v189) * int64(v604)
+	v659 := int64(v193) * int64(v613)
+	v660 := v658 + v659
+	v661 := int64(v197) * int64(v622)
+	v662 := v660 + v661
+	v663 := v657 + v662
+	fixed.Narrow[int32](v663 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v664 := int32(v663 >> 32)
+	v665 := max(v664, v640)
+	v666 := min(v665, v642)
+	fixed.Narrow[int32](max(int64(v666), -int64(v666))) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v667 := max(v666, -v666)
+	v668 := v667 > v645
+	fixed.Narrow[int32](int64(v666) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v669 := v666 << 8
+	v670 := int32(v663 >> 24)
+	v671 := v670
+	if v668 {
+		v671 = v669
 	}
-	v612 := int64(v558) * int64(v563)
-	v613 := v612 + v565
-	v614 := int64(v172) * int64(v542)
-	v615 := int64(v176) * int64(v551)
-	v616 := v614 + v615
-	v617 := int64(v180) * int64(v560)
-	v618 := v616 + v617
-	v619 := v613 + v618
-	v620 := int64(v195) * int64(v544)
-	v621 := int64(v199) * int64(v553)
-	v622 := v620 + v621
-	v623 := int64(v203) * int64(v562)
-	v624 := v622 + v623
-	v625 := v619 + v624
-	fixed.Narrow[int32](v625 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
-	v626 := int32(v625 >> 32)
-	v627 := max(v626, v580)
-	v628 := min(v627, v582)
-	fixed.Narrow[int32](max(int64(v628), -int64(v628))) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
-	v629 := max(v628, -v628)
-	v630 := v629 > v585
-	fixed.Narrow[int32](int64(v628) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
-	v631 := v628 << 8
-	v632 := int32(v625 >> 24)
-	v633 := v632
-	if v630 {
-		v633 = v631
+	v672 := int64(v618) * int64(v623)
+	v673 := v672 + v625
+	v674 := int64(v232) * int64(v602)
+	v675 := int64(v236) * int64(v611)
+	v676 := v674 + v675
+	v677 := int64(v240) * int64(v620)
+	v678 := v676 + v677
+	v679 := v673 + v678
+	v680 := int64(v255) * int64(v604)
+	v681 := int64(v259) * int64(v613)
+	v682 := v680 + v681
+	v683 := int64(v263) * int64(v622)
+	v684 := v682 + v683
+	v685 := v679 + v684
+	fixed.Narrow[int32](v685 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v686 := int32(v685 >> 32)
+	v687 := max(v686, v640)
+	v688 := min(v687, v642)
+	fixed.Narrow[int32](max(int64(v688), -int64(v688))) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v689 := max(v688, -v688)
+	v690 := v689 > v645
+	fixed.Narrow[int32](int64(v688) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v691 := v688 << 8
+	v692 := int32(v685 >> 24)
+	v693 := v692
+	if v690 {
+		v693 = v691
 	}
-	v634 := int64(v422) * int64(v589)
-	v635 := int64(v425) * int64(v611)
-	v636 := v634 + v635
-	v637 := int64(v414) * int64(v633)
-	v638 := v636 + v637
-	fixed.Narrow[int32]((v638 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).relax
-	v639 := int32((v638 + 1<<28) >> 29)
-	fixed.Narrow[int32](int64(v438) - int64(v639)) // eachAxis < (*pivot).wanted < (*pivot).relax
-	v640 := v438 - v639
-	v641 := int64(v425) * int64(v589)
-	v642 := int64(v428) * int64(v611)
-	v643 := v641 + v642
-	v644 := int64(v416) * int64(v633)
-	v645 := v643 + v644
-	fixed.Narrow[int32]((v645 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).relax
-	v646 := int32((v645 + 1<<28) >> 29)
-	fixed.Narrow[int32](int64(v442) - int64(v646)) // eachAxis < (*pivot).wanted < (*pivot).relax
-	v647 := v442 - v646
-	v648 := int64(v414) * int64(v589)
-	v649 := int64(v416) * int64(v611)
-	v650 := v648 + v649
-	v651 := int64(v405) * int64(v633)
-	v652 := v650 + v651
-	fixed.Narrow[int32]((v652 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).relax
-	v653 := int32((v652 + 1<<28) >> 29)
-	fixed.Narrow[int32](int64(v447) - int64(v653)) // eachAxis < (*pivot).wanted < (*pivot).relax
-	v654 := v447 - v653
-	v655 := int32(-268435456)
-	v656 := max(v640, v655)
-	v657 := int32(268435456)
-	v658 := min(v656, v657)
-	v659 := max(v647, v655)
-	v660 := min(v659, v657)
-	v661 := max(v654, v655)
-	v662 := min(v661, v657)
-	p0[48] = v658
-	p0[49] = v660
-	p0[50] = v662
-	fixed.Narrow[int32](int64(v658) - int64(v438)) // eachAxis < (*pivot).apply < (*pivot).relax
-	v663 := v658 - v438
-	fixed.Narrow[int32](int64(v660) - int64(v442)) // eachAxis < (*pivot).apply < (*pivot).relax
-	v664 := v660 - v442
-	fixed.Narrow[int32](int64(v662) - int64(v447)) // eachAxis < (*pivot).apply < (*pivot).relax
-	v665 := v662 - v447
-	v666 := int64(v230) * int64(v663)
-	v667 := v538 - v666
-	v668 := int64(v238) * int64(v663)
-	v669 := v536 + v668
-	v670 := int64(v230) * int64(v664)
-	v671 := v547 - v670
-	v672 := int64(v238) * int64(v664)
-	v673 := v545 + v672
-	v674 := int64(v230) * int64(v665)
-	v675 := v556 - v674
-	v676 := int64(v238) * int64(v665)
-	v677 := v554 + v676
-	fixed.Narrow[int32]((v666 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
-	v678 := int32((v666 + 1<<29) >> 30)
-	v679 := int64(v19) * int64(v678)
-	fixed.Narrow[int32]((v670 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
-	v680 := int32((v670 + 1<<29) >> 30)
-	v681 := int64(v106) * int64(v680)
-	v682 := v679 + v681
-	fixed.Narrow[int32]((v674 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
-	v683 := int32((v674 + 1<<29) >> 30)
-	v684 := int64(v172) * int64(v683)
-	v685 := v682 + v684
-	v686 := v685 << 6
-	v687 := v541 + v686
-	v688 := int64(v25) * int64(v678)
-	v689 := int64(v110) * int64(v680)
-	v690 := v688 + v689
-	v691 := int64(v176) * int64(v683)
-	v692 := v690 + v691
-	v693 := v692 << 6
-	v694 := v550 + v693
-	v695 := int64(v31) * int64(v678)
-	v696 := int64(v114) * int64(v680)
-	v697 := v695 + v696
-	v698 := int64(v180) * int64(v683)
-	v699 := v697 + v698
-	v700 := v699 << 6
-	v701 := v559 + v700
-	fixed.Narrow[int32]((v668 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
-	v702 := int32((v668 + 1<<29) >> 30)
-	v703 := int64(v51) * int64(v702)
-	fixed.Narrow[int32]((v672 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
-	v704 := int32((v672 + 1<<29) >> 30)
-	v705 := int64(v129) * int64(v704)
-	v706 := v703 + v705
-	fixed.Narrow[int32]((v676 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
-	v707 := int32((v676 + 1<<29) >> 30)
-	v708 := int64(v195) * int64(v707)
-	v709 := v706 + v708
-	v710 := v709 << 6
-	v711 := v543 + v710
-	v712 := int64(v57) * int64(v702)
-	v713 := int64(v133) * int64(v704)
-	v714 := v712 + v713
-	v715 := int64(v199) * int64(v707)
-	v716 := v714 + v715
-	v717 := v716 << 6
-	v718 := v552 + v717
-	v719 := int64(v63) * int64(v702)
-	v720 := int64(v137) * int64(v704)
-	v721 := v719 + v720
-	v722 := int64(v203) * int64(v707)
-	v723 := v721 + v722
-	v724 := v723 << 6
-	v725 := v561 + v724
-	p1.Parts[0] = v667
-	p1.Parts[1] = v671
-	p1.Parts[2] = v675
-	p1.Parts[3] = v687
-	p1.Parts[4] = v694
-	p1.Parts[5] = v701
-	p2.Parts[0] = v669
-	p2.Parts[1] = v673
-	p2.Parts[2] = v677
-	p2.Parts[3] = v711
-	p2.Parts[4] = v718
-	p2.Parts[5] = v725
+	v694 := int64(v482) * int64(v649)
+	v695 := int64(v485) * int64(v671)
+	v696 := v694 + v695
+	v697 := int64(v474) * int64(v693)
+	v698 := v696 + v697
+	fixed.Narrow[int32]((v698 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).relax
+	v699 := int32((v698 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v498) - int64(v699)) // eachAxis < (*pivot).wanted < (*pivot).relax
+	v700 := v498 - v699
+	v701 := int64(v485) * int64(v649)
+	v702 := int64(v488) * int64(v671)
+	v703 := v701 + v702
+	v704 := int64(v476) * int64(v693)
+	v705 := v703 + v704
+	fixed.Narrow[int32]((v705 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).relax
+	v706 := int32((v705 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v502) - int64(v706)) // eachAxis < (*pivot).wanted < (*pivot).relax
+	v707 := v502 - v706
+	v708 := int64(v474) * int64(v649)
+	v709 := int64(v476) * int64(v671)
+	v710 := v708 + v709
+	v711 := int64(v465) * int64(v693)
+	v712 := v710 + v711
+	fixed.Narrow[int32]((v712 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).relax
+	v713 := int32((v712 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v507) - int64(v713)) // eachAxis < (*pivot).wanted < (*pivot).relax
+	v714 := v507 - v713
+	v715 := int32(-268435456)
+	v716 := max(v700, v715)
+	v717 := int32(268435456)
+	v718 := min(v716, v717)
+	v719 := max(v707, v715)
+	v720 := min(v719, v717)
+	v721 := max(v714, v715)
+	v722 := min(v721, v717)
+	p0[48] = v718
+	p0[49] = v720
+	p0[50] = v722
+	fixed.Narrow[int32](int64(v718) - int64(v498)) // eachAxis < (*pivot).apply < (*pivot).relax
+	v723 := v718 - v498
+	fixed.Narrow[int32](int64(v720) - int64(v502)) // eachAxis < (*pivot).apply < (*pivot).relax
+	v724 := v720 - v502
+	fixed.Narrow[int32](int64(v722) - int64(v507)) // eachAxis < (*pivot).apply < (*pivot).relax
+	v725 := v722 - v507
+	v726 := int64(v290) * int64(v723)
+	v727 := v598 - v726
+	v728 := int64(v298) * int64(v723)
+	v729 := v596 + v728
+	v730 := int64(v290) * int64(v724)
+	v731 := v607 - v730
+	v732 := int64(v298) * int64(v724)
+	v733 := v605 + v732
+	v734 := int64(v290) * int64(v725)
+	v735 := v616 - v734
+	v736 := int64(v298) * int64(v725)
+	v737 := v614 + v736
+	fixed.Narrow[int32]((v726 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
+	v738 := int32((v726 + 1<<29) >> 30)
+	v739 := int64(v82) * int64(v738)
+	fixed.Narrow[int32]((v730 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
+	v740 := int32((v730 + 1<<29) >> 30)
+	v741 := int64(v166) * int64(v740)
+	v742 := v739 + v741
+	fixed.Narrow[int32]((v734 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
+	v743 := int32((v734 + 1<<29) >> 30)
+	v744 := int64(v232) * int64(v743)
+	v745 := v742 + v744
+	v746 := v745 << 6
+	v747 := v601 + v746
+	v748 := int64(v88) * int64(v738)
+	v749 := int64(v170) * int64(v740)
+	v750 := v748 + v749
+	v751 := int64(v236) * int64(v743)
+	v752 := v750 + v751
+	v753 := v752 << 6
+	v754 := v610 + v753
+	v755 := int64(v94) * int64(v738)
+	v756 := int64(v174) * int64(v740)
+	v757 := v755 + v756
+	v758 := int64(v240) * int64(v743)
+	v759 := v757 + v758
+	v760 := v759 << 6
+	v761 := v619 + v760
+	fixed.Narrow[int32]((v728 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
+	v762 := int32((v728 + 1<<29) >> 30)
+	v763 := int64(v111) * int64(v762)
+	fixed.Narrow[int32]((v732 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
+	v764 := int32((v732 + 1<<29) >> 30)
+	v765 := int64(v189) * int64(v764)
+	v766 := v763 + v765
+	fixed.Narrow[int32]((v736 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
+	v767 := int32((v736 + 1<<29) >> 30)
+	v768 := int64(v255) * int64(v767)
+	v769 := v766 + v768
+	v770 := v769 << 6
+	v771 := v603 + v770
+	v772 := int64(v117) * int64(v762)
+	v773 := int64(v193) * int64(v764)
+	v774 := v772 + v773
+	v775 := int64(v259) * int64(v767)
+	v776 := v774 + v775
+	v777 := v776 << 6
+	v778 := v612 + v777
+	v779 := int64(v123) * int64(v762)
+	v780 := int64(v197) * int64(v764)
+	v781 := v779 + v780
+	v782 := int64(v263) * int64(v767)
+	v783 := v781 + v782
+	v784 := v783 << 6
+	v785 := v621 + v784
+	p1.Parts[0] = v727
+	p1.Parts[1] = v731
+	p1.Parts[2] = v735
+	p1.Parts[3] = v747
+	p1.Parts[4] = v754
+	p1.Parts[5] = v761
+	p2.Parts[0] = v729
+	p2.Parts[1] = v733
+	p2.Parts[2] = v737
+	p2.Parts[3] = v771
+	p2.Parts[4] = v778
+	p2.Parts[5] = v785
 }
 
 func keepPivotsPortable(batches []pivotBatch, lanes []record.Lanes, strains []record.Strain, step *record.Step) {

@@ -36,7 +36,7 @@ func (b *builder) assemble() {
 		tilt := wide(a.X.Cross(b.Axes[1].X))
 		b.hold(turning(b.Axes[1].Y), along(tilt, b.Axes[1].Y))
 		b.hold(turning(b.Axes[1].Z), along(tilt, b.Axes[1].Z))
-		b.holdAlong(a.X, a.Y, a.Z)
+		b.holdPoint()
 		b.strain.Angle = b.Angle(link.Kind, b.strain.Angle)
 		b.drive(turning(b.Axes[1].X), b.strain.Angle)
 	case body.Slider:
@@ -48,7 +48,7 @@ func (b *builder) assemble() {
 		if link.Hertz == 0 {
 			b.holdBend()
 		}
-		b.holdAlong(a.X, a.Y, a.Z)
+		b.holdPoint()
 		b.springBend()
 	case body.Distance:
 		line, length := b.Travel(link.Kind)
@@ -60,6 +60,18 @@ func (b *builder) assemble() {
 	case body.Wheel:
 		b.wheel()
 	}
+}
+
+func (b *builder) holdPoint() {
+	var curled [2]geom.WideVec3
+	for side, index := range b.assembly.bodies {
+		if pose := &b.poses[index]; pose.Curl != (geom.Dir{}) {
+			curl := wide(pose.Axes.DirToWorld(pose.Curl))
+			curled[side] = cross(curl, cross(curl, b.Arms[side]))
+		}
+	}
+	b.Apart = b.Apart.Add(curled[1]).Sub(curled[0])
+	b.holdAlong(b.Axes[0].X, b.Axes[0].Y, b.Axes[0].Z)
 }
 
 func (b *builder) holdAlong(lines ...geom.Dir) {
@@ -104,7 +116,7 @@ func (b *builder) drive(f freedom, value fixed.Wide) {
 
 func (b *builder) ball() {
 	link, a, axes, motor := b.link, &b.Axes[0], &b.Axes[1], -1
-	b.holdAlong(a.X, a.Y, a.Z)
+	b.holdPoint()
 	b.springBend()
 	if link.MotorForce != 0 {
 		motor = b.motor(motorDrive, turning(axes.X), link.MotorSpeed)

@@ -91,11 +91,11 @@ func (s *Solver) solveGroup(g *group, manifolds []record.Manifold) {
 	joints := s.islands.listOf(g, jointList)
 	jointed := len(joints) > 0
 	s.start(members, uint(step.ExtraBits))
-	s.prepare(manifolds, step)
 	if jointed {
+		s.startFollowed(members, uint(step.ExtraBits))
 		s.prepareJoints(joints, step)
-		s.listFollowed(members)
 	}
+	s.prepare(manifolds, step)
 	for substep := range s.substeps {
 		if substep > 0 {
 			s.accelerate(members)

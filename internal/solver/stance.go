@@ -101,6 +101,12 @@ func dot(a, b geom.WideVec3) fixed.Wide {
 	return product(a.X, b.X) + product(a.Y, b.Y) + product(a.Z, b.Z)
 }
 
+func cross(a, b geom.WideVec3) geom.WideVec3 {
+	return geom.WideVec3{
+		X: product(a.Y, b.Z) - product(a.Z, b.Y), Y: product(a.Z, b.X) - product(a.X, b.Z), Z: product(a.X, b.Y) - product(a.Y, b.X),
+	}
+}
+
 func along(v geom.WideVec3, d geom.Dir) fixed.Wide { return dot(v, wide(d)) }
 
 func within(x, most fixed.Wide) fixed.Wide { return max(min(x, most), -most) }

@@ -48,7 +48,9 @@ const (
 type Pose struct {
 	Centre geom.WideVec3
 	Axes   geom.Basis
-	_      int32
+	// An anchor r moves on an arc, and so leaves its tangent by θ×(θ×r)/2 in a substep that turns by θ. Joints measure their
+	// gaps at r + Curl×(Curl×r), so that closing them makes up for that. It is in principal axes, and no longer than ½.
+	Curl geom.Dir
 }
 
 // BlockRows is the number of rows in a Block.
