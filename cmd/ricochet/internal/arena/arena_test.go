@@ -70,7 +70,7 @@ func TestBadMapsAreRefusedByName(t *testing.T) {
 	const good = `{"code": "solid", "position": [0, 0, 0]}`
 	second := func(block string) string { return "{\"blocks\": [" + good + ",\n{" + block + "}]}" }
 	for text, want := range map[string]string{
-		second(`"code": "solid", "postion": [0, 0, 0]`):                        `line 2, column 28: blocks[1]: unknown key "postion"`,
+		second(`"code": "solid", "posotion": [0, 0, 0]`):                       `line 2, column 29: blocks[1]: unknown key "posotion"`,
 		second(`"code": "glass", "position": [0, 0, 0]`):                       `blocks[1].code: "glass" is not one of solid, floor`,
 		second(`"code": "solid"`):                                              `blocks[1]: lacks the key "position"`,
 		second(`"code": "solid", "position": [0, 201, 0]`):                     "blocks[1].position[1]: 201 is outside",
