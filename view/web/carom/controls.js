@@ -17,6 +17,8 @@ export class Controls {
   claim = () => false;
   /** Called for a click or tap that was neither a drag nor claimed. @type {(release: PointerEvent) => void} */
   onTap = () => {};
+  /** Whether the right button orbits too, for a page that claims the left. Shift or the middle button still pans. */
+  rightOrbits = false;
 
   #camera;
   #canvas;
@@ -53,6 +55,11 @@ export class Controls {
     addEventListener("blur", () => this.#held.clear());
   }
 
+  /** Gives a claimed pointer to the camera after all, as when a second finger lands. @param {PointerEvent} latest its last event */
+  follow(latest) {
+    this.#pointers.set(latest.pointerId, latest);
+  }
+
   /** For the View. @param {number} seconds */
   advance(seconds) {
     const moves = new Set([...this.#held, ...this.#struck].map((code) => this.keys[code]).filter(Boolean)), camera = this.#camera;
@@ -74,7 +81,7 @@ export class Controls {
     this.#pointers.set(now.pointerId, now);
     const x = now.clientX - before.clientX, y = now.clientY - before.clientY;
     const other = [...this.#pointers.values()].find((pointer) => pointer !== now);
-    if (!other && now.buttons === 1 && !now.shiftKey) return camera.orbit(-x * 0.006, y * 0.006);
+    if (!other && (now.buttons === 1 || (this.rightOrbits && now.buttons === 2)) && !now.shiftKey) return camera.orbit(-x * 0.006, y * 0.006);
     if (other) camera.zoom(Math.max(apart(before, other), 1) / Math.max(apart(now, other), 1));
     const { right, up } = camera.axes, metres = ((other ? 1 : 2) * camera.spread[1] * camera.distance) / this.#canvas.clientHeight;
     camera.move(addScaled(scale(right, -x * metres), up, y * metres));
