@@ -196,3 +196,32 @@ func FuzzOpen(f *testing.F) {
 		}
 	})
 }
+
+// laden is a mixer whose encoding has so many bytes.
+type laden struct {
+	mixer
+	size int
+}
+
+func (l *laden) Encode(dst []byte) []byte { return append(dst, make([]byte, l.size)...) }
+
+func TestKeyframesOfALargeStateAreFurtherApart(t *testing.T) {
+	for _, ahead := range []uint64{0, 300} {
+		var file bytes.Buffer
+		sim := &laden{size: 900 << 10}
+		r, err := NewRecorder(&file, testHeader, sim)
+		require.NoError(t, err)
+		for tick := uint64(1); tick <= 2400+ahead; tick++ {
+			if size, changes := map[uint64]int{300: 2 << 20, 1500: 10}[tick]; changes {
+				sim.size = size
+			}
+			if require.NoError(t, r.Hold(tick)); tick > ahead {
+				require.NoError(t, r.Confirm(testInputs(0)))
+			}
+		}
+		require.NoError(t, r.Close())
+		f, err := Open(bytes.NewReader(file.Bytes()), int64(file.Len()))
+		require.NoError(t, err)
+		assert.Equal(t, []uint64{0, 240, 480, 960, 1920, 2160, 2400}, f.Keyframes())
+	}
+}

@@ -10,8 +10,13 @@ import (
 	"github.com/carom/carom/internal/delta"
 )
 
-// defaultKeyframeTicks bounds how much a seek must re-simulate.
-const defaultKeyframeTicks = 240
+// By default the ticks between keyframes, which bound what a seek must re-simulate, start at the fewest and
+// double until they earn the bytes of state that a keyframe encodes.
+const (
+	fewestKeyframeTicks  = 240
+	mostKeyframeTicks    = 16 * fewestKeyframeTicks
+	keyframeBytesPerTick = 4 << 10
+)
 
 var errClosed = errors.New("the recorder is closed")
 
@@ -21,9 +26,11 @@ type Option func(*Recorder)
 // WithoutTrack leaves out the track. The file is much smaller, but only the same game can show it.
 func WithoutTrack() Option { return func(r *Recorder) { r.untracked = true } }
 
-// KeyframeEvery sets the ticks between keyframes, 240 by default. Fewer make seeks quicker and files larger.
-// Zero writes none.
-func KeyframeEvery(ticks uint64) Option { return func(r *Recorder) { r.keyframeTicks = ticks } }
+// KeyframeEvery fixes the ticks between keyframes. Fewer make seeks quicker and files larger. Zero writes none.
+// By default there are 240, doubling up to 3,840 for states over 960 KiB.
+func KeyframeEvery(ticks uint64) Option {
+	return func(r *Recorder) { r.keyframeTicks, r.fixedSpacing = ticks, true }
+}
 
 // Recorder writes a replay as a game runs. After any error it writes nothing more and keeps returning
 // that error; what it had written still plays.
@@ -34,7 +41,8 @@ type Recorder struct {
 	untracked     bool
 	players       int
 	tickRate      uint64
-	keyframeTicks uint64
+	keyframeTicks uint64 // as of the last confirmed tick
+	fixedSpacing  bool
 
 	tick                   uint64
 	held                   []heldTick // those after tick
@@ -46,8 +54,9 @@ type Recorder struct {
 
 // heldTick is a tick that is stepped and not yet confirmed.
 type heldTick struct {
-	hash  uint64
-	state []byte // only of a keyframe
+	hash          uint64
+	state         []byte // only of a keyframe
+	keyframeTicks uint64 // from this tick on
 }
 
 // NewRecorder writes the header and the present state to w. Give it an unbuffered writer, such as a file:
@@ -62,12 +71,13 @@ func NewRecorder(w io.Writer, h Header, state State, options ...Option) (*Record
 	}
 	r := &Recorder{
 		chunks: chunks, state: state, players: len(h.Players), tickRate: uint64(h.TickRate),
-		keyframeTicks: defaultKeyframeTicks, tick: h.StartTick,
+		tick: h.StartTick,
 	}
 	for _, option := range options {
 		option(r)
 	}
 	start := state.Encode(order.AppendUint64(nil, state.Hash()))
+	r.keyframeTicks = r.spacing(start)
 	chunks.write(headerChunk, r.tick, h.append(nil))
 	if chunks.write(stateChunk, r.tick, start); chunks.err != nil {
 		return nil, chunks.err
@@ -107,12 +117,17 @@ func (r *Recorder) Hold(tick uint64) error {
 		return r.fail(fmt.Errorf("%w: tick %d is over %d ahead of the last confirmed", ErrLimit, tick, MaxHeldTicks))
 	}
 	r.release(int(ahead), len(r.held))
-	held := heldTick{hash: r.state.Hash()}
-	if r.isKeyframe(tick) {
+	held := heldTick{hash: r.state.Hash(), keyframeTicks: r.keyframeTicks}
+	if ahead > 0 {
+		held.keyframeTicks = r.held[ahead-1].keyframeTicks
+	}
+	// Counting from tick 0 makes the keyframes of all the replays of a match coincide.
+	if held.keyframeTicks != 0 && tick%held.keyframeTicks == 0 {
 		if last := len(r.spare) - 1; last >= 0 {
 			held.state, r.spare = r.spare[last], r.spare[:last]
 		}
 		held.state = r.state.Encode(order.AppendUint64(held.state[:0], held.hash))
+		held.keyframeTicks = r.spacing(held.state)
 	}
 	r.held = append(r.held, held)
 	if r.tracker != nil {
@@ -121,9 +136,16 @@ func (r *Recorder) Hold(tick uint64) error {
 	return nil
 }
 
-// isKeyframe counts from tick 0, so that the keyframes of all the replays of a match coincide.
-func (r *Recorder) isKeyframe(tick uint64) bool {
-	return r.keyframeTicks != 0 && tick%r.keyframeTicks == 0
+// spacing returns the ticks between keyframes for a state of this size.
+func (r *Recorder) spacing(state []byte) uint64 {
+	if r.fixedSpacing {
+		return r.keyframeTicks
+	}
+	ticks := fewestKeyframeTicks
+	for ticks < mostKeyframeTicks && ticks*keyframeBytesPerTick < len(state) {
+		ticks *= 2
+	}
+	return uint64(ticks)
 }
 
 func (r *Recorder) release(from, to int) {
@@ -154,7 +176,7 @@ func (r *Recorder) Confirm(inputs [][]byte) error {
 		r.whole = r.tracker.AppendFrame(r.whole[:0])
 		r.frames = appendField(r.frames, r.whole)
 	}
-	if r.isKeyframe(r.tick) {
+	if r.keyframeTicks = r.held[0].keyframeTicks; r.held[0].state != nil {
 		r.writeKeyframe(r.held[0].state)
 	} else if uint64(len(r.hashes)/tickHashBytes) == r.tickRate || max(len(r.inputs), len(r.frames)) >= ticksChunkBytes {
 		r.writeTicks()

@@ -3,15 +3,18 @@ package world
 import (
 	"github.com/carom/carom/body"
 	"github.com/carom/carom/geom"
+	"github.com/carom/carom/internal/bitset"
 	"github.com/carom/carom/internal/journal"
 )
 
 // Observer remembers how a world looked, for [World.Observe]. The zero value has seen nothing.
 type Observer struct {
-	seen        []seen
-	bodies      []bodyRecord
-	shapes      []shapeRecord
-	definitions uint64 // the hash of those two
+	seen    []seen
+	bodies  []bodyRecord
+	shapes  []shapeRecord
+	cursors struct{ bodies, shapes, motions journal.Cursor }
+	due     bitset.Set // the bodies to look at
+	rows    []uint32
 }
 
 type seen struct {
@@ -32,16 +35,22 @@ type Sighting struct {
 
 // Observe appends, in order, the bodies that may have been made, removed, moved or edited since o last observed,
 // whether by steps, by the game or by Restore. It lets a recording or a renderer keep its own copy.
-// It looks at every body, for a few nanoseconds if it is asleep. Like Hash, it needs the World to itself.
+// After the first time, it costs in proportion to what changed. Like Hash, it needs the World to itself.
 func (w *World) Observe(o *Observer, into []Sighting) []Sighting {
 	o.seen = journal.Extend(o.seen, w.bodies.Len())
-	if definitions := w.bodies.Hash() + w.shapes.Hash(); definitions != o.definitions {
-		o.definitions = definitions
-		o.findRedefined(&w.state)
+	o.findRedefined(&w.state)
+	o.rows = w.motions.Changed(&o.cursors.motions, o.rows[:0])
+	for _, slot := range o.rows {
+		o.due.Put(slot, true)
 	}
-	for slot := uint32(1); slot < w.bodies.Len(); slot++ {
+	o.rows = o.due.AppendTo(o.rows[:0])
+	for _, slot := range o.rows {
+		if o.due.Put(slot, false); slot == 0 || slot >= w.bodies.Len() {
+			continue
+		}
 		m, last := &w.motions.Rows[slot], &o.seen[slot]
 		awake := m.Flags.has(isAwake)
+		o.due.Put(slot, awake)
 		if !awake && !last.stale && m.Centre == last.centre && m.Rotation == last.rotation {
 			continue
 		}
@@ -58,13 +67,15 @@ func (w *World) Observe(o *Observer, into []Sighting) []Sighting {
 
 func (o *Observer) findRedefined(s *state) {
 	o.bodies, o.shapes = journal.Extend(o.bodies, s.bodies.Len()), journal.Extend(o.shapes, s.shapes.Len())
-	for slot := range s.bodies.Len() {
+	o.rows = s.bodies.Changed(&o.cursors.bodies, o.rows[:0])
+	for _, slot := range o.rows {
 		if now := &s.bodies.Rows[slot]; *now != o.bodies[slot] {
 			o.bodies[slot] = *now
 			o.Forget(&Sighting{Number: slot, Redefined: true})
 		}
 	}
-	for slot := range s.shapes.Len() {
+	o.rows = s.shapes.Changed(&o.cursors.shapes, o.rows[:0])
+	for _, slot := range o.rows {
 		if now := &s.shapes.Rows[slot]; *now != o.shapes[slot] {
 			o.shapes[slot] = *now
 			o.Forget(&Sighting{Number: now.Body, Redefined: true})
@@ -76,6 +87,7 @@ func (o *Observer) findRedefined(s *state) {
 func (o *Observer) Forget(s *Sighting) {
 	last := &o.seen[s.Number]
 	last.stale, last.redefined = true, last.redefined || s.Redefined
+	o.due.Put(s.Number, true)
 }
 
 // Outline sets def to what is needed to draw a body: its kind, Bullet and user data, and each shape's geometry,

@@ -141,3 +141,21 @@ func TestLayoutRefusesWhatIsNotPortable(t *testing.T) {
 	require.Panics(t, func() { journal.LayoutOf[[2]float32]() })
 	require.Panics(t, func() { journal.LayoutOf[*int32]() })
 }
+
+func TestChangedListsTheRowsSinceACursor(t *testing.T) {
+	table, other := journal.New[int64](0), journal.New[int64](0)
+	table.Grow(4)
+	other.Grow(3)
+	var cursor journal.Cursor
+	var saved journal.Copy[int64]
+	require.Equal(t, []uint32{1, 2, 3}, table.Changed(&cursor, nil))
+	table.Save(&saved)
+	for range 2 {
+		require.Empty(t, table.Changed(&cursor, nil))
+		*table.Edit(3) = 7
+		require.Equal(t, []uint32{3}, table.Changed(&cursor, nil))
+	}
+	table.Restore(&saved, nil)
+	require.Equal(t, []uint32{3}, table.Changed(&cursor, nil))
+	require.Equal(t, []uint32{1, 2}, other.Changed(&cursor, nil))
+}

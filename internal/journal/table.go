@@ -77,7 +77,7 @@ func Extend[T any](s []T, n uint32) []T {
 	return slices.Grow(s, int(n)-len(s))[:n]
 }
 
-// Edit returns row i for writing, until the next Save, Restore, Hash or Grow.
+// Edit returns row i for writing, until the next Save, Restore, Changed, Hash or Grow.
 func (t *Table[T]) Edit(i uint32) *T {
 	if t.entries[i].stamp != t.now {
 		moveToFront(t.entries, i, t.now)
@@ -146,6 +146,28 @@ func (t *Table[T]) Restore(c *Copy[T], changed []uint32) []uint32 {
 		*t.Edit(i) = *saved(i)
 	}
 	return changed
+}
+
+// Cursor is a place in a Table's history. The zero value is before any.
+type Cursor struct {
+	of    *byte
+	stamp uint64
+}
+
+// Changed appends, in no order, the rows that may have changed since c, and moves c to the present.
+// If c is new or was last used with another table, that is every row but row 0.
+func (t *Table[T]) Changed(c *Cursor, rows []uint32) []uint32 {
+	if c.of == t.identity {
+		for i := t.entries[0].older; t.entries[i].stamp > c.stamp; i = t.entries[i].older {
+			rows = append(rows, i)
+		}
+	} else {
+		for i := uint32(1); i < t.Len(); i++ {
+			rows = append(rows, i)
+		}
+	}
+	c.of, c.stamp = t.identity, t.mark()
+	return rows
 }
 
 // Hash returns the sum of the hashes of the rows that are not zero, each seeded by its index.
