@@ -32,13 +32,19 @@ const (
 // None means none at all, in a field whose zero asks for the default.
 const None = -1
 
-// Match is what a host decides for everyone. Guests learn it in the lobby. The seed and the level are part of
-// the host's game state, which every guest loads before its first tick.
+// NoReports as [Config.Reports] keeps desync reports off the disk.
+const NoReports = "-"
+
+// Match is what a host decides for everyone.
 type Match struct {
 	Seats    int    // zero means 2, or the number of local players if there are more or the match is offline
 	TickRate int    // ticks a second; zero means 60
 	Speed    int    // times real time; zero means 1
-	Settings []byte // the game's own, for the lobby to show
+	Settings []byte // the game's own, which guests get on admission, for the lobby to show
+
+	// Setup puts the seed and the level into the game's state. The host calls it once, as the match starts,
+	// and every guest loads the result. Without it the match starts from the state as it is then.
+	Setup func() error
 
 	StartWith  int  // the match starts when this many seats are taken; zero means all, None waits for Session.Start
 	Spectators int  // how many may watch; zero means 8, and None none
@@ -70,9 +76,12 @@ type Config struct {
 	// Timeout is how long a peer may be silent, or hold up the match, before it is dropped. Zero means 10 seconds.
 	Timeout time.Duration
 
-	Token   string    // from [Session.Token], to take back seats after a crash
-	Record  io.Writer // receives a replay of the confirmed ticks
-	Reports string    // a folder for desync reports; with none, they are only returned
+	Token     string    // from [Session.Token], to take back seats after a crash
+	TokenFile string    // where a guest keeps its token, and finds it if Token is empty; each process needs its own
+	Record    io.Writer // receives a replay of the confirmed ticks
+
+	// Reports is the folder for desync reports, or NoReports. Empty means carom/desyncs in [os.UserCacheDir].
+	Reports string
 
 	// SyncTest makes an offline session go back this many ticks after each one and step them again. It ends
 	// with a [Desync] if a hash changes, as it does when the game keeps state that it does not save.

@@ -31,10 +31,11 @@ const (
 	seatOverhead  = 7  // the most bytes before a seat's entries
 	lobbyInterval = 50 * time.Millisecond
 
-	// Every unacknowledged entry is repeated, unless that takes more bytes than this on a link that loses nothing.
-	// Then each goes twice, with a full repeat now and then.
-	thriftyBytes    = 12
-	fullRepeatEvery = 64
+	// Every unacknowledged entry is repeated, unless that takes more bytes than this. Then each goes in only so many
+	// datagrams in a row, with a full repeat now and then for those that were all lost.
+	thriftyBytes                   = 12
+	cleanCopies, cleanFullInterval = 2, 64
+	lossyCopies, lossyFullInterval = 6, 4
 	// Entries that overflow a datagram go on in the next, up to this many, before they start again.
 	sweepDatagrams = 4
 )
@@ -57,8 +58,25 @@ type reservation struct {
 
 // cursor follows one seat's entries to a peer. Each tick in it is the first that has not been covered.
 type cursor struct {
-	acked, sent, sentBefore int64
-	sweep                   int
+	acked, sent int64
+	sentEarlier [8]int64 // a ring, by turn
+	turn        uint8
+	sweep       int
+	trimmed     int // datagrams since the last full repeat
+}
+
+// repeatFrom returns the first entry that has not been sent often enough, or 0 if a full repeat is due.
+func (c *cursor) repeatFrom(limit int64, losing bool) int64 {
+	copies, fullInterval := cleanCopies, cleanFullInterval
+	if losing {
+		copies, fullInterval = lossyCopies, lossyFullInterval
+	}
+	// With nothing new to send, the match may be waiting for an old entry.
+	if c.trimmed++; c.trimmed >= fullInterval || losing && limit <= c.sent {
+		c.trimmed = 0
+		return 0
+	}
+	return c.sentEarlier[(c.turn+1-uint8(copies))%8]
 }
 
 // owed returns the ticks of a seat's entries that a peer needs from us.
@@ -148,17 +166,21 @@ func (s *Session) appendSeat(b []byte, p *peer, seat int, reserved reservation) 
 	if !s.hosting {
 		share = room / max(len(s.local), 1)
 	}
-	packed, end := s.packed, first
-	thrifty := !p.losing && c.sentBefore > first && p.sentSerial%fullRepeatEvery != 0
+	packed, end, recent := s.packed, first, first
+	if c.sweep == 0 {
+		recent = c.repeatFrom(limit, p.losing)
+	}
+	thrifty := recent > first
 	if thrifty {
 		if packed, end = st.pack(packed[:0], first, limit, thriftyBytes, thriftyBytes); end < limit {
-			first = c.sentBefore
+			first = recent
 		}
 	}
 	if !thrifty || end < limit {
 		packed, end = st.pack(packed[:0], first, limit, share, room)
 	}
-	s.packed, c.sentBefore, c.sent = packed, c.sent, end
+	c.turn++
+	s.packed, c.sent, c.sentEarlier[c.turn%8] = packed, end, end
 	switch {
 	case end >= limit:
 		c.sweep = 0

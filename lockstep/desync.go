@@ -27,8 +27,15 @@ type Side struct {
 	State []byte // as Encode gave it; empty if it was no longer kept
 }
 
-// Error names the tick, the first field that differs and both values.
+// Error names the tick, the first field that differs, both values and the report's folder.
 func (d *Desync) Error() string {
+	if d.Folder != "" {
+		return d.summary() + "; see " + d.Folder
+	}
+	return d.summary()
+}
+
+func (d *Desync) summary() string {
 	text := fmt.Sprintf("desync at tick %d between %s and %s: ", d.Tick, d.A.Name, d.B.Name)
 	switch len(d.Differences) {
 	case 0:
@@ -39,7 +46,27 @@ func (d *Desync) Error() string {
 	return text + fmt.Sprintf("%v, and %d more", d.Differences[0], len(d.Differences)-1)
 }
 
+// A session writes no more reports than this, since a guest can come back and desync as often as it likes.
+const maxReports = 16
+
+func (s *Session) writeReport(d *Desync) {
+	switch {
+	case s.config.Reports == NoReports:
+	case s.reports == maxReports:
+		d.WriteErr = fmt.Errorf("this session has already written %d reports", maxReports)
+	default:
+		s.reports++
+		d.Folder, d.WriteErr = d.write(s.config.Reports, s.config.Game)
+	}
+}
+
 func (d *Desync) write(parent string, game replay.Game) (folder string, err error) {
+	if parent == "" {
+		if parent, err = os.UserCacheDir(); err != nil {
+			return "", err
+		}
+		parent = filepath.Join(parent, "carom", "desyncs")
+	}
 	if err := os.MkdirAll(parent, 0o750); err != nil {
 		return "", err
 	}
@@ -47,7 +74,7 @@ func (d *Desync) write(parent string, game replay.Game) (folder string, err erro
 		return "", err
 	}
 	text := fmt.Appendf(nil, "%v\ngame: %+v\na.state: %s, hash %016x\nb.state: %s, hash %016x\n\n",
-		d, game, d.A.Name, d.A.Hash, d.B.Name, d.B.Hash)
+		d.summary(), game, d.A.Name, d.A.Hash, d.B.Name, d.B.Hash)
 	for _, difference := range d.Differences {
 		text = fmt.Appendln(text, difference)
 	}

@@ -269,3 +269,16 @@ func TestANetworkMatchReplays(t *testing.T) {
 		assert.InDelta(t, 1800, result.Tick, 600)
 	})
 }
+
+func TestRecordingStepsNothingAgain(t *testing.T) {
+	steps := func(options ...option) (count int) {
+		tb := newTable(t, 1, 200, false)
+		tb.host(lockstep.Match{}, delay(lockstep.None), rollback(8))
+		guest := tb.join(near, append(options, delay(lockstep.None), rollback(8))...)
+		guest.afterStep = func() { count++ }
+		tb.finish(guest)
+		require.Positive(t, guest.Status().Rollbacks)
+		return count
+	}
+	assert.Equal(t, steps(), steps(record))
+}

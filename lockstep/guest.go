@@ -1,7 +1,10 @@
 package lockstep
 
 import (
+	"cmp"
 	"errors"
+	"io/fs"
+	"os"
 	"slices"
 
 	"github.com/carom/carom/replay"
@@ -13,8 +16,9 @@ func Join(conn Conn, config Config) (*Session, error) {
 	if conn == nil {
 		return nil, errors.New("the connection is missing")
 	}
+	tokenErr := config.loadToken()
 	s, err := newSession(config, true)
-	if err != nil {
+	if err = cmp.Or(tokenErr, err); err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
 	s.registry.inSession = true
@@ -49,7 +53,25 @@ func (s *Session) readWelcome(host *peer, r *reader) {
 	for i, seat := range local {
 		s.seats[seat].local, s.seats[seat].name = true, s.config.Players[i]
 	}
-	s.announce(Admitted, 0, local, nil)
+	s.announce(Admitted, 0, local, s.config.storeToken(token))
+}
+
+func (c *Config) loadToken() error {
+	if c.Token != "" || c.TokenFile == "" {
+		return nil
+	}
+	token, err := os.ReadFile(c.TokenFile)
+	if c.Token = string(token); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+func (c *Config) storeToken(token string) error {
+	if token == "" || c.TokenFile == "" {
+		return nil
+	}
+	return os.WriteFile(c.TokenFile, []byte(token), 0o600)
 }
 
 func (s *Session) readRoster(r *reader) {

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// Host opens a match for the guests that a listener accepts. The game's state when the match starts is
+// Host opens a match for the guests that a listener accepts. The game's state after [Match.Setup] is
 // everyone's starting state. The listener is closed with the session, or at once on an error.
 func Host(listener Listener, match Match, config Config) (*Session, error) {
 	if listener == nil {
@@ -52,16 +52,21 @@ func open(listener Listener, match Match, config Config) (*Session, error) {
 // Start has a host stop waiting for players. The seats still vacant can be taken later.
 func (s *Session) Start() { s.startWanted = true }
 
-// Kick has a host drop the guest in a seat, void its token and free its seats.
+// Kick has a host drop the guest in a seat, void its token and free its seats. It also frees seats that are
+// waiting for a lost guest's token.
 func (s *Session) Kick(seat int, reason string) error {
-	if seat < 0 || seat >= len(s.seats) || s.seats[seat].owner == nil {
+	if seat < 0 || seat >= len(s.seats) || s.seats[seat].token == "" {
 		return fmt.Errorf("this session hosts no guest in seat %d", seat)
 	}
-	p := s.seats[seat].owner
-	for _, i := range p.seats {
-		s.seats[i].token = ""
+	kicked := s.seats[seat]
+	for i := range s.seats {
+		if st := &s.seats[i]; st.token == kicked.token {
+			st.token, st.reserved = "", false
+		}
 	}
-	s.dismiss(p, byeDropped, errors.New(reason))
+	if kicked.owner != nil {
+		s.dismiss(kicked.owner, byeDropped, errors.New(reason))
+	}
 	return nil
 }
 
@@ -83,7 +88,7 @@ func (s *Session) isPlaying(p *peer) bool {
 // superviseMatch starts the match, brings guests into it, checks their hashes and ends it.
 func (s *Session) superviseMatch() {
 	if !s.started && s.wantsStart() {
-		s.begin(0, 0)
+		s.setUp()
 	}
 	s.shareRoster()
 	if !s.started {
@@ -101,6 +106,16 @@ func (s *Session) superviseMatch() {
 	if s.ended() && !slices.ContainsFunc(s.peers, func(p *peer) bool { return p.admitted }) {
 		s.end(nil)
 	}
+}
+
+func (s *Session) setUp() {
+	if s.match.Setup != nil {
+		if err := s.match.Setup(); err != nil {
+			s.err = fmt.Errorf("the game could not set up the match: %w", err)
+			return
+		}
+	}
+	s.begin(0, 0)
 }
 
 func (s *Session) wantsStart() bool {

@@ -127,9 +127,7 @@ func (s *Session) report(d *Desync, seats []int) {
 		d.Differences = replay.Compare(a, b)
 	}
 	s.restore(s.tick)
-	if s.config.Reports != "" {
-		d.Folder, d.WriteErr = d.write(s.config.Reports, s.config.Game)
-	}
+	s.writeReport(d)
 	s.announce(Desynced, int64(d.Tick), seats, d)
 }
 

@@ -75,6 +75,9 @@ func (s *Session) readMessage(p *peer, kind byte, r *reader) {
 
 func byeMessage(code byte, reason error) []byte {
 	text := reason.Error()
+	if d, ok := errors.AsType[*Desync](reason); ok {
+		text = d.summary() // Its folder is this machine's own business.
+	}
 	return append([]byte{kindBye, code}, text[:min(len(text), maxReasonBytes)]...)
 }
 

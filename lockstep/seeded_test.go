@@ -1,6 +1,7 @@
 package lockstep_test
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"slices"
@@ -60,6 +61,7 @@ func playSeeded(t *testing.T, seed uint64) {
 	links := map[*node]netsim.Link{}
 	machine := func(n *node, c *lockstep.Config) {
 		shooting(tb)(n, c)
+		record(n, c)
 		n.skew, c.Rollback = random.Float64()*0.02-0.01, int(seed/7%2)*(2+random.IntN(11))
 	}
 	join := func(options ...option) *node {
@@ -73,7 +75,7 @@ func playSeeded(t *testing.T, seed uint64) {
 		return n
 	}
 
-	host := tb.host(lockstep.Match{Seats: players, Recover: true}, machine, record)
+	host := tb.host(lockstep.Match{Seats: players, Recover: true}, machine)
 	var guests []*node
 	for range players - 1 {
 		guests = append(guests, join())
@@ -136,4 +138,15 @@ func playSeeded(t *testing.T, seed uint64) {
 	}
 	result, _ := tb.verify(host)
 	assert.Equal(t, replay.Result{Tick: ticks, Hash: host.Hash()}, result)
+	for _, n := range guests {
+		if n == faulty {
+			_, err := replay.Verify(bytes.NewReader(n.replay.Bytes()), testGame, newArena(t, 0, true))
+			var mismatch *replay.MismatchError
+			require.ErrorAs(t, err, &mismatch)
+			assert.Equal(t, faultTick, mismatch.Tick)
+		} else if !bytes.Equal(host.replay.Bytes(), n.replay.Bytes()) {
+			played, _ := tb.verify(n)
+			assert.Equal(t, result, played)
+		}
+	}
 }

@@ -12,7 +12,8 @@ import (
 )
 
 // Session is one machine's part in a match. It is not safe for concurrent use, and calls the game's functions
-// only from Update. Those may call Command, Send and the methods that only read.
+// only from Update. Those may call the methods that only read. Those that rollback does not repeat, so not Step,
+// Over or a command's handler, may also call Command and Send.
 type Session struct {
 	config Config
 	match  Match
@@ -33,6 +34,7 @@ type Session struct {
 	closed   bool
 	failure  error
 	desync   *Desync
+	reports  int // written so far
 	closeErr error
 
 	delay, advisedDelay int64
@@ -268,15 +270,15 @@ func (s *Session) end(failure error) {
 	s.done, s.failure = true, failure
 	s.abandonPredictions()
 	s.registry.inSession = false
-	reason := ErrLeft
-	if s.err != nil {
-		reason = s.err
+	code, reason := byte(byeLeft), cmp.Or(s.err, ErrLeft)
+	if s.err != nil && !s.hosting {
+		code = byeDropped // As after a crash, its seats wait for its token.
 	}
 	for _, p := range s.peers {
 		if !p.closing {
 			p.closing = true
 			p.interrupt()
-			p.post(byeMessage(byeLeft, reason))
+			p.post(byeMessage(code, reason))
 		}
 	}
 }

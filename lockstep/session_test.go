@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"io/fs"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -76,7 +78,12 @@ func TestSyncTestFindsStateThatIsNotSaved(t *testing.T) {
 func TestTheLobbyHandsOutTheMatch(t *testing.T) {
 	tb := newTable(t, 1, 100, true)
 	settings := []byte(strings.Repeat("a long level ", 5000))
-	host := tb.host(lockstep.Match{Seats: 4, TickRate: 40, Settings: settings, StartWith: lockstep.None})
+	var host *node
+	setUp := func() error {
+		host.state.Players[7].Sum += 12345 // as a seed or a level chosen in the lobby
+		return nil
+	}
+	host = tb.host(lockstep.Match{Seats: 4, TickRate: 40, Settings: settings, StartWith: lockstep.None, Setup: setUp})
 	fickle := tb.seat(near)
 	couch := tb.seat(near, names("ann", "bob"))
 	require.NoError(t, fickle.Close())
@@ -87,11 +94,20 @@ func TestTheLobbyHandsOutTheMatch(t *testing.T) {
 		{Name: "ann", Connected: true, Local: true}, {Name: "bob", Connected: true, Local: true}}, couch.Seats())
 	assert.ErrorIs(t, host.saw(lockstep.Disconnected)[0].Err, lockstep.ErrLeft)
 
-	host.state.Players[7].Sum = 12345 // as a seed or a level chosen in the lobby
+	assert.Zero(t, host.state.Players[7].Sum)
 	host.Start()
 	tb.finish(couch)
 	assert.Equal(t, uint32(12345), couch.state.Players[7].Sum)
 	assert.Len(t, couch.saw(lockstep.Joined), 3)
+}
+
+func TestAFailedSetupEndsTheMatchWithItsReason(t *testing.T) {
+	tb := newTable(t, 1, 100, false)
+	host := tb.host(lockstep.Match{Setup: func() error { return io.ErrUnexpectedEOF }})
+	guest := tb.join(near)
+	tb.until(guest.ended)
+	assert.ErrorIs(t, host.Err(), io.ErrUnexpectedEOF)
+	assert.EqualError(t, guest.Err(), "lost the host: the game could not set up the match: unexpected EOF")
 }
 
 func TestTheHandshakeRefusesByName(t *testing.T) {
@@ -136,6 +152,34 @@ func TestASeatWaitsForItsToken(t *testing.T) {
 	tb.finish(back, newcomer)
 	assert.ErrorIs(t, other.Err(), lockstep.ErrDropped)
 	assert.ErrorContains(t, other.Err(), "be nice")
+}
+
+func TestKickFreesASeatThatWaitsForItsToken(t *testing.T) {
+	tb := newTable(t, 1, 300, true)
+	host := tb.host(lockstep.Match{})
+	failing := tb.seat(near)
+	tb.reach(50)
+	failing.failure = errors.New("out of cheese")
+	tb.reach(100)
+	assert.ErrorContains(t, host.saw(lockstep.Disconnected)[0].Err, "out of cheese")
+	assert.ErrorContains(t, tb.seat(near).Err(), "full")
+	require.NoError(t, host.Kick(1, ""))
+	tb.finish(tb.seat(near))
+	assert.Len(t, host.saw(lockstep.Joined), 3)
+}
+
+func TestTheTokenFileTakesASeatBack(t *testing.T) {
+	tb := newTable(t, 1, 200, false)
+	file := func(path string) option { return func(_ *node, c *lockstep.Config) { c.TokenFile = path } }
+	path := filepath.Join(t.TempDir(), "token")
+	tb.host(lockstep.Match{Seats: 3})
+	crashed, homeless := tb.seat(near, file(path)), tb.seat(near, file(filepath.Join(t.TempDir(), "missing", "token")))
+	assert.ErrorIs(t, homeless.saw(lockstep.Admitted)[0].Err, fs.ErrNotExist)
+	tb.reach(50)
+	crashed.frozen = true
+	back := tb.seat(near, file(path))
+	assert.Equal(t, crashed.LocalSeats(), back.LocalSeats())
+	tb.finish(back, homeless)
 }
 
 func TestLosingTheHostLeavesAValidReplay(t *testing.T) {

@@ -143,6 +143,18 @@ func TestPayloadIsAtMost24BytesEvenForRandomInputs(t *testing.T) {
 	}
 }
 
+func TestRepeatsOnALossyLinkAreFewYetHideTheLoss(t *testing.T) {
+	m := newBench(t, 2, 1, 0, 0.1)
+	before := m.sessions[1].Status().Stalls
+	up, down := m.payload(func() {
+		for range 3 * 3600 {
+			m.step()
+		}
+	})
+	assert.LessOrEqual(t, max(up, down), 48.0)
+	assert.LessOrEqual(t, m.sessions[1].Status().Stalls-before, uint64(3))
+}
+
 func TestASteadySessionAllocatesNothing(t *testing.T) {
 	for _, rollback := range []int{0, 8} {
 		m := newBench(t, 4, 1, rollback, 0)
@@ -159,14 +171,18 @@ func TestASteadySessionAllocatesNothing(t *testing.T) {
 func BenchmarkPayload(b *testing.B) {
 	for _, players := range []int{2, 8} {
 		for _, changeEvery := range []int{10, 1} {
-			for _, loss := range []float64{0, 0.1} {
+			for _, loss := range []float64{0, 0.1, 0.3} {
 				b.Run(fmt.Sprintf("players=%d/changeEvery=%d/loss=%v", players, changeEvery, loss), func(b *testing.B) {
 					m := newBench(b, players, changeEvery, 0, loss)
+					before := m.sessions[1].Status()
 					up, down := m.payload(func() {
 						for b.Loop() {
 							m.step()
 						}
 					})
+					after := m.sessions[1].Status()
+					b.ReportMetric(float64(after.Stalls-before.Stalls)*3600/float64(b.N), "stalls/minute")
+					b.ReportMetric(100*float64(after.Confirmed-before.Confirmed)/float64(b.N), "%-of-full-speed")
 					b.ReportMetric(up, "B/tick-up")
 					b.ReportMetric(down, "B/player/tick-down")
 				})

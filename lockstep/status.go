@@ -91,8 +91,8 @@ func (s *Session) LocalSeats() []int { return slices.Clone(s.local) }
 // Settings when it is admitted.
 func (s *Session) Match() Match { return s.match }
 
-// Token returns the secret that takes back this guest's seats: store it on [Admitted], and give it as
-// [Config.Token] after a crash.
+// Token returns the secret that takes back this guest's seats. Unless [Config.TokenFile] is set,
+// store it on [Admitted], and give it as [Config.Token] after a crash.
 func (s *Session) Token() string { return s.token }
 
 // EventKind is what an [Event] is about.
@@ -100,7 +100,7 @@ type EventKind string
 
 // The kinds of Event.
 const (
-	Admitted     EventKind = "admitted"     // on a guest: it has the match, its seats and its token
+	Admitted     EventKind = "admitted"     // on a guest: it has the match, its seats and its token; Err is from Config.TokenFile
 	Connected    EventKind = "connected"    // on the host: a guest was admitted
 	Disconnected EventKind = "disconnected" // on the host: a guest went or was refused, and Err says why
 	Joined       EventKind = "joined"       // everywhere: a player's first tick was confirmed

@@ -62,7 +62,7 @@ func (tb *table) prepare(options []option) (*node, lockstep.Config) {
 	n := &node{arena: newArena(tb.t, tb.ticks, tb.physics)}
 	n.nextFrame = tb.network.Now().Add(time.Duration(tb.random.Int64N(int64(frame))))
 	input := make([]byte, 4)
-	config := lockstep.Config{Game: testGame, Sim: n.arena, Registry: &n.registry, Over: n.over,
+	config := lockstep.Config{Game: testGame, Sim: n.arena, Registry: &n.registry, Over: n.over, Reports: lockstep.NoReports,
 		Players: []string{fmt.Sprint("player", len(tb.nodes))},
 		Input: func(int) []byte {
 			for i := range input {

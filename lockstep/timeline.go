@@ -89,7 +89,7 @@ func (t *timeline) advance(target int64) {
 		t.rewind(t.wrong - 1)
 	}
 	complete := t.complete()
-	t.confirm(min(t.tick, complete), false)
+	t.confirm(min(t.tick, complete))
 	for t.tick < target && !t.mark(t.tick).over && t.err == nil {
 		if t.tick >= t.settled {
 			t.registry.stepping = t.tick + 1
@@ -101,7 +101,10 @@ func (t *timeline) advance(target int64) {
 		}
 		t.tick++
 		t.keep()
-		t.confirm(min(t.tick, complete), true)
+		if t.recorder != nil {
+			_ = t.recorder.Hold(uint64(t.tick)) // A full disk must not end the match; Close reports it.
+		}
+		t.confirm(min(t.tick, complete))
 	}
 }
 
@@ -135,26 +138,14 @@ func (t *timeline) rewind(tick int64) {
 	}
 }
 
-func (t *timeline) confirm(last int64, justStepped bool) {
-	if last <= t.confirmed {
-		return
-	}
-	// The recorder must see the game just after each step, events and all, so predicted ticks are stepped again.
-	revisit := t.recorder != nil && !justStepped
-	if revisit {
-		t.restore(t.confirmed)
-		defer t.restore(t.tick)
-	}
+func (t *timeline) confirm(last int64) {
 	for t.confirmed < last {
 		chain := t.mark(t.confirmed).chain
 		t.confirmed++
 		m := t.mark(t.confirmed)
 		m.chain = bits.RotateLeft64((chain^m.hash)*0x9e3779b97f4a7c15, 32)
-		if revisit {
-			t.step(t.confirmed)
-		}
 		if t.recorder != nil {
-			_ = t.recorder.Record(t.gather(t.confirmed)) // A full disk must not end the match; Close reports it.
+			_ = t.recorder.Confirm(t.gather(t.confirmed))
 		}
 	}
 }

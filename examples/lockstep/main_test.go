@@ -16,17 +16,31 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/carom/carom/game"
 	"github.com/carom/carom/replay"
+	"github.com/carom/carom/world"
 )
 
-// build returns the command that runs the example as a program for an architecture.
-func build(t *testing.T, arch string) []string {
-	program := filepath.Join(t.TempDir(), "lockstep-"+arch+".exe")
-	compile := exec.CommandContext(t.Context(), "go", "build", "-o", program, ".")
-	compile.Env = append(os.Environ(), "GOARCH="+arch, "CGO_ENABLED=0")
+const asProgram = "CAROM_TEST_AS_PROGRAM"
+
+// TestMain lets the test binary be the example, which saves building that again.
+func TestMain(m *testing.M) {
+	if os.Getenv(asProgram) != "" {
+		main()
+		return
+	}
+	m.Run()
+}
+
+// buildARM64 has the flags of package fuzz's cross builds, so that the two share compiled libraries.
+func buildARM64(t *testing.T) string {
+	program := filepath.Join(t.TempDir(), "lockstep")
+	compile := exec.CommandContext(t.Context(), "go", "build", "-gcflags=all=-l -dwarf=false",
+		"-gcflags=github.com/carom/carom/...=-dwarf=false", "-buildvcs=false", "-o", program, ".")
+	compile.Env = append(os.Environ(), "GOOS=linux", "GOARCH=arm64", "CGO_ENABLED=0")
 	output, err := compile.CombinedOutput()
 	require.NoError(t, err, "%s", output)
-	return []string{program}
+	return program
 }
 
 type process struct {
@@ -39,6 +53,7 @@ type process struct {
 func start(t *testing.T, command []string, args ...string) *process {
 	p := &process{t: t, replay: filepath.Join(t.TempDir(), "match.replay")}
 	p.cmd = exec.CommandContext(t.Context(), command[0], append(append(command[1:len(command):len(command)], "-record", p.replay), args...)...)
+	p.cmd.Env = append(os.Environ(), asProgram+"=1")
 	output, err := p.cmd.StdoutPipe()
 	require.NoError(t, err)
 	p.lines, p.cmd.Stderr = bufio.NewScanner(output), t.Output()
@@ -64,9 +79,8 @@ func (p *process) expect(pattern string) string {
 func (p *process) verify() replay.Result {
 	file, err := os.ReadFile(p.replay)
 	require.NoError(p.t, err)
-	c, err := newChase(1)
-	require.NoError(p.t, err)
-	result, err := replay.Verify(bytes.NewReader(file), identity, c.sim)
+	j := &jostle{world: must(world.New(world.Settings{}))}
+	result, err := replay.Verify(bytes.NewReader(file), identity, must(game.New(&j.state, j.world, j.step)))
 	require.NoError(p.t, err)
 	return result
 }
@@ -90,10 +104,10 @@ func TestProcesses(t *testing.T) {
 	if testing.Short() || runtime.GOOS == "js" || runtime.GOOS == "wasip1" {
 		t.Skip("it plays in real time, in processes of its own")
 	}
-	native := build(t, runtime.GOARCH)
+	native := []string{must(os.Executable())}
 	var emulated []string
 	if qemu, err := exec.LookPath("qemu-aarch64"); err == nil {
-		emulated = append([]string{qemu}, build(t, "arm64")...)
+		emulated = []string{qemu, buildARM64(t)}
 	}
 	needQEMU := func(t *testing.T) {
 		if emulated == nil {
