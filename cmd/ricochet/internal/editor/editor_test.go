@@ -110,7 +110,7 @@ func TestCoresProblemsAndSaving(t *testing.T) {
 	core := place(t, e, arena.RedCore, geom.V(0, 9, 0), down)
 	assert.Equal(t, core, e.Map().Blocks[3], "the core has moved")
 	require.NoError(t, e.Scale(3, geom.V(2, 4, 2)))
-	assert.Equal(t, geom.V(0, 2, 0), e.Map().Blocks[3].Position)
+	assert.Equal(t, vec("0.25", "2", "0.25"), e.Map().Blocks[3].Position, "its sides were on the grid, and it still stands on the floor")
 	require.NoError(t, e.Delete(3))
 	assert.ErrorContains(t, e.Problem(), "no redCore")
 
