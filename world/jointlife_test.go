@@ -171,13 +171,15 @@ func TestJointsAllocateNothing(t *testing.T) {
 	motor := aMachine(r, xyz{})
 	var saved world.Snapshot
 	r.Save(&saved)
-	assert.Zero(t, testing.AllocsPerRun(3, func() {
+	play := func() {
 		r.must(r.Restore(&saved))
 		r.must(r.SetLimit(motor, &body.Limit{Upper: fixed.One}))
 		r.run(20).must(r.SetStrength(motor, 1, 0))
 		_, _ = r.Joint(motor)
 		r.run(2).Hash()
-	}))
+	}
+	play() // so that the run which AllocsPerRun discards has something to restore
+	assert.Zero(t, testing.AllocsPerRun(1, play))
 }
 
 // BenchmarkNet steps 60 by 60 balls, each joined to its neighbours, that swing down from one edge.

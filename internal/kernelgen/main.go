@@ -16,6 +16,7 @@ func main() {
 	describeContacts(p, 4)
 	describePivots(p)
 	describeBlocks(p)
+	describeMoves(p)
 	if err := p.Write(*dir); err != nil {
 		log.Fatal(err)
 	}

@@ -34,7 +34,7 @@ type jacobian [9]int64
 func (s *Solver) build(a *assembly, step *record.Step) {
 	b, first, second := &s.joints.builder, a.bodies[0], a.bodies[1]
 	b.Solver, b.assembly, b.step, a.count, a.held = s, a, step, 0, 0
-	b.Place(a.link, [2]*record.Pose{&s.poses[first], &s.poses[second]}, [2]geom.Quat{s.followers[first].rotation, s.followers[second].rotation})
+	b.Place(a.link, [2]*record.Pose{&s.poses[first], &s.poses[second]}, [2]geom.Quat{s.Rotation(first), s.Rotation(second)})
 	for side, index := range a.bodies {
 		axes := &s.poses[index].Axes
 		for i, axis := range [3]geom.Dir{axes.X, axes.Y, axes.Z} {

@@ -73,6 +73,7 @@ func (s *Solver) newStep(extraBits uint) record.Step {
 		ExtraBits:     int32(extraBits),
 		JointRate:     int32(s.jointRate >> (20 - extraBits)),
 		MaxJointGap:   int32((maxJointPush << (record.FineBits - extraBits)).Div(s.jointRate) >> 12),
+		Duration:      int32(fixed.Quo(1<<(durationBits-extraBits), s.substepRate)),
 		JointFirmness: jointFirmness,
 	}
 }

@@ -97,7 +97,7 @@ func (s *Solver) prepareJoints(list []Contact, step *record.Step) {
 		}
 		j.depths[i] = uint8((rows + record.BlockRows - 1) / record.BlockRows)
 	}
-	for _, i := range s.followed { // many warm starts may have added up
+	for _, i := range s.followers.all { // many warm starts may have added up
 		limit(&s.velocities[i].Parts)
 	}
 }

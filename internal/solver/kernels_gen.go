@@ -477,3 +477,49 @@ func relaxBlocks(kind backend.Kind, lanes []record.Lanes, blocks []record.Block,
 		relaxBlocksChunk(kind, lanes[from:to], blocks, velocities)
 	}
 }
+
+// updates the poses of bodies whose moments are equal.
+func moveBodies(kind backend.Kind, lanes []record.Lanes, velocities []record.Velocity, rotors []record.Rotor, poses []record.Pose, step *record.Step) {
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].BodyA {
+			_ = &velocities[index]
+		}
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].BodyA {
+			_ = &poses[index]
+		}
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].BodyA {
+			_ = &rotors[index]
+		}
+	}
+	for from := 0; from < len(lanes); from += 240 {
+		to := min(from+240, len(lanes))
+		moveBodiesChunk(kind, lanes[from:to], velocities, rotors, poses, step)
+	}
+}
+
+// is moveBodies with Euler's equations.
+func tumbleBodies(kind backend.Kind, lanes []record.Lanes, velocities []record.Velocity, rotors []record.Rotor, poses []record.Pose, step *record.Step) {
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].BodyA {
+			_ = &velocities[index]
+		}
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].BodyA {
+			_ = &poses[index]
+		}
+	}
+	for at := 0; fixed.Checked && at < len(lanes); at++ {
+		for _, index := range lanes[at].BodyA {
+			_ = &rotors[index]
+		}
+	}
+	for from := 0; from < len(lanes); from += 176 {
+		to := min(from+176, len(lanes))
+		tumbleBodiesChunk(kind, lanes[from:to], velocities, rotors, poses, step)
+	}
+}

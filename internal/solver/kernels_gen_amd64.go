@@ -364,6 +364,50 @@ func relaxBlocksAVX2(lanes []record.Lanes, blocks []record.Block, velocities []r
 //go:noescape
 func relaxBlocksAVX512(lanes []record.Lanes, blocks []record.Block, velocities []record.Velocity)
 
+// moveBodiesChunk is never inlined: its stack check is where the collector can stop the goroutine.
+//
+//go:noinline
+func moveBodiesChunk(kind backend.Kind, lanes []record.Lanes, velocities []record.Velocity, rotors []record.Rotor, poses []record.Pose, step *record.Step) {
+	switch kind {
+	case backend.Portable:
+		moveBodiesPortable(lanes, velocities, rotors, poses, step)
+	case backend.AVX2:
+		moveBodiesAVX2(lanes, velocities, rotors, poses, step)
+	case backend.AVX512:
+		moveBodiesAVX512(lanes, velocities, rotors, poses, step)
+	default:
+		panic("solver: this build has no kernels for " + kind.String())
+	}
+}
+
+//go:noescape
+func moveBodiesAVX2(lanes []record.Lanes, velocities []record.Velocity, rotors []record.Rotor, poses []record.Pose, step *record.Step)
+
+//go:noescape
+func moveBodiesAVX512(lanes []record.Lanes, velocities []record.Velocity, rotors []record.Rotor, poses []record.Pose, step *record.Step)
+
+// tumbleBodiesChunk is never inlined: its stack check is where the collector can stop the goroutine.
+//
+//go:noinline
+func tumbleBodiesChunk(kind backend.Kind, lanes []record.Lanes, velocities []record.Velocity, rotors []record.Rotor, poses []record.Pose, step *record.Step) {
+	switch kind {
+	case backend.Portable:
+		tumbleBodiesPortable(lanes, velocities, rotors, poses, step)
+	case backend.AVX2:
+		tumbleBodiesAVX2(lanes, velocities, rotors, poses, step)
+	case backend.AVX512:
+		tumbleBodiesAVX512(lanes, velocities, rotors, poses, step)
+	default:
+		panic("solver: this build has no kernels for " + kind.String())
+	}
+}
+
+//go:noescape
+func tumbleBodiesAVX2(lanes []record.Lanes, velocities []record.Velocity, rotors []record.Rotor, poses []record.Pose, step *record.Step)
+
+//go:noescape
+func tumbleBodiesAVX512(lanes []record.Lanes, velocities []record.Velocity, rotors []record.Rotor, poses []record.Pose, step *record.Step)
+
 // An error here means that a record has changed: run go generate.
 var (
 	_ [100]byte = [unsafe.Sizeof(record.Lanes{})]byte{}
@@ -411,7 +455,7 @@ var (
 	_ [64]byte  = [unsafe.Sizeof(record.Velocity{})]byte{}
 	_ [0]byte   = [unsafe.Offsetof(record.Velocity{}.Parts)]byte{}
 	_ [48]byte  = [unsafe.Offsetof(record.Velocity{}.Swing)]byte{}
-	_ [56]byte  = [unsafe.Sizeof(record.Step{})]byte{}
+	_ [60]byte  = [unsafe.Sizeof(record.Step{})]byte{}
 	_ [0]byte   = [unsafe.Offsetof(record.Step{}.GapPerMetre)]byte{}
 	_ [4]byte   = [unsafe.Offsetof(record.Step{}.MaxSeparation)]byte{}
 	_ [8]byte   = [unsafe.Offsetof(record.Step{}.MinGap)]byte{}
@@ -426,6 +470,7 @@ var (
 	_ [44]byte  = [unsafe.Offsetof(record.Step{}.JointRate)]byte{}
 	_ [48]byte  = [unsafe.Offsetof(record.Step{}.MaxJointGap)]byte{}
 	_ [52]byte  = [unsafe.Offsetof(record.Step{}.JointFirmness)]byte{}
+	_ [56]byte  = [unsafe.Offsetof(record.Step{}.Duration)]byte{}
 	_ [32]byte  = [unsafe.Sizeof(record.Travel{})]byte{}
 	_ [0]byte   = [unsafe.Offsetof(record.Travel{}.Parts)]byte{}
 	_ [16]byte  = [unsafe.Sizeof(record.Rebound{})]byte{}
@@ -488,4 +533,10 @@ var (
 	_ [8]byte   = [unsafe.Offsetof(record.Goal{}.Firmness)]byte{}
 	_ [12]byte  = [unsafe.Offsetof(record.Goal{}.Preload)]byte{}
 	_ [60]byte  = [unsafe.Offsetof(record.Row{}.Relax)]byte{}
+	_ [56]byte  = [unsafe.Sizeof(record.Rotor{})]byte{}
+	_ [0]byte   = [unsafe.Offsetof(record.Rotor{}.Rotation)]byte{}
+	_ [16]byte  = [unsafe.Offsetof(record.Rotor{}.InverseGyration)]byte{}
+	_ [28]byte  = [unsafe.Offsetof(record.Rotor{}.Followed)]byte{}
+	_ [32]byte  = [unsafe.Offsetof(record.Rotor{}.Couplings)]byte{}
+	_ [44]byte  = [unsafe.Offsetof(record.Rotor{}.SpinPerTurn)]byte{}
 )

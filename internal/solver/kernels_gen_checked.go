@@ -10018,6 +10018,878 @@ func relaxBlocksLane(p0 *record.Block, p1 *record.Velocity, p2 *record.Velocity)
 	p2.Parts[5] = v402
 }
 
+func moveBodiesPortable(lanes []record.Lanes, velocities []record.Velocity, rotors []record.Rotor, poses []record.Pose, step *record.Step) {
+	for at := range lanes {
+		for lane := range min(lanes[at].Count, 8) {
+			moveBodiesLane(&velocities[lanes[at].BodyA[lane]], step, &poses[lanes[at].BodyA[lane]], &rotors[lanes[at].BodyA[lane]])
+		}
+	}
+}
+
+func moveBodiesLane(p0 *record.Velocity, p1 *record.Step, p2 *record.Pose, p3 *record.Rotor) {
+	v0 := p0.Parts[0]
+	fixed.Narrow[int32](v0 >> 30) // move
+	v1 := int32(v0 >> 30)
+	v2 := p1.Duration
+	v3 := int64(v1) * int64(v2)
+	fixed.Narrow[int32](v3 >> 30) // move
+	v4 := int32(v3 >> 30)
+	v5 := int32(4096)
+	v6 := int64(v4) * int64(v5)
+	v7 := int32(v3 >> 18)
+	v8 := int32(4095)
+	v9 := v7 & v8
+	v10 := int64(v9)
+	v11 := int64(p2.Centre.X)
+	v12 := v6 + v11
+	v13 := v10 + v12
+	p2.Centre.X = fixed.Wide(v13)
+	v14 := p0.Parts[1]
+	fixed.Narrow[int32](v14 >> 30) // move
+	v15 := int32(v14 >> 30)
+	v16 := int64(v2) * int64(v15)
+	fixed.Narrow[int32](v16 >> 30) // move
+	v17 := int32(v16 >> 30)
+	v18 := int64(v17) * int64(v5)
+	v19 := int32(v16 >> 18)
+	v20 := v19 & v8
+	v21 := int64(v20)
+	v22 := int64(p2.Centre.Y)
+	v23 := v18 + v22
+	v24 := v21 + v23
+	p2.Centre.Y = fixed.Wide(v24)
+	v25 := p0.Parts[2]
+	fixed.Narrow[int32](v25 >> 30) // move
+	v26 := int32(v25 >> 30)
+	v27 := int64(v2) * int64(v26)
+	fixed.Narrow[int32](v27 >> 30) // move
+	v28 := int32(v27 >> 30)
+	v29 := int64(v28) * int64(v5)
+	v30 := int32(v27 >> 18)
+	v31 := v30 & v8
+	v32 := int64(v31)
+	v33 := int64(p2.Centre.Z)
+	v34 := v29 + v33
+	v35 := v32 + v34
+	p2.Centre.Z = fixed.Wide(v35)
+	v36 := p0.Parts[3]
+	fixed.Narrow[int32](v36 >> 30) // eachAxis < move
+	v37 := int32(v36 >> 30)
+	v38 := p3.InverseGyration[0]
+	v39 := int64(v37) * int64(v38)
+	v40 := int64(1048576)
+	v41 := v39 + v40
+	fixed.Narrow[int32](v41 >> 32) // saturated < eachAxis < move
+	v42 := int32(v41 >> 32)
+	v43 := int32(-262144)
+	v44 := max(v42, v43)
+	v45 := int32(262144)
+	v46 := min(v44, v45)
+	fixed.Narrow[int32](max(int64(v46), -int64(v46))) // saturated < eachAxis < move
+	v47 := max(v46, -v46)
+	v48 := int32(262143)
+	v49 := v47 > v48
+	fixed.Narrow[int32](int64(v46) << 11) // saturated < eachAxis < move
+	v50 := v46 << 11
+	v51 := int32(v41 >> 21)
+	v52 := v51
+	if v49 {
+		v52 = v50
+	}
+	v53 := int64(v2) * int64(v52)
+	v54 := int64(524288)
+	v55 := v53 + v54
+	fixed.Narrow[int32](v55 >> 32) // saturated < eachAxis < move
+	v56 := int32(v55 >> 32)
+	v57 := int32(-131072)
+	v58 := max(v56, v57)
+	v59 := int32(131072)
+	v60 := min(v58, v59)
+	fixed.Narrow[int32](max(int64(v60), -int64(v60))) // saturated < eachAxis < move
+	v61 := max(v60, -v60)
+	v62 := int32(131071)
+	v63 := v61 > v62
+	fixed.Narrow[int32](int64(v60) << 12) // saturated < eachAxis < move
+	v64 := v60 << 12
+	v65 := int32(v55 >> 20)
+	v66 := v65
+	if v63 {
+		v66 = v64
+	}
+	v67 := p0.Parts[4]
+	fixed.Narrow[int32](v67 >> 30) // eachAxis < move
+	v68 := int32(v67 >> 30)
+	v69 := p3.InverseGyration[1]
+	v70 := int64(v68) * int64(v69)
+	v71 := v70 + v40
+	fixed.Narrow[int32](v71 >> 32) // saturated < eachAxis < move
+	v72 := int32(v71 >> 32)
+	v73 := max(v72, v43)
+	v74 := min(v73, v45)
+	fixed.Narrow[int32](max(int64(v74), -int64(v74))) // saturated < eachAxis < move
+	v75 := max(v74, -v74)
+	v76 := v75 > v48
+	fixed.Narrow[int32](int64(v74) << 11) // saturated < eachAxis < move
+	v77 := v74 << 11
+	v78 := int32(v71 >> 21)
+	v79 := v78
+	if v76 {
+		v79 = v77
+	}
+	v80 := int64(v2) * int64(v79)
+	v81 := v80 + v54
+	fixed.Narrow[int32](v81 >> 32) // saturated < eachAxis < move
+	v82 := int32(v81 >> 32)
+	v83 := max(v82, v57)
+	v84 := min(v83, v59)
+	fixed.Narrow[int32](max(int64(v84), -int64(v84))) // saturated < eachAxis < move
+	v85 := max(v84, -v84)
+	v86 := v85 > v62
+	fixed.Narrow[int32](int64(v84) << 12) // saturated < eachAxis < move
+	v87 := v84 << 12
+	v88 := int32(v81 >> 20)
+	v89 := v88
+	if v86 {
+		v89 = v87
+	}
+	v90 := p0.Parts[5]
+	fixed.Narrow[int32](v90 >> 30) // eachAxis < move
+	v91 := int32(v90 >> 30)
+	v92 := p3.InverseGyration[2]
+	v93 := int64(v91) * int64(v92)
+	v94 := v93 + v40
+	fixed.Narrow[int32](v94 >> 32) // saturated < eachAxis < move
+	v95 := int32(v94 >> 32)
+	v96 := max(v95, v43)
+	v97 := min(v96, v45)
+	fixed.Narrow[int32](max(int64(v97), -int64(v97))) // saturated < eachAxis < move
+	v98 := max(v97, -v97)
+	v99 := v98 > v48
+	fixed.Narrow[int32](int64(v97) << 11) // saturated < eachAxis < move
+	v100 := v97 << 11
+	v101 := int32(v94 >> 21)
+	v102 := v101
+	if v99 {
+		v102 = v100
+	}
+	v103 := int64(v2) * int64(v102)
+	v104 := v103 + v54
+	fixed.Narrow[int32](v104 >> 32) // saturated < eachAxis < move
+	v105 := int32(v104 >> 32)
+	v106 := max(v105, v57)
+	v107 := min(v106, v59)
+	fixed.Narrow[int32](max(int64(v107), -int64(v107))) // saturated < eachAxis < move
+	v108 := max(v107, -v107)
+	v109 := v108 > v62
+	fixed.Narrow[int32](int64(v107) << 12) // saturated < eachAxis < move
+	v110 := v107 << 12
+	v111 := int32(v104 >> 20)
+	v112 := v111
+	if v109 {
+		v112 = v110
+	}
+	v113 := int32(-225485783)
+	v114 := max(v66, v113)
+	v115 := int32(225485783)
+	v116 := min(v114, v115)
+	v117 := int32(21894)
+	v118 := int64(v116) * int64(v117)
+	fixed.Narrow[int32]((v118 + 1<<13) >> 14) // move
+	v119 := int32((v118 + 1<<13) >> 14)
+	p2.Curl.X = fixed.Unit(v119)
+	v120 := max(v89, v113)
+	v121 := min(v120, v115)
+	v122 := int64(v121) * int64(v117)
+	fixed.Narrow[int32]((v122 + 1<<13) >> 14) // move
+	v123 := int32((v122 + 1<<13) >> 14)
+	p2.Curl.Y = fixed.Unit(v123)
+	v124 := max(v112, v113)
+	v125 := min(v124, v115)
+	v126 := int64(v125) * int64(v117)
+	fixed.Narrow[int32]((v126 + 1<<13) >> 14) // move
+	v127 := int32((v126 + 1<<13) >> 14)
+	p2.Curl.Z = fixed.Unit(v127)
+	v128 := int64(v66) * int64(v66)
+	v129 := int64(v89) * int64(v89)
+	v130 := v128 + v129
+	v131 := int64(v112) * int64(v112)
+	v132 := v130 + v131
+	fixed.Narrow[int32]((v132 + 1<<31) >> 32) // turned < move
+	v133 := int32((v132 + 1<<31) >> 32)
+	v134 := int32(106522)
+	v135 := int64(v133) * int64(v134)
+	fixed.Narrow[int32]((v135 + 1<<29) >> 30) // unitProduct < turned < move
+	v136 := int32((v135 + 1<<29) >> 30)
+	v137 := int32(4473924)
+	fixed.Narrow[int32](int64(v137) - int64(v136)) // turned < move
+	v138 := v137 - v136
+	v139 := int64(v133) * int64(v138)
+	fixed.Narrow[int32]((v139 + 1<<29) >> 30) // unitProduct < turned < move
+	v140 := int32((v139 + 1<<29) >> 30)
+	v141 := int32(89478485)
+	fixed.Narrow[int32](int64(v141) - int64(v140)) // turned < move
+	v142 := v141 - v140
+	v143 := int64(v133) * int64(v142)
+	fixed.Narrow[int32]((v143 + 1<<29) >> 30) // unitProduct < turned < move
+	v144 := int32((v143 + 1<<29) >> 30)
+	v145 := int32(536870912)
+	fixed.Narrow[int32](int64(v145) - int64(v144)) // turned < move
+	v146 := v145 - v144
+	v147 := int32(1491308)
+	v148 := int64(v133) * int64(v147)
+	fixed.Narrow[int32]((v148 + 1<<29) >> 30) // unitProduct < turned < move
+	v149 := int32((v148 + 1<<29) >> 30)
+	v150 := int32(44739242)
+	fixed.Narrow[int32](int64(v150) - int64(v149)) // turned < move
+	v151 := v150 - v149
+	v152 := int64(v133) * int64(v151)
+	fixed.Narrow[int32]((v152 + 1<<29) >> 30) // unitProduct < turned < move
+	v153 := int32((v152 + 1<<29) >> 30)
+	fixed.Narrow[int32](int64(v145) - int64(v153)) // turned < move
+	v154 := v145 - v153
+	v155 := int64(v133) * int64(v154)
+	fixed.Narrow[int32]((v155 + 1<<29) >> 30) // unitProduct < turned < move
+	v156 := int32((v155 + 1<<29) >> 30)
+	v157 := int32(1073741824)
+	fixed.Narrow[int32](int64(v157) - int64(v156)) // turned < move
+	v158 := v157 - v156
+	v159 := int64(v66) * int64(v146)
+	fixed.Narrow[int32]((v159 + 1<<29) >> 30) // unitProduct < eachAxis < turned < move
+	v160 := int32((v159 + 1<<29) >> 30)
+	v161 := int64(v89) * int64(v146)
+	fixed.Narrow[int32]((v161 + 1<<29) >> 30) // unitProduct < eachAxis < turned < move
+	v162 := int32((v161 + 1<<29) >> 30)
+	v163 := int64(v112) * int64(v146)
+	fixed.Narrow[int32]((v163 + 1<<29) >> 30) // unitProduct < eachAxis < turned < move
+	v164 := int32((v163 + 1<<29) >> 30)
+	v165 := int32(p3.Rotation.W)
+	v166 := int64(v165) * int64(v160)
+	v167 := int32(p3.Rotation.X)
+	v168 := int64(v167) * int64(v158)
+	v169 := v166 + v168
+	v170 := int32(p3.Rotation.Y)
+	v171 := int64(v170) * int64(v164)
+	v172 := int32(p3.Rotation.Z)
+	v173 := int64(v172) * int64(v162)
+	v174 := v171 - v173
+	v175 := v169 + v174
+	fixed.Narrow[int32]((v175 + 1<<29) >> 30) // eachAxis < turned < move
+	v176 := int32((v175 + 1<<29) >> 30)
+	v177 := int64(v165) * int64(v162)
+	v178 := int64(v170) * int64(v158)
+	v179 := v177 + v178
+	v180 := int64(v172) * int64(v160)
+	v181 := int64(v167) * int64(v164)
+	v182 := v180 - v181
+	v183 := v179 + v182
+	fixed.Narrow[int32]((v183 + 1<<29) >> 30) // eachAxis < turned < move
+	v184 := int32((v183 + 1<<29) >> 30)
+	v185 := int64(v165) * int64(v164)
+	v186 := int64(v172) * int64(v158)
+	v187 := v185 + v186
+	v188 := int64(v167) * int64(v162)
+	v189 := int64(v170) * int64(v160)
+	v190 := v188 - v189
+	v191 := v187 + v190
+	fixed.Narrow[int32]((v191 + 1<<29) >> 30) // eachAxis < turned < move
+	v192 := int32((v191 + 1<<29) >> 30)
+	v193 := int64(v165) * int64(v158)
+	v194 := int64(v167) * int64(v160)
+	v195 := int64(v170) * int64(v162)
+	v196 := v194 + v195
+	v197 := int64(v172) * int64(v164)
+	v198 := v196 + v197
+	v199 := v193 - v198
+	fixed.Narrow[int32]((v199 + 1<<29) >> 30) // turned < move
+	v200 := int32((v199 + 1<<29) >> 30)
+	v201 := int64(v176) * int64(v176)
+	v202 := int64(v184) * int64(v184)
+	v203 := v201 + v202
+	v204 := int64(v192) * int64(v192)
+	v205 := v203 + v204
+	v206 := int64(3458764513820540928)
+	v207 := v206 - v205
+	v208 := int64(v200) * int64(v200)
+	v209 := v207 - v208
+	fixed.Narrow[int32]((v209 + 1<<30) >> 31) // turned < move
+	v210 := int32((v209 + 1<<30) >> 31)
+	v211 := int64(v176) * int64(v210)
+	fixed.Narrow[int32]((v211 + 1<<29) >> 30) // unitProduct < eachAxis < turned < move
+	v212 := int32((v211 + 1<<29) >> 30)
+	v213 := int64(v184) * int64(v210)
+	fixed.Narrow[int32]((v213 + 1<<29) >> 30) // unitProduct < eachAxis < turned < move
+	v214 := int32((v213 + 1<<29) >> 30)
+	v215 := int64(v192) * int64(v210)
+	fixed.Narrow[int32]((v215 + 1<<29) >> 30) // unitProduct < eachAxis < turned < move
+	v216 := int32((v215 + 1<<29) >> 30)
+	v217 := int64(v200) * int64(v210)
+	fixed.Narrow[int32]((v217 + 1<<29) >> 30) // unitProduct < turned < move
+	v218 := int32((v217 + 1<<29) >> 30)
+	p3.Rotation.W = fixed.Unit(v218)
+	p3.Rotation.X = fixed.Unit(v212)
+	v219 := int64(v218) * int64(v218)
+	v220 := int64(v212) * int64(v212)
+	v221 := v219 + v220
+	v222 := int64(v214) * int64(v214)
+	v223 := v221 - v222
+	v224 := int64(v216) * int64(v216)
+	v225 := v223 - v224
+	fixed.Narrow[int32]((v225 + 1<<29) >> 30) // move
+	v226 := int32((v225 + 1<<29) >> 30)
+	p2.Axes.X.X = fixed.Unit(v226)
+	v227 := int64(v212) * int64(v214)
+	v228 := int64(v216) * int64(v218)
+	v229 := v227 + v228
+	fixed.Narrow[int32]((v229 + 1<<28) >> 29) // move
+	v230 := int32((v229 + 1<<28) >> 29)
+	p2.Axes.X.Y = fixed.Unit(v230)
+	v231 := int64(v212) * int64(v216)
+	v232 := int64(v214) * int64(v218)
+	v233 := v231 - v232
+	fixed.Narrow[int32]((v233 + 1<<28) >> 29) // move
+	v234 := int32((v233 + 1<<28) >> 29)
+	p2.Axes.X.Z = fixed.Unit(v234)
+	p3.Rotation.Y = fixed.Unit(v214)
+	v235 := v219 + v222
+	v236 := v235 - v224
+	v237 := v236 - v220
+	fixed.Narrow[int32]((v237 + 1<<29) >> 30) // move
+	v238 := int32((v237 + 1<<29) >> 30)
+	p2.Axes.Y.Y = fixed.Unit(v238)
+	v239 := int64(v214) * int64(v216)
+	v240 := int64(v212) * int64(v218)
+	v241 := v239 + v240
+	fixed.Narrow[int32]((v241 + 1<<28) >> 29) // move
+	v242 := int32((v241 + 1<<28) >> 29)
+	p2.Axes.Y.Z = fixed.Unit(v242)
+	v243 := v227 - v228
+	fixed.Narrow[int32]((v243 + 1<<28) >> 29) // move
+	v244 := int32((v243 + 1<<28) >> 29)
+	p2.Axes.Y.X = fixed.Unit(v244)
+	p3.Rotation.Z = fixed.Unit(v216)
+	v245 := v219 + v224
+	v246 := v245 - v220
+	v247 := v246 - v222
+	fixed.Narrow[int32]((v247 + 1<<29) >> 30) // move
+	v248 := int32((v247 + 1<<29) >> 30)
+	p2.Axes.Z.Z = fixed.Unit(v248)
+	v249 := v231 + v232
+	fixed.Narrow[int32]((v249 + 1<<28) >> 29) // move
+	v250 := int32((v249 + 1<<28) >> 29)
+	p2.Axes.Z.X = fixed.Unit(v250)
+	v251 := v239 - v240
+	fixed.Narrow[int32]((v251 + 1<<28) >> 29) // move
+	v252 := int32((v251 + 1<<28) >> 29)
+	p2.Axes.Z.Y = fixed.Unit(v252)
+}
+
+func tumbleBodiesPortable(lanes []record.Lanes, velocities []record.Velocity, rotors []record.Rotor, poses []record.Pose, step *record.Step) {
+	for at := range lanes {
+		for lane := range min(lanes[at].Count, 8) {
+			tumbleBodiesLane(&velocities[lanes[at].BodyA[lane]], step, &poses[lanes[at].BodyA[lane]], &rotors[lanes[at].BodyA[lane]])
+		}
+	}
+}
+
+func tumbleBodiesLane(p0 *record.Velocity, p1 *record.Step, p2 *record.Pose, p3 *record.Rotor) {
+	v0 := p0.Parts[0]
+	fixed.Narrow[int32](v0 >> 30) // move
+	v1 := int32(v0 >> 30)
+	v2 := p1.Duration
+	v3 := int64(v1) * int64(v2)
+	fixed.Narrow[int32](v3 >> 30) // move
+	v4 := int32(v3 >> 30)
+	v5 := int32(4096)
+	v6 := int64(v4) * int64(v5)
+	v7 := int32(v3 >> 18)
+	v8 := int32(4095)
+	v9 := v7 & v8
+	v10 := int64(v9)
+	v11 := int64(p2.Centre.X)
+	v12 := v6 + v11
+	v13 := v10 + v12
+	p2.Centre.X = fixed.Wide(v13)
+	v14 := p0.Parts[1]
+	fixed.Narrow[int32](v14 >> 30) // move
+	v15 := int32(v14 >> 30)
+	v16 := int64(v2) * int64(v15)
+	fixed.Narrow[int32](v16 >> 30) // move
+	v17 := int32(v16 >> 30)
+	v18 := int64(v17) * int64(v5)
+	v19 := int32(v16 >> 18)
+	v20 := v19 & v8
+	v21 := int64(v20)
+	v22 := int64(p2.Centre.Y)
+	v23 := v18 + v22
+	v24 := v21 + v23
+	p2.Centre.Y = fixed.Wide(v24)
+	v25 := p0.Parts[2]
+	fixed.Narrow[int32](v25 >> 30) // move
+	v26 := int32(v25 >> 30)
+	v27 := int64(v2) * int64(v26)
+	fixed.Narrow[int32](v27 >> 30) // move
+	v28 := int32(v27 >> 30)
+	v29 := int64(v28) * int64(v5)
+	v30 := int32(v27 >> 18)
+	v31 := v30 & v8
+	v32 := int64(v31)
+	v33 := int64(p2.Centre.Z)
+	v34 := v29 + v33
+	v35 := v32 + v34
+	p2.Centre.Z = fixed.Wide(v35)
+	v36 := p0.Parts[3]
+	fixed.Narrow[int32](v36 >> 30) // eachAxis < move
+	v37 := int32(v36 >> 30)
+	v38 := p3.InverseGyration[0]
+	v39 := int64(v37) * int64(v38)
+	v40 := int64(1048576)
+	v41 := v39 + v40
+	fixed.Narrow[int32](v41 >> 32) // saturated < eachAxis < move
+	v42 := int32(v41 >> 32)
+	v43 := int32(-262144)
+	v44 := max(v42, v43)
+	v45 := int32(262144)
+	v46 := min(v44, v45)
+	fixed.Narrow[int32](max(int64(v46), -int64(v46))) // saturated < eachAxis < move
+	v47 := max(v46, -v46)
+	v48 := int32(262143)
+	v49 := v47 > v48
+	fixed.Narrow[int32](int64(v46) << 11) // saturated < eachAxis < move
+	v50 := v46 << 11
+	v51 := int32(v41 >> 21)
+	v52 := v51
+	if v49 {
+		v52 = v50
+	}
+	v53 := int64(v2) * int64(v52)
+	v54 := int64(524288)
+	v55 := v53 + v54
+	fixed.Narrow[int32](v55 >> 32) // saturated < eachAxis < move
+	v56 := int32(v55 >> 32)
+	v57 := int32(-131072)
+	v58 := max(v56, v57)
+	v59 := int32(131072)
+	v60 := min(v58, v59)
+	fixed.Narrow[int32](max(int64(v60), -int64(v60))) // saturated < eachAxis < move
+	v61 := max(v60, -v60)
+	v62 := int32(131071)
+	v63 := v61 > v62
+	fixed.Narrow[int32](int64(v60) << 12) // saturated < eachAxis < move
+	v64 := v60 << 12
+	v65 := int32(v55 >> 20)
+	v66 := v65
+	if v63 {
+		v66 = v64
+	}
+	v67 := p0.Parts[4]
+	fixed.Narrow[int32](v67 >> 30) // eachAxis < move
+	v68 := int32(v67 >> 30)
+	v69 := p3.InverseGyration[1]
+	v70 := int64(v68) * int64(v69)
+	v71 := v70 + v40
+	fixed.Narrow[int32](v71 >> 32) // saturated < eachAxis < move
+	v72 := int32(v71 >> 32)
+	v73 := max(v72, v43)
+	v74 := min(v73, v45)
+	fixed.Narrow[int32](max(int64(v74), -int64(v74))) // saturated < eachAxis < move
+	v75 := max(v74, -v74)
+	v76 := v75 > v48
+	fixed.Narrow[int32](int64(v74) << 11) // saturated < eachAxis < move
+	v77 := v74 << 11
+	v78 := int32(v71 >> 21)
+	v79 := v78
+	if v76 {
+		v79 = v77
+	}
+	v80 := int64(v2) * int64(v79)
+	v81 := v80 + v54
+	fixed.Narrow[int32](v81 >> 32) // saturated < eachAxis < move
+	v82 := int32(v81 >> 32)
+	v83 := max(v82, v57)
+	v84 := min(v83, v59)
+	fixed.Narrow[int32](max(int64(v84), -int64(v84))) // saturated < eachAxis < move
+	v85 := max(v84, -v84)
+	v86 := v85 > v62
+	fixed.Narrow[int32](int64(v84) << 12) // saturated < eachAxis < move
+	v87 := v84 << 12
+	v88 := int32(v81 >> 20)
+	v89 := v88
+	if v86 {
+		v89 = v87
+	}
+	v90 := p0.Parts[5]
+	fixed.Narrow[int32](v90 >> 30) // eachAxis < move
+	v91 := int32(v90 >> 30)
+	v92 := p3.InverseGyration[2]
+	v93 := int64(v91) * int64(v92)
+	v94 := v93 + v40
+	fixed.Narrow[int32](v94 >> 32) // saturated < eachAxis < move
+	v95 := int32(v94 >> 32)
+	v96 := max(v95, v43)
+	v97 := min(v96, v45)
+	fixed.Narrow[int32](max(int64(v97), -int64(v97))) // saturated < eachAxis < move
+	v98 := max(v97, -v97)
+	v99 := v98 > v48
+	fixed.Narrow[int32](int64(v97) << 11) // saturated < eachAxis < move
+	v100 := v97 << 11
+	v101 := int32(v94 >> 21)
+	v102 := v101
+	if v99 {
+		v102 = v100
+	}
+	v103 := int64(v2) * int64(v102)
+	v104 := v103 + v54
+	fixed.Narrow[int32](v104 >> 32) // saturated < eachAxis < move
+	v105 := int32(v104 >> 32)
+	v106 := max(v105, v57)
+	v107 := min(v106, v59)
+	fixed.Narrow[int32](max(int64(v107), -int64(v107))) // saturated < eachAxis < move
+	v108 := max(v107, -v107)
+	v109 := v108 > v62
+	fixed.Narrow[int32](int64(v107) << 12) // saturated < eachAxis < move
+	v110 := v107 << 12
+	v111 := int32(v104 >> 20)
+	v112 := v111
+	if v109 {
+		v112 = v110
+	}
+	v113 := int32(-225485783)
+	v114 := max(v66, v113)
+	v115 := int32(225485783)
+	v116 := min(v114, v115)
+	v117 := int32(21894)
+	v118 := int64(v116) * int64(v117)
+	fixed.Narrow[int32]((v118 + 1<<13) >> 14) // move
+	v119 := int32((v118 + 1<<13) >> 14)
+	p2.Curl.X = fixed.Unit(v119)
+	v120 := max(v89, v113)
+	v121 := min(v120, v115)
+	v122 := int64(v121) * int64(v117)
+	fixed.Narrow[int32]((v122 + 1<<13) >> 14) // move
+	v123 := int32((v122 + 1<<13) >> 14)
+	p2.Curl.Y = fixed.Unit(v123)
+	v124 := max(v112, v113)
+	v125 := min(v124, v115)
+	v126 := int64(v125) * int64(v117)
+	fixed.Narrow[int32]((v126 + 1<<13) >> 14) // move
+	v127 := int32((v126 + 1<<13) >> 14)
+	p2.Curl.Z = fixed.Unit(v127)
+	v128 := int64(v89) * int64(v112)
+	fixed.Narrow[int32]((v128 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v129 := int32((v128 + 1<<29) >> 30)
+	v130 := int32(p3.Couplings[0])
+	v131 := int64(v129) * int64(v130)
+	fixed.Narrow[int32]((v131 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v132 := int32((v131 + 1<<29) >> 30)
+	v133 := int64(v66) * int64(v112)
+	fixed.Narrow[int32]((v133 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v134 := int32((v133 + 1<<29) >> 30)
+	v135 := int32(p3.Couplings[1])
+	v136 := int64(v134) * int64(v135)
+	fixed.Narrow[int32]((v136 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v137 := int32((v136 + 1<<29) >> 30)
+	v138 := int64(v66) * int64(v89)
+	fixed.Narrow[int32]((v138 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v139 := int32((v138 + 1<<29) >> 30)
+	v140 := int32(p3.Couplings[2])
+	v141 := int64(v139) * int64(v140)
+	fixed.Narrow[int32]((v141 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v142 := int32((v141 + 1<<29) >> 30)
+	v143 := v132 >> 1
+	fixed.Narrow[int32](int64(v66) + int64(v143)) // eachAxis < tumble < move
+	v144 := v66 + v143
+	v145 := v137 >> 1
+	fixed.Narrow[int32](int64(v89) + int64(v145)) // eachAxis < tumble < move
+	v146 := v89 + v145
+	v147 := v142 >> 1
+	fixed.Narrow[int32](int64(v112) + int64(v147)) // eachAxis < tumble < move
+	v148 := v112 + v147
+	v149 := int64(v146) * int64(v148)
+	fixed.Narrow[int32]((v149 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v150 := int32((v149 + 1<<29) >> 30)
+	v151 := int64(v130) * int64(v150)
+	fixed.Narrow[int32]((v151 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v152 := int32((v151 + 1<<29) >> 30)
+	v153 := int64(v144) * int64(v148)
+	fixed.Narrow[int32]((v153 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v154 := int32((v153 + 1<<29) >> 30)
+	v155 := int64(v135) * int64(v154)
+	fixed.Narrow[int32]((v155 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v156 := int32((v155 + 1<<29) >> 30)
+	v157 := int64(v144) * int64(v146)
+	fixed.Narrow[int32]((v157 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v158 := int32((v157 + 1<<29) >> 30)
+	v159 := int64(v140) * int64(v158)
+	fixed.Narrow[int32]((v159 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v160 := int32((v159 + 1<<29) >> 30)
+	v161 := v152 >> 1
+	fixed.Narrow[int32](int64(v66) + int64(v161)) // eachAxis < tumble < move
+	v162 := v66 + v161
+	v163 := v156 >> 1
+	fixed.Narrow[int32](int64(v89) + int64(v163)) // eachAxis < tumble < move
+	v164 := v89 + v163
+	v165 := v160 >> 1
+	fixed.Narrow[int32](int64(v112) + int64(v165)) // eachAxis < tumble < move
+	v166 := v112 + v165
+	v167 := int64(v164) * int64(v166)
+	fixed.Narrow[int32]((v167 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v168 := int32((v167 + 1<<29) >> 30)
+	v169 := int64(v130) * int64(v168)
+	fixed.Narrow[int32]((v169 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v170 := int32((v169 + 1<<29) >> 30)
+	v171 := int64(v162) * int64(v166)
+	fixed.Narrow[int32]((v171 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v172 := int32((v171 + 1<<29) >> 30)
+	v173 := int64(v135) * int64(v172)
+	fixed.Narrow[int32]((v173 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v174 := int32((v173 + 1<<29) >> 30)
+	v175 := int64(v162) * int64(v164)
+	fixed.Narrow[int32]((v175 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v176 := int32((v175 + 1<<29) >> 30)
+	v177 := int64(v140) * int64(v176)
+	fixed.Narrow[int32]((v177 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v178 := int32((v177 + 1<<29) >> 30)
+	v179 := v170 >> 1
+	fixed.Narrow[int32](int64(v66) + int64(v179)) // eachAxis < tumble < move
+	v180 := v66 + v179
+	v181 := v174 >> 1
+	fixed.Narrow[int32](int64(v89) + int64(v181)) // eachAxis < tumble < move
+	v182 := v89 + v181
+	v183 := v178 >> 1
+	fixed.Narrow[int32](int64(v112) + int64(v183)) // eachAxis < tumble < move
+	v184 := v112 + v183
+	v185 := int64(v182) * int64(v184)
+	fixed.Narrow[int32]((v185 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v186 := int32((v185 + 1<<29) >> 30)
+	v187 := int64(v130) * int64(v186)
+	fixed.Narrow[int32]((v187 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v188 := int32((v187 + 1<<29) >> 30)
+	v189 := int64(v180) * int64(v184)
+	fixed.Narrow[int32]((v189 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v190 := int32((v189 + 1<<29) >> 30)
+	v191 := int64(v135) * int64(v190)
+	fixed.Narrow[int32]((v191 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v192 := int32((v191 + 1<<29) >> 30)
+	v193 := int64(v180) * int64(v182)
+	fixed.Narrow[int32]((v193 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v194 := int32((v193 + 1<<29) >> 30)
+	v195 := int64(v140) * int64(v194)
+	fixed.Narrow[int32]((v195 + 1<<29) >> 30) // unitProduct < eachAxis < tumble < move
+	v196 := int32((v195 + 1<<29) >> 30)
+	v197 := v188 >> 1
+	fixed.Narrow[int32](int64(v66) + int64(v197)) // eachAxis < tumble < move
+	v198 := v66 + v197
+	v199 := v192 >> 1
+	fixed.Narrow[int32](int64(v89) + int64(v199)) // eachAxis < tumble < move
+	v200 := v89 + v199
+	v201 := v196 >> 1
+	fixed.Narrow[int32](int64(v112) + int64(v201)) // eachAxis < tumble < move
+	v202 := v112 + v201
+	v203 := int32(p3.SpinPerTurn[0])
+	v204 := int64(v188) * int64(v203)
+	fixed.Narrow[int32]((v204 + 1<<29) >> 30) // unitProduct < tumble < move
+	v205 := int32((v204 + 1<<29) >> 30)
+	v206 := int32(1073741824)
+	v207 := int64(v205) * int64(v206)
+	v208 := v36 + v207
+	p0.Parts[3] = v208
+	v209 := int32(0)
+	fixed.Narrow[int32](int64(v209) - int64(v205)) // tumble < move
+	v210 := v209 - v205
+	p0.Swing[0] = fixed.Q(v210)
+	v211 := int32(p3.SpinPerTurn[1])
+	v212 := int64(v192) * int64(v211)
+	fixed.Narrow[int32]((v212 + 1<<29) >> 30) // unitProduct < tumble < move
+	v213 := int32((v212 + 1<<29) >> 30)
+	v214 := int64(v213) * int64(v206)
+	v215 := v67 + v214
+	p0.Parts[4] = v215
+	fixed.Narrow[int32](int64(v209) - int64(v213)) // tumble < move
+	v216 := v209 - v213
+	p0.Swing[1] = fixed.Q(v216)
+	v217 := int32(p3.SpinPerTurn[2])
+	v218 := int64(v196) * int64(v217)
+	fixed.Narrow[int32]((v218 + 1<<29) >> 30) // unitProduct < tumble < move
+	v219 := int32((v218 + 1<<29) >> 30)
+	v220 := int64(v219) * int64(v206)
+	v221 := v90 + v220
+	p0.Parts[5] = v221
+	fixed.Narrow[int32](int64(v209) - int64(v219)) // tumble < move
+	v222 := v209 - v219
+	p0.Swing[2] = fixed.Q(v222)
+	v223 := int64(v198) * int64(v198)
+	v224 := int64(v200) * int64(v200)
+	v225 := v223 + v224
+	v226 := int64(v202) * int64(v202)
+	v227 := v225 + v226
+	fixed.Narrow[int32]((v227 + 1<<31) >> 32) // turned < move
+	v228 := int32((v227 + 1<<31) >> 32)
+	v229 := int32(106522)
+	v230 := int64(v228) * int64(v229)
+	fixed.Narrow[int32]((v230 + 1<<29) >> 30) // unitProduct < turned < move
+	v231 := int32((v230 + 1<<29) >> 30)
+	v232 := int32(4473924)
+	fixed.Narrow[int32](int64(v232) - int64(v231)) // turned < move
+	v233 := v232 - v231
+	v234 := int64(v228) * int64(v233)
+	fixed.Narrow[int32]((v234 + 1<<29) >> 30) // unitProduct < turned < move
+	v235 := int32((v234 + 1<<29) >> 30)
+	v236 := int32(89478485)
+	fixed.Narrow[int32](int64(v236) - int64(v235)) // turned < move
+	v237 := v236 - v235
+	v238 := int64(v228) * int64(v237)
+	fixed.Narrow[int32]((v238 + 1<<29) >> 30) // unitProduct < turned < move
+	v239 := int32((v238 + 1<<29) >> 30)
+	v240 := int32(536870912)
+	fixed.Narrow[int32](int64(v240) - int64(v239)) // turned < move
+	v241 := v240 - v239
+	v242 := int32(1491308)
+	v243 := int64(v228) * int64(v242)
+	fixed.Narrow[int32]((v243 + 1<<29) >> 30) // unitProduct < turned < move
+	v244 := int32((v243 + 1<<29) >> 30)
+	v245 := int32(44739242)
+	fixed.Narrow[int32](int64(v245) - int64(v244)) // turned < move
+	v246 := v245 - v244
+	v247 := int64(v228) * int64(v246)
+	fixed.Narrow[int32]((v247 + 1<<29) >> 30) // unitProduct < turned < move
+	v248 := int32((v247 + 1<<29) >> 30)
+	fixed.Narrow[int32](int64(v240) - int64(v248)) // turned < move
+	v249 := v240 - v248
+	v250 := int64(v228) * int64(v249)
+	fixed.Narrow[int32]((v250 + 1<<29) >> 30) // unitProduct < turned < move
+	v251 := int32((v250 + 1<<29) >> 30)
+	fixed.Narrow[int32](int64(v206) - int64(v251)) // turned < move
+	v252 := v206 - v251
+	v253 := int64(v198) * int64(v241)
+	fixed.Narrow[int32]((v253 + 1<<29) >> 30) // unitProduct < eachAxis < turned < move
+	v254 := int32((v253 + 1<<29) >> 30)
+	v255 := int64(v200) * int64(v241)
+	fixed.Narrow[int32]((v255 + 1<<29) >> 30) // unitProduct < eachAxis < turned < move
+	v256 := int32((v255 + 1<<29) >> 30)
+	v257 := int64(v202) * int64(v241)
+	fixed.Narrow[int32]((v257 + 1<<29) >> 30) // unitProduct < eachAxis < turned < move
+	v258 := int32((v257 + 1<<29) >> 30)
+	v259 := int32(p3.Rotation.W)
+	v260 := int64(v259) * int64(v254)
+	v261 := int32(p3.Rotation.X)
+	v262 := int64(v261) * int64(v252)
+	v263 := v260 + v262
+	v264 := int32(p3.Rotation.Y)
+	v265 := int64(v264) * int64(v258)
+	v266 := int32(p3.Rotation.Z)
+	v267 := int64(v266) * int64(v256)
+	v268 := v265 - v267
+	v269 := v263 + v268
+	fixed.Narrow[int32]((v269 + 1<<29) >> 30) // eachAxis < turned < move
+	v270 := int32((v269 + 1<<29) >> 30)
+	v271 := int64(v259) * int64(v256)
+	v272 := int64(v264) * int64(v252)
+	v273 := v271 + v272
+	v274 := int64(v266) * int64(v254)
+	v275 := int64(v261) * int64(v258)
+	v276 := v274 - v275
+	v277 := v273 + v276
+	fixed.Narrow[int32]((v277 + 1<<29) >> 30) // eachAxis < turned < move
+	v278 := int32((v277 + 1<<29) >> 30)
+	v279 := int64(v259) * int64(v258)
+	v280 := int64(v266) * int64(v252)
+	v281 := v279 + v280
+	v282 := int64(v261) * int64(v256)
+	v283 := int64(v264) * int64(v254)
+	v284 := v282 - v283
+	v285 := v281 + v284
+	fixed.Narrow[int32]((v285 + 1<<29) >> 30) // eachAxis < turned < move
+	v286 := int32((v285 + 1<<29) >> 30)
+	v287 := int64(v259) * int64(v252)
+	v288 := int64(v261) * int64(v254)
+	v289 := int64(v264) * int64(v256)
+	v290 := v288 + v289
+	v291 := int64(v266) * int64(v258)
+	v292 := v290 + v291
+	v293 := v287 - v292
+	fixed.Narrow[int32]((v293 + 1<<29) >> 30) // turned < move
+	v294 := int32((v293 + 1<<29) >> 30)
+	v295 := int64(v270) * int64(v270)
+	v296 := int64(v278) * int64(v278)
+	v297 := v295 + v296
+	v298 := int64(v286) * int64(v286)
+	v299 := v297 + v298
+	v300 := int64(3458764513820540928)
+	v301 := v300 - v299
+	v302 := int64(v294) * int64(v294)
+	v303 := v301 - v302
+	fixed.Narrow[int32]((v303 + 1<<30) >> 31) // turned < move
+	v304 := int32((v303 + 1<<30) >> 31)
+	v305 := int64(v270) * int64(v304)
+	fixed.Narrow[int32]((v305 + 1<<29) >> 30) // unitProduct < eachAxis < turned < move
+	v306 := int32((v305 + 1<<29) >> 30)
+	v307 := int64(v278) * int64(v304)
+	fixed.Narrow[int32]((v307 + 1<<29) >> 30) // unitProduct < eachAxis < turned < move
+	v308 := int32((v307 + 1<<29) >> 30)
+	v309 := int64(v286) * int64(v304)
+	fixed.Narrow[int32]((v309 + 1<<29) >> 30) // unitProduct < eachAxis < turned < move
+	v310 := int32((v309 + 1<<29) >> 30)
+	v311 := int64(v294) * int64(v304)
+	fixed.Narrow[int32]((v311 + 1<<29) >> 30) // unitProduct < turned < move
+	v312 := int32((v311 + 1<<29) >> 30)
+	p3.Rotation.W = fixed.Unit(v312)
+	p3.Rotation.X = fixed.Unit(v306)
+	v313 := int64(v312) * int64(v312)
+	v314 := int64(v306) * int64(v306)
+	v315 := v313 + v314
+	v316 := int64(v308) * int64(v308)
+	v317 := v315 - v316
+	v318 := int64(v310) * int64(v310)
+	v319 := v317 - v318
+	fixed.Narrow[int32]((v319 + 1<<29) >> 30) // move
+	v320 := int32((v319 + 1<<29) >> 30)
+	p2.Axes.X.X = fixed.Unit(v320)
+	v321 := int64(v306) * int64(v308)
+	v322 := int64(v310) * int64(v312)
+	v323 := v321 + v322
+	fixed.Narrow[int32]((v323 + 1<<28) >> 29) // move
+	v324 := int32((v323 + 1<<28) >> 29)
+	p2.Axes.X.Y = fixed.Unit(v324)
+	v325 := int64(v306) * int64(v310)
+	v326 := int64(v308) * int64(v312)
+	v327 := v325 - v326
+	fixed.Narrow[int32]((v327 + 1<<28) >> 29) // move
+	v328 := int32((v327 + 1<<28) >> 29)
+	p2.Axes.X.Z = fixed.Unit(v328)
+	p3.Rotation.Y = fixed.Unit(v308)
+	v329 := v313 + v316
+	v330 := v329 - v318
+	v331 := v330 - v314
+	fixed.Narrow[int32]((v331 + 1<<29) >> 30) // move
+	v332 := int32((v331 + 1<<29) >> 30)
+	p2.Axes.Y.Y = fixed.Unit(v332)
+	v333 := int64(v308) * int64(v310)
+	v334 := int64(v306) * int64(v312)
+	v335 := v333 + v334
+	fixed.Narrow[int32]((v335 + 1<<28) >> 29) // move
+	v336 := int32((v335 + 1<<28) >> 29)
+	p2.Axes.Y.Z = fixed.Unit(v336)
+	v337 := v321 - v322
+	fixed.Narrow[int32]((v337 + 1<<28) >> 29) // move
+	v338 := int32((v337 + 1<<28) >> 29)
+	p2.Axes.Y.X = fixed.Unit(v338)
+	p3.Rotation.Z = fixed.Unit(v310)
+	v339 := v313 + v318
+	v340 := v339 - v314
+	v341 := v340 - v316
+	fixed.Narrow[int32]((v341 + 1<<29) >> 30) // move
+	v342 := int32((v341 + 1<<29) >> 30)
+	p2.Axes.Z.Z = fixed.Unit(v342)
+	v343 := v325 + v326
+	fixed.Narrow[int32]((v343 + 1<<28) >> 29) // move
+	v344 := int32((v343 + 1<<28) >> 29)
+	p2.Axes.Z.X = fixed.Unit(v344)
+	v345 := v333 - v334
+	fixed.Narrow[int32]((v345 + 1<<28) >> 29) // move
+	v346 := int32((v345 + 1<<28) >> 29)
+	p2.Axes.Z.Y = fixed.Unit(v346)
+}
+
 // laneWithin returns x, which the kernel's description promises is in [0, most].
 func laneWithin(x, most int32) int32 {
 	if x < 0 || x > most {

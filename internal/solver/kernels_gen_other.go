@@ -200,3 +200,27 @@ func relaxBlocksChunk(kind backend.Kind, lanes []record.Lanes, blocks []record.B
 		panic("solver: this build has no kernels for " + kind.String())
 	}
 }
+
+// moveBodiesChunk is never inlined: its stack check is where the collector can stop the goroutine.
+//
+//go:noinline
+func moveBodiesChunk(kind backend.Kind, lanes []record.Lanes, velocities []record.Velocity, rotors []record.Rotor, poses []record.Pose, step *record.Step) {
+	switch kind {
+	case backend.Portable:
+		moveBodiesPortable(lanes, velocities, rotors, poses, step)
+	default:
+		panic("solver: this build has no kernels for " + kind.String())
+	}
+}
+
+// tumbleBodiesChunk is never inlined: its stack check is where the collector can stop the goroutine.
+//
+//go:noinline
+func tumbleBodiesChunk(kind backend.Kind, lanes []record.Lanes, velocities []record.Velocity, rotors []record.Rotor, poses []record.Pose, step *record.Step) {
+	switch kind {
+	case backend.Portable:
+		tumbleBodiesPortable(lanes, velocities, rotors, poses, step)
+	default:
+		panic("solver: this build has no kernels for " + kind.String())
+	}
+}

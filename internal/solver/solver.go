@@ -31,9 +31,10 @@ type Solver struct {
 	travels    []record.Travel
 
 	// Only as far as the last body that is followed.
-	followers []follower
-	poses     []record.Pose
-	followed  []uint32 // in the group being solved
+	rotors []record.Rotor
+	poses  []record.Pose
+
+	followers followers
 
 	joints   joints
 	contacts []Contact
@@ -58,7 +59,7 @@ type Contact struct {
 func (s *Solver) Begin() {
 	s.bodies, s.frames, s.velocities, s.travels = s.bodies[:0], s.frames[:0], s.velocities[:0], s.travels[:0]
 	s.contacts, s.islands.nodes = s.contacts[:0], s.islands.nodes[:0]
-	s.followers, s.poses, s.joints.added = s.followers[:0], s.poses[:0], s.joints.added[:0]
+	s.rotors, s.poses, s.joints.added = s.rotors[:0], s.poses[:0], s.joints.added[:0]
 	s.addWorld()
 }
 
@@ -112,7 +113,7 @@ func (s *Solver) solveGroup(g *group, manifolds []record.Manifold) {
 			step = s.closing(step)
 		}
 		if jointed {
-			s.move(uint(step.ExtraBits))
+			s.move(step)
 			s.relaxJoints(step)
 			s.swing()
 		}

@@ -53,6 +53,18 @@ type Pose struct {
 	Curl geom.Dir
 }
 
+// CurlScale is Curl over θ, with 14 fraction bits: 1/√2β, where joints close a share β of a gap in a substep.
+const CurlScale = 21894
+
+// Rotor is the rest of what it takes to turn a jointed body.
+type Rotor struct {
+	Rotation        geom.Quat
+	InverseGyration [3]int32      // as in its Frame
+	Followed        uint32        // 1 if the body has a joint
+	Couplings       [3]fixed.Unit // of Euler's equations
+	SpinPerTurn     [3]fixed.Q    // the scaled spin that turns it by a radian in a substep
+}
+
 // BlockRows is the number of rows in a Block.
 const BlockRows = 3
 

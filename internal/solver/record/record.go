@@ -107,4 +107,5 @@ type Step struct {
 	JointRate     int32      // the speed that closes a joint's gap of 2⁻⁴ m
 	MaxJointGap   int32      // with 20 fraction bits; limits that speed
 	JointFirmness fixed.Unit // like Firmness
+	Duration      int32      // of a substep, with 34 − ExtraBits fraction bits
 }
