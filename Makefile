@@ -1,4 +1,3 @@
-SCENE ?= examples/scenes/gallery.json
 SHOTS ?= 10000000
 BENCH ?= .
 
@@ -8,11 +7,10 @@ ENGINE := ./fixed/... ./geom/... ./body/... ./collide/... ./internal/... ./world
 
 .PHONY: run test format vet lint types generated unit checked purego soak bench
 
-# Simulates a scene, records it, and verifies the recording.
+# Plays Ricochet against the computer, in the browser. ARGS="host --map prism" gives it other arguments.
 run:
-	go build -o build/ ./cmd/carom
-	build/carom run $(SCENE) --record build/run.replay
-	build/carom verify build/run.replay
+	go build -o build/ ./cmd/ricochet
+	build/ricochet $(ARGS)
 
 test: format vet lint types generated unit checked purego
 

@@ -23,6 +23,8 @@ type pageFlags struct {
 	Listen    string `default:":0" placeholder:"ADDR" help:"Where to host, from the menu too. The default is a free UDP port on every interface; 127.0.0.1:0 is this machine alone."`
 	Data      string `env:"RICOCHET_DATA" placeholder:"FOLDER" help:"Where maps, recordings and seat tokens are kept. The default is ricochet in your configuration folder."`
 	Speed     int    `default:"1" placeholder:"N" help:"Run at N times real time, up to 100. A host decides for its guests."`
+
+	mapFile string // from --map, for the editor
 }
 
 type seatFlags struct {
@@ -78,6 +80,6 @@ func (f *matchFlags) options(c console) (table.Options, error) {
 	if err := rules.Check(&m); err != nil {
 		return o, fmt.Errorf("%s: %w", f.Map, err)
 	}
-	o.Map = &m
+	o.Map, f.mapFile = &m, f.Map
 	return o, nil
 }
