@@ -18,6 +18,7 @@ type Tree struct {
 	leaves []treeLeaf
 	homes  []geom.Bounds // each leaf's bounds when it was last inserted
 	items  []treeItem    // scratch for rebuilding
+	keys   []uint64      // scratch for loading
 }
 
 type treeLeaf struct {
@@ -51,8 +52,7 @@ func (t *Tree) Set(id uint32, b geom.Bounds) {
 		t.Remove(id)
 		t.insert(id, b, reinsertWear)
 	default:
-		leaf.bounds = b
-		t.refit(leaf.place, treeBoxOf(b))
+		t.Adjust(id, b)
 	}
 }
 
@@ -76,6 +76,7 @@ func (t *Tree) Remove(id uint32) {
 	if used == 1 && at != 0 {
 		t.attach(n.place, n.children[last], n.box(last))
 		t.spare = append(t.spare, at)
+		n.empty()
 		at = n.place.node()
 	}
 	for {

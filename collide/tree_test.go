@@ -113,7 +113,22 @@ func (s treeSampler) churn(tree *Tree, want map[uint32]geom.Bounds, ids, changes
 		default:
 			want[id] = s.boundsFrom(s.point())
 		}
-		tree.Set(id, want[id])
+		if present && s.IntN(4) == 0 {
+			tree.Adjust(id, want[id])
+		} else {
+			tree.Set(id, want[id])
+		}
+	}
+	if s.IntN(3) == 0 {
+		var leaves []Leaf
+		for id := range uint32(ids) {
+			if _, present := want[id]; present && s.IntN(8) == 0 {
+				delete(want, id)
+			} else if present {
+				leaves = append(leaves, Leaf{id, want[id]})
+			}
+		}
+		tree.Load(leaves)
 	}
 }
 

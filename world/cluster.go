@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/carom/carom/body"
+	"github.com/carom/carom/collide"
 	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/geom"
 	"github.com/carom/carom/internal/solver"
@@ -19,6 +20,7 @@ type cluster struct {
 	stalled bool // nothing was approaching: only rounding or a curve brought the paths together
 	jammed  bool // nothing can stop all approach, since a kinematic body is closing a gap
 
+	walk      collide.TreeCast
 	couplings [maxKnocks][maxKnocks]int64
 	partyRoom [maxParties]party
 	knockRoom [maxKnocks]knock

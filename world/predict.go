@@ -159,9 +159,10 @@ const noSlot = 1<<32 - 1
 func (w *World) predictImpact(f *forecast, a actor) (impact, bool) {
 	from := point(a.from)
 	motion := point(a.m.Centre).Sub(from)
-	first, found := w.firstStatic(&f.shape, from, motion)
+	var c caster
+	first, found := w.firstStatic(&c, &f.shape, from, motion)
 	if !a.flags.has(held) && a.since < fixed.UnitOne {
-		c := caster{probe: sphereProbe(from, f.shape.Geometry.Radius, Filter{As: &f.shape.Filter, Skip: SkipStatic}), motion: motion, letGo: true}
+		c.filter.Skip, c.letGo = SkipStatic, true
 		if hit, ok := w.firstHit(&c, first.Time); ok {
 			first, found = hit, true
 		}

@@ -12,6 +12,7 @@ type impact struct {
 	sphereLeg, targetLeg uint32
 	normal               geom.Dir // out of the target
 	depth                fixed.Q  // of any overlap
+	alone                bool     // the target is known to be the only static surface that is touched
 }
 
 func (a *impact) before(b *impact) bool {

@@ -150,7 +150,7 @@ func (w *World) gather(c *cluster, bullet actor, sphere uint32, s *shapeRecord, 
 	c.join(s.Body, bullet, w.rate)
 	first := touch{hit.target, hit.normal, hit.depth}
 	w.addKnock(c, 1, sphere, s, first, true)
-	w.gatherTouches(c, 1, sphere, s)
+	w.gatherTouches(c, 1, sphere, s, hit.alone)
 }
 
 // touch is a shape that a bullet is touching.
@@ -161,11 +161,11 @@ type touch struct {
 }
 
 // gatherTouches adds the knocks of a bullet that is a party, taking the lowest slots if there are too many.
-func (w *World) gatherTouches(c *cluster, index int, sphere uint32, s *shapeRecord) {
-	var cast collide.TreeCast
+func (w *World) gatherTouches(c *cluster, index int, sphere uint32, s *shapeRecord, skipStatic bool) {
+	cast := &c.walk
 	var room [maxKnocks + 1]touch
 	touches, centre, radius := room[:0], point(c.parties[index].centre), s.Geometry.Radius
-	for tree := staticTree; tree <= flightTree; tree++ {
+	for tree := staticTree + count(skipStatic); tree <= flightTree; tree++ {
 		cast.Start(&w.trees[tree], centre, geom.Vec3{}, geom.Vec3{X: radius, Y: radius, Z: radius})
 		for shape, ok := cast.Next(0); ok; shape, ok = cast.Next(0) {
 			if shape == sphere || c.has(sphere, shape) && w.placed[shape].geometry.Mesh == nil {
@@ -211,7 +211,7 @@ func (w *World) gatherAround(c *cluster, index int) {
 		return
 	}
 	if p.b.Flags.has(isBullet) {
-		w.gatherTouches(c, index, p.b.FirstShape, &w.shapes.Rows[p.b.FirstShape])
+		w.gatherTouches(c, index, p.b.FirstShape, &w.shapes.Rows[p.b.FirstShape], false)
 		return
 	}
 	for shape := range w.shapesOf(p.slot) {

@@ -17,9 +17,11 @@ import (
 const MaxImpacts = 256
 
 type sweeper struct {
-	queue   impactQueue
-	cluster cluster
-	legs    []leg // in order of their ends; kept only while there are sensors
+	queue        impactQueue
+	cluster      cluster
+	bulletCaster caster
+	flights      []collide.Leaf
+	legs         []leg // in order of their ends; kept only while there are sensors
 }
 
 // slowLimit is how far a body of this size may move in a tick and still be looked at only through its watched pairs.
@@ -35,18 +37,19 @@ func clearance(size, separation fixed.Q) fixed.Q { return max(separation+size/2-
 
 func (w *World) sweep() {
 	w.now, w.legs = fixed.UnitOne, w.legs[:0]
-	fast, bullets := false, false
+	fast := false
+	w.flights = w.flights[:0]
 	for i := 1; i < len(w.movers); i++ {
 		a := w.actor(w.movers[i].body)
 		if a.flying() {
 			w.takeOff(a)
-			w.trackFlight(a)
-			bullets = true
+			w.flights = append(w.flights, w.trackFlight(a))
 		} else if w.track(a) > slowLimit(a.b.Size) {
 			w.coverPath(a)
 			fast = true
 		}
 	}
+	w.trees[flightTree].Load(w.flights)
 	suspects := w.watched
 	if fast {
 		w.findPairs()
@@ -58,10 +61,8 @@ func (w *World) sweep() {
 			w.sweepCores(p.ShapeA, p.ShapeB)
 		}
 	}
-	for i := 1; bullets && i < len(w.movers); i++ {
-		if a := w.actor(w.movers[i].body); a.flying() {
-			w.sweepBullet(a, a.b.FirstShape)
-		}
+	for _, flight := range w.flights {
+		w.sweepBullet(w.actor(w.shapes.Rows[flight.ID].Body), flight.ID)
 	}
 	w.takeImpacts()
 }
@@ -105,10 +106,10 @@ func (w *World) coverPath(a actor) {
 	}
 }
 
-func (w *World) trackFlight(a actor) {
+func (w *World) trackFlight(a actor) collide.Leaf {
 	shape := a.b.FirstShape
 	w.track(a)
-	w.trees[flightTree].Set(shape, w.placed[shape].bounds.Sweep(w.whereabouts[a.body].ahead).Grow(treeSlack))
+	return collide.Leaf{ID: shape, Bounds: w.placed[shape].bounds.Sweep(w.whereabouts[a.body].ahead).Grow(treeSlack)}
 }
 
 // divert ends a body's leg at a moment, waking it if need be. The caller aims the next leg, and then calls resweep.
@@ -134,7 +135,8 @@ func (w *World) divert(slot uint32, time fixed.Unit) actor {
 // retrack indexes a body's new leg. Every body that an impact diverted is retracked before any is swept again.
 func (w *World) retrack(a actor) {
 	if a.flying() {
-		w.trackFlight(a)
+		flight := w.trackFlight(a)
+		w.trees[flightTree].Adjust(flight.ID, flight.Bounds)
 	} else {
 		w.track(a)
 		w.coverPath(a)
@@ -176,11 +178,13 @@ func (w *World) sweepBullet(a actor, above uint32) {
 	}
 	shape, at := a.b.FirstShape, &w.whereabouts[a.body]
 	limit := fixed.UnitOne
-	if first, ok := w.firstStatic(&w.shapes.Rows[shape], at.centre, at.ahead); ok {
+	c := &w.bulletCaster
+	if first, ok := w.firstStatic(c, &w.shapes.Rows[shape], at.centre, at.ahead); ok {
 		limit = later(a.since, first.Time)
-		w.queue.push(impact{time: limit, sphere: shape, target: first.shape, sphereLeg: a.impacts, normal: first.Normal})
+		alone := c.triedCount == 1 && w.placed[first.shape].geometry.Mesh == nil
+		w.queue.push(impact{time: limit, sphere: shape, target: first.shape, sphereLeg: a.impacts, normal: first.Normal, alone: alone})
 	}
-	var cast collide.TreeCast
+	cast := &c.walk
 	radius, share := w.placed[shape].geometry.Radius, a.share(limit)
 	for _, tree := range [...]int{movingTree, flightTree} {
 		cast.Start(&w.trees[tree], at.centre, at.ahead, geom.Vec3{X: radius, Y: radius, Z: radius})
@@ -226,7 +230,7 @@ func (w *World) queueSweep(sphere, target uint32, limit fixed.Unit) {
 }
 
 // firstStatic sweeps a sphere through the static shapes that it meets. Ties go to the lowest slot.
-func (w *World) firstStatic(sphere *shapeRecord, from, motion geom.Vec3) (castHit, bool) {
-	c := caster{probe: sphereProbe(from, sphere.Geometry.Radius, Filter{As: &sphere.Filter, Skip: SkipDynamic | SkipKinematic}), motion: motion}
-	return w.firstHit(&c, fixed.UnitOne)
+func (w *World) firstStatic(c *caster, sphere *shapeRecord, from, motion geom.Vec3) (castHit, bool) {
+	c.probe, c.motion = sphereProbe(from, sphere.Geometry.Radius, Filter{As: &sphere.Filter, Skip: SkipDynamic | SkipKinematic}), motion
+	return w.firstHit(c, fixed.UnitOne)
 }
