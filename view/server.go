@@ -17,6 +17,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"os"
 	"path"
 	"strings"
 	"sync"
@@ -36,7 +37,7 @@ const policy = "default-src 'self'; img-src 'self' data: blob:; object-src 'none
 type Config struct {
 	Files     fs.FS     // the game's page: index.html and what it loads. The renderer appears beside them, in carom/
 	Port      uint16    // on 127.0.0.1; zero means any free one
-	Log       io.Writer // gets the line "page: URL", and why a browser did not open; nil means nowhere
+	Log       io.Writer // gets the line "page: URL", and later why a browser did not open; nil means nowhere
 	NoBrowser bool      // leaves opening the URL to the user
 }
 
@@ -88,6 +89,9 @@ func Serve(c Config) (*Server, error) {
 	}
 	return s, nil
 }
+
+// A browser that starts may chatter, and standard output is for the program's results.
+func init() { browser.Stdout = os.Stderr }
 
 func (s *Server) openBrowser(log io.Writer) {
 	if err := browser.OpenURL(s.URL()); err != nil {

@@ -5,6 +5,9 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -78,6 +81,28 @@ func TestServeNamesWhatIsWrong(t *testing.T) {
 	assert.ErrorContains(t, server.Emit("f", func() {}), `message "f"`)
 	assert.ErrorContains(t, view.Message{Name: "aim", Data: []byte(`{"Yaw":1}`)}.Decode(new(struct{})), `"Yaw"`)
 	assert.ErrorContains(t, view.Message{Name: "aim", Data: []byte(`300`)}.Decode(new(uint8)), `"aim"`)
+}
+
+func TestTheURLIsPrintedAndOpened(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("it stands in for xdg-open")
+	}
+	folder := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(folder, "xdg-open"), []byte("#!/bin/sh\necho \"$1\" >> \"$0.log\"\n"), 0o700))
+	t.Setenv("PATH", folder)
+	var last string
+	for _, noBrowser := range []bool{true, false} {
+		var log strings.Builder
+		server, err := view.Serve(view.Config{Files: os.DirFS("testdata/page"), Log: &log, NoBrowser: noBrowser})
+		require.NoError(t, err)
+		last = server.URL() + "\n"
+		assert.Equal(t, "page: "+last, log.String())
+		require.NoError(t, server.Close())
+	}
+	require.EventuallyWithT(t, func(c *assert.CollectT) {
+		opened, _ := os.ReadFile(filepath.Join(folder, "xdg-open.log"))
+		assert.Equal(c, last, string(opened))
+	}, patience, time.Millisecond)
 }
 
 // tab speaks as a page does.

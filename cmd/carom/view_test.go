@@ -15,6 +15,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/carom/carom/loop"
+	"github.com/carom/carom/view"
 	"github.com/carom/carom/view/viewtest"
 )
 
@@ -113,6 +115,34 @@ func TestViewComparesReplaysFromTheirFirstDifference(t *testing.T) {
 	viewtest.Eval[bool](v.Page, "!link.send('select', [...view.scenes[0].bodies()][1].id)")
 	v.waitText("inspector", "<b>crate</b>")
 	v.Wait("document.querySelectorAll('dd.other').length >= 2")
+}
+
+func TestViewShowsAnotherGamesReplay(t *testing.T) {
+	v := startViewer(t, viewCommand{File: "../../game/testdata/version1.replay", Paused: true})
+	v.waitText("about", "replay of")
+	v.Wait("view.scenes[0].loaded && [...view.scenes[0].bodies()].length > 1 && play.ariaPressed === 'false'")
+	v.Do(chromedp.KeyEvent(kb.End))
+	v.Wait("view.scenes[0].tick > 0 && view.scenes[0].tick === Number(timeline.max) && problem.hidden")
+}
+
+func TestViewRefusesBadMessagesAndKeepsSeeksInRange(t *testing.T) {
+	p := new(projector)
+	require.NoError(t, p.loadScene(gallery))
+	var err error
+	p.clock, err = loop.New(loop.Config{})
+	require.NoError(t, err)
+	obey := func(text string) error {
+		name, data, _ := strings.Cut(text, " ")
+		return p.obey(view.Message{Name: name, Data: []byte(data)})
+	}
+	for _, text := range []string{"seek -1", "seek 1.5", "step 1e30", "speed 0", "speed 1e9", `play "yes"`, "select []", "quit null"} {
+		assert.Error(t, obey(text), text)
+	}
+	assert.Equal(t, playback{}, p.playback)
+	require.NoError(t, obey("seek 18446744073709551615"))
+	assert.Equal(t, p.Last, p.target)
+	require.NoError(t, obey("step -2147483648"))
+	assert.Equal(t, p.First, p.target)
 }
 
 func TestViewRefusesWhatItCannotShow(t *testing.T) {

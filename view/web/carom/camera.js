@@ -49,10 +49,11 @@ export class Camera {
       above = Math.max(above, dot(p, back) + dot(p, up) / high);
       below = Math.max(below, dot(p, back) - dot(p, up) / high);
     }
-    // Perspective makes the near side look larger, so the camera aims a little off the centre.
-    const target = addScaled(centre, up, ((above - below) / 2) * high);
-    distance = Math.max(distance, (above + below) / 2);
-    this.flyTo({ target, distance }, seconds);
+    // Perspective makes the near side look larger, so the camera aims a little off the centre. It keeps the centre's
+    // height, or zooming in would go through a floor.
+    const lift = back[1] > 0.3 ? ((above - below) / 2) * high : 0, nearer = lift && (-lift * up[1]) / back[1];
+    distance = Math.max(distance, above - lift / high, below + lift / high) - nearer;
+    this.flyTo({ target: addScaled(addScaled(centre, up, lift), back, nearer), distance }, seconds);
   }
 
   /** @param {number} yaw @param {number} pitch radians to add */

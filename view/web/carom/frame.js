@@ -63,8 +63,9 @@ export class Frame {
 
   /** Reads a pose into a row of Poses. @param {Float32Array} into @param {number} at @param {number} flags */
   pose(into, at, flags) {
-    for (let i = 0; i < 3; i++) into[at + i] = this.f32();
-    for (let i = 4; i < 8; i++) into[at + i] = flags & motionFlags.fine ? this.f32() : this.#data.getInt16(this.#take(2), true) / 32767;
+    const data = this.#data, fine = flags & motionFlags.fine, from = this.#take(fine ? 28 : 20);
+    for (let i = 0; i < 3; i++) into[at + i] = data.getFloat32(from + 4 * i, true);
+    for (let i = 0; i < 4; i++) into[at + 4 + i] = fine ? data.getFloat32(from + 12 + 4 * i, true) : data.getInt16(from + 12 + 2 * i, true) / 32767;
   }
 
   /** @returns {[number, Mesh]} */

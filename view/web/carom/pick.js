@@ -13,10 +13,10 @@ export function pick(scenes, ray, accept) {
   /** @type {Picked | null} */
   let best = null;
   for (const scene of scenes) {
+    const { data } = scene.motion.poses, [ox, oy, oz] = ray.origin, [dx, dy, dz] = ray.direction;
     for (const body of scene.bodies()) {
-      const { data } = scene.motion.poses, at = body.number * poseSize;
-      const towards = sub([data[at], data[at + 1], data[at + 2]], ray.origin), aside = cross(towards, ray.direction);
-      if (dot(aside, aside) > body.reach ** 2 || body.gone) continue;
+      const at = body.number * poseSize, x = data[at] - ox, y = data[at + 1] - oy, z = data[at + 2] - oz, along = x * dx + y * dy + z * dz;
+      if (x * x + y * y + z * z - along * along > body.reach * body.reach || body.gone) continue;
       for (const shape of body.shapes) {
         if (!accept(body, shape)) continue;
         const pose = body.poseOf(shape), back = inverse(pose.rotation);
