@@ -76,7 +76,7 @@ func (m *Manifold) polyhedra(a *geom.Shape, at *geom.Frame, b *geom.Shape, bt *g
 		normal = normal.times(-1)
 		m.exchange()
 	}
-	m.Normal = toWorld(&at.Axes, normal).rounded().dir()
+	m.Normal = toWorld(&at.Axes, normal).direction().dir() // it may have been turned twice already
 }
 
 // spheres needs no frame, so a ball's spin cannot disturb its contacts.

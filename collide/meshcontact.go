@@ -33,6 +33,7 @@ type candidate struct {
 	gap, closing int64 // of the guest's spine and that plane
 	time         int64 // of the contact
 	square       bool  // the guest's lowest point comes down within the triangle
+	tip          uint8 // that point
 	contact      Manifold
 	floor        plane // of the contact
 }
@@ -98,11 +99,27 @@ func (c *MeshContact) gather(p *polyPair, mesh *geom.Mesh, bounds geom.Bounds, p
 			least = min(least, gap)
 			return true
 		}
-		foot := p.vertex(vertex).add(path.scaled(time))
-		square := gap > p.radius-p.size/2 && s.holds(foot.sub(s.normal.reaching(s.height(foot))))
+		tip := p.vertex(vertex)
+		if time > 0 {
+			tip = tip.add(path.scaled(time))
+		}
+		side, inside := s.sideBeyond(tip.sub(s.normal.reaching(gap - scale(closing, time))))
+		if inside < 0 { // most such triangles are well clear of the guest, as one more axis shows
+			if p.radius == 0 {
+				tip = middle.add(path.scaled(time))
+			}
+			if away := s.awayFrom(side, tip); away != (vec{}) {
+				apart, closing := p.gapFrom(s.corners[:], away), -path.along(away)
+				if apart-scale(closing, time) > within && apart-closing > p.radius {
+					least = min(least, max(gap, apart))
+					return true
+				}
+			}
+		}
+		square := gap > p.radius-p.size/2 && inside >= 0
 		c.candidates = slices.Grow(c.candidates, 1)[:len(c.candidates)+1]
 		t := &c.candidates[len(c.candidates)-1]
-		t.sheet, t.gap, t.closing, t.time, t.square, t.contact.Count = s, gap, closing, time, square, 0
+		t.sheet, t.gap, t.closing, t.time, t.square, t.tip, t.contact.Count = s, gap, closing, time, square, vertex, 0
 		return true
 	})
 	return least
@@ -123,9 +140,10 @@ func cosine(a, b vec) int64 { return a.dot(b) >> unitBits }
 
 // touch sets a candidate's contact, and returns a gap that is no more than its spine's present distance.
 func (c *MeshContact) touch(p *polyPair, t *candidate, path vec, within int64) int64 {
-	p.setFaces(&t.sheet)
 	if t.square {
-		t.onFace(p, path, within)
+		if !t.onTip(p, path, within) {
+			t.onFace(p, path, within)
+		}
 		return t.gap
 	}
 	for _, i := range c.floors {
@@ -137,12 +155,30 @@ func (c *MeshContact) touch(p *polyPair, t *candidate, path vec, within int64) i
 			return max(t.gap, floor.gap-touching)
 		}
 	}
+	p.setFaces(&t.sheet)
 	p.setEdges()
 	return t.advance(p, path, within)
 }
 
+// onTip makes the contact that of the guest's lowest point, if no other vertex is near the plane.
+func (t *candidate) onTip(p *polyPair, path vec, within int64) bool {
+	tip, down, gap := fromVec3(p.guest.Vertices[t.tip]), p.toGuest(t.normal), t.gap-scale(t.closing, t.time)
+	highest, near := tip.dot(down)+within-gap, int64(0)
+	for _, v := range p.guest.Vertices {
+		near -= (fromVec3(v).dot(down) - highest - 1) >> 63
+	}
+	if near > 1 {
+		return false
+	}
+	m := &t.contact
+	m.Count, m.Separation, t.floor = 0, fixed.Saturate(raw(gap-p.radius)), t.plane
+	m.add(p.vertex(t.tip).add(path.scaled(t.time)).sub(t.normal.reaching(gap)), tip.times(one), gap-p.radius)
+	return true
+}
+
 // onFace makes the contact that of the part of the guest that is over the triangle.
 func (t *candidate) onFace(p *polyPair, path vec, within int64) {
+	p.setFaces(&t.sheet)
 	m, start := &t.contact, p.centre
 	m.Count, t.floor, p.centre = 0, t.plane, start.add(path.scaled(t.time))
 	m.Separation = fixed.Saturate(raw(t.gap - scale(t.closing, t.time) - p.radius))
@@ -155,7 +191,7 @@ func (t *candidate) onFace(p *polyPair, path vec, within int64) {
 	case geom.CapsuleKind:
 		m.onFace(p, &p.host.Faces[0], t.normal, spineCorners, within)
 	default:
-		front, _ := frontFace(&p.guest, p.toGuest(t.normal).times(-1))
+		front, _ := frontFaceAt(&p.guest, t.tip, p.toGuest(t.normal).times(-1))
 		m.onFace(p, &p.host.Faces[0], t.normal, p.guest.CornersOf(front), within)
 	}
 	p.centre = start
@@ -204,7 +240,6 @@ func (c *MeshContact) accept(p *polyPair, index int, path vec, within int64) {
 	t := &c.candidates[index]
 	if t.floor.normal != t.normal && slices.ContainsFunc(c.floors, func(i int) bool { return t.buriedBy(&c.candidates[i].floor) }) {
 		depth := min(t.contact.Separation, 0) - fixed.Q(raw(p.size/8))
-		p.setFaces(&t.sheet)
 		if t.onFace(p, path, within); t.contact.Count > 0 && t.contact.deepest() < depth {
 			t.contact.Count = 0 // a part that passes beside the triangle, and goes on behind it
 		}

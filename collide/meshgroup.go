@@ -38,7 +38,7 @@ func (c *MeshContact) groupAll(p *polyPair, axes *geom.Basis) {
 	for i := range c.Count {
 		g, m := &c.groups[i], &c.Manifolds[i]
 		g.reduce(p)
-		m.Normal, m.Separation, m.Count = toWorld(axes, g.normal).rounded().dir(), g.separation, copy(m.Points[:], g.points[:g.count])
+		m.Normal, m.Separation, m.Count = toWorld(axes, g.normal).direction().dir(), g.separation, copy(m.Points[:], g.points[:g.count])
 	}
 }
 

@@ -71,8 +71,6 @@ func (s *faceScan) finish(p *polyPair, toBeat, enough int64) {
 	}
 }
 
-func (s *faceScan) allows(e *geom.Edge) bool { return s.seen[e.Left]|s.seen[e.Right] == 3 }
-
 // separate is like a pair's. It first tries best's normal, unless that is zero.
 func (p *polyPair) separate(best *polyAxis, enough, bias int64) {
 	var near vec // a point of the host
@@ -117,18 +115,18 @@ func (p *polyPair) separate(best *polyAxis, enough, bias int64) {
 // separateEdges replaces best with any axis square to an edge of each solid whose gap is over toBeat.
 func (p *polyPair) separateEdges(best *polyAxis, hosts, guests *faceScan, toBeat, enough int64) {
 	var hostRoom, guestRoom [geom.MaxHullEdges + 1]uint16
-	hostEdges := hosts.edges(&p.host, &hostRoom)
-	for _, j := range guests.edges(&p.guest, &guestRoom) {
-		g := &p.guest.Edges[j]
-		along := p.toHost(g.Direction)
-		for _, i := range hostEdges {
-			h := &p.host.Edges[i]
-			turn := p.outline(h, along)
+	guestEdges := guests.edges(&p.guest, &guestRoom)
+	for _, i := range hosts.edges(&p.host, &hostRoom) {
+		h := &p.host.Edges[i]
+		seen := p.toGuest(fromDir(h.Direction))
+		for _, j := range guestEdges {
+			g := &p.guest.Edges[j]
+			turn := outline(&p.guest, g, seen)
 			if turn == 0 {
 				continue
 			}
-			seen := p.toGuest(fromDir(h.Direction))
-			if seen.dot(fromDir(p.guest.Faces[g.Left].Normal))*turn <= 0 || seen.dot(fromDir(p.guest.Faces[g.Right].Normal))*turn >= 0 {
+			along := p.toHost(g.Direction)
+			if outline(&p.host, h, along) != turn {
 				continue
 			}
 			normal, ok := across(h, along, turn)
@@ -148,16 +146,16 @@ func (p *polyPair) separateEdges(best *polyAxis, hosts, guests *faceScan, toBeat
 func (s *faceScan) edges(h *geom.Polyhedron, room *[geom.MaxHullEdges + 1]uint16) []uint16 {
 	count := 0
 	for i := range h.Edges {
-		if room[count] = uint16(i); s.allows(&h.Edges[i]) {
-			count++
-		}
+		e := &h.Edges[i]
+		room[count] = uint16(i)
+		count += int((s.seen[e.Left] | s.seen[e.Right] + 1) >> 2) // if both witnesses allow it
 	}
 	return room[:count]
 }
 
-// outline returns zero unless an edge is on the host's outline as seen along a direction, and otherwise which way it runs.
-func (p *polyPair) outline(e *geom.Edge, along vec) int64 {
-	left, right := along.dot(fromDir(p.host.Faces[e.Left].Normal)), along.dot(fromDir(p.host.Faces[e.Right].Normal))
+// outline returns zero unless an edge is on a solid's outline as seen along a direction, and otherwise which way it runs.
+func outline(h *geom.Polyhedron, e *geom.Edge, along vec) int64 {
+	left, right := along.dot(fromDir(h.Faces[e.Left].Normal)), along.dot(fromDir(h.Faces[e.Right].Normal))
 	return (left ^ right) >> 63 & sign(left)
 }
 

@@ -1,6 +1,8 @@
 package collide
 
 import (
+	"math/bits"
+
 	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/geom"
 )
@@ -114,7 +116,33 @@ func (s *sheet) behind(l *plane) bool {
 }
 
 // holds reports whether a point of the triangle's plane lies in it.
-func (s *sheet) holds(p vec) bool { return encloses(s.corners[:], triangleCorners[:3], s.normal, p) }
+func (s *sheet) holds(p vec) bool {
+	_, inside := s.sideBeyond(p)
+	return inside >= 0
+}
+
+// sideBeyond returns the side, numbered by its first corner, that a point of the plane is most outside or least inside,
+// and a measure that is negative if it is outside.
+func (s *sheet) sideBeyond(p vec) (side int, inside int64) {
+	axis := s.normal.abs().greatestAxis()
+	p, facing := p.rounded().turned(axis), sign(s.normal.part(axis))
+	a, b, c := fromVec3(s.corners[0]).turned(axis).sub(p), fromVec3(s.corners[1]).turned(axis).sub(p), fromVec3(s.corners[2]).turned(axis).sub(p)
+	outside := vec{a.y*b.x - a.x*b.y, b.y*c.x - b.x*c.y, c.y*a.x - c.x*a.y}.times(facing)
+	side = outside.greatestAxis()
+	return side, -outside.part(side)
+}
+
+// awayFrom returns the direction from the line of one side to a point, or zero.
+func (s *sheet) awayFrom(side int, p vec) vec {
+	from := fromVec3(s.corners[side])
+	along, offset := fromVec3(s.corners[following[side]]).sub(from), p.rounded().sub(from)
+	across := along.cross(offset)
+	if across == (vec{}) {
+		return across
+	}
+	drop := uint(max(bits.Len64(uint64(across.span()))-30, 0)) & 63
+	return vec{across.x >> drop, across.y >> drop, across.z >> drop}.cross(along).direction()
+}
 
 // setFaces makes a triangle the host. Any test but clipping also needs setEdges.
 func (p *polyPair) setFaces(s *sheet) {
@@ -194,8 +222,10 @@ func (p *polyPair) lowest(d vec) (uint8, int64) {
 }
 
 // gapAlong returns the gap between the spines in a direction.
-func (p *polyPair) gapAlong(d vec) int64 {
-	_, top := support(p.host.Vertices, d)
+func (p *polyPair) gapAlong(d vec) int64 { return p.gapFrom(p.host.Vertices, d) }
+
+func (p *polyPair) gapFrom(vertices []geom.Vec3, d vec) int64 {
+	_, top := support(vertices, d)
 	_, bottom := p.lowest(d)
 	return bottom - top
 }
@@ -217,14 +247,20 @@ func encloses(vertices []geom.Vec3, corners []uint8, normal, point vec) bool {
 func (v vec) cross(w vec) vec { return vec{v.y*w.z - v.z*w.y, v.z*w.x - v.x*w.z, v.x*w.y - v.y*w.x} }
 
 // frontFace returns the face most nearly square to a direction, of those that reach farthest in it, and the cosine.
-func frontFace(h *geom.Polyhedron, d vec) (best *geom.Face, cosine int64) {
+func frontFace(h *geom.Polyhedron, d vec) (*geom.Face, int64) {
 	vertex, _ := support(h.Vertices, d)
+	return frontFaceAt(h, vertex, d)
+}
+
+// frontFaceAt is frontFace given a vertex that lies farthest.
+func frontFaceAt(h *geom.Polyhedron, vertex uint8, d vec) (best *geom.Face, cosine int64) {
 	tip := fromVec3(h.Vertices[vertex])
 	best, cosine = &h.Faces[0], -boundless
 	for i := range h.Faces {
 		f := &h.Faces[i]
-		n, uneven := fromDir(f.Normal), int64(min(f.Count-3, 1))*12*one // a polygon that was rounded is not quite flat
-		if tip.dot(n) >= f.Offset-one-uneven && n.dot(d) > cosine {
+		const uneven = 12 * one // a polygon that was rounded is not quite flat
+		n := fromDir(f.Normal)
+		if depth := f.Offset - tip.dot(n); depth <= uneven && (depth <= one || f.Count > 3) && n.dot(d) > cosine {
 			best, cosine = f, n.dot(d)
 		}
 	}

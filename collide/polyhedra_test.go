@@ -75,7 +75,9 @@ func (c *cloud) reach(n float3) float64 {
 	return most + c.radius
 }
 
-func (c *cloud) gapAlong(other *cloud, n float3) float64 { return -other.reach(n.times(-1)) - c.reach(n) }
+func (c *cloud) gapAlong(other *cloud, n float3) float64 {
+	return -other.reach(n.times(-1)) - c.reach(n)
+}
 
 func towards(from, to float3) float3 { return to.plus(from, -1) }
 

@@ -130,8 +130,9 @@ func (w *witness) toSpine(p *polyPair) {
 	var seen facesSeen
 	for _, end := range ends {
 		var next witness
-		next.toPolyhedron(h, end)
-		w.offer(next.host, end)
+		if f := next.toPlanes(h, end); next.distance < w.distance && encloses(h.Vertices, h.CornersOf(f), next.normal, next.host) {
+			*w = next
+		}
 		seen.add(h, end)
 	}
 	for i := range h.Edges {
@@ -140,7 +141,7 @@ func (w *witness) toSpine(p *polyPair) {
 			w.offer(edge.nearestTo(&spine))
 		}
 	}
-	if w.distance == 0 {
+	if w.distance <= 0 {
 		w.normal = parting
 	}
 }
@@ -149,7 +150,7 @@ func (w *witness) toSpine(p *polyPair) {
 func (w *witness) acrossSpine(p *polyPair, spine *segment) {
 	for i := range p.host.Edges {
 		e := &p.host.Edges[i]
-		turn := p.outline(e, spine.along)
+		turn := outline(&p.host, e, spine.along)
 		if turn == 0 {
 			continue
 		}

@@ -136,7 +136,9 @@ func (m *Manifold) clipToFace(p *polyPair, f *geom.Face, normal vec, corners []u
 		up := uint(bits.LeadingZeros64(uint64(abs(toX-fromX)|abs(toY-fromY)))-1) & 63
 		s := side{x: (toY - fromY) << up >> 33, y: (fromX - toX) << up >> 33}
 		s.limit = scale(toX, s.x) + scale(toY, s.y) + p.slack/16
-		patch, spare = s.clip(spare[:0], patch), patch
+		if patch, spare = s.clip(spare[:0], patch), patch; len(patch) == 0 {
+			break
+		}
 		fromX, fromY, lowX, highX, lowY, highY = toX, toY, min(lowX, toX), max(highX, toX), min(lowY, toY), max(highY, toY)
 	}
 	if patch = reduce(patch, within, touching+p.size>>7); len(patch) == 4 {

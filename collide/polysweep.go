@@ -16,7 +16,7 @@ func sweepPolyhedra(moving *geom.Shape, from *geom.Frame, motion geom.Vec3, targ
 	case geom.MeshKind:
 		time, normal = p.sweepMesh(target.Mesh, path, timeLimit(limit))
 	case geom.TriangleKind:
-		time, normal = p.sweepTriangle(target.Mesh, target.Triangle, path, timeLimit(limit))
+		time, normal = p.sweepTriangle(target.Mesh, target.Triangle, path, timeLimit(limit), true)
 	default:
 		time, normal = p.advance(path, timeLimit(limit))
 	}
@@ -65,7 +65,7 @@ func (p *polyPair) sweepMesh(mesh *geom.Mesh, path vec, limit int64) (first int6
 		}
 		return enter
 	}, func(triangle uint32) int64 {
-		if time, n := p.sweepTriangle(mesh, triangle, path, limit); time <= limit && (time < first || triangle < struck) {
+		if time, n := p.sweepTriangle(mesh, triangle, path, limit, false); time <= limit && (time < first || triangle < struck) {
 			first, normal, struck, limit = time, n, triangle, time
 		}
 		return limit
@@ -95,8 +95,8 @@ func (s *slab) times(low, high fixed.Q) (enter, leave int64) {
 	return clamp(near, most) * s.pace >> unitBits, clamp(far, most) * s.pace >> unitBits
 }
 
-// sweepTriangle returns the guest's impact on a triangle, taken as part of its mesh's surface.
-func (p *polyPair) sweepTriangle(mesh *geom.Mesh, triangle uint32, path vec, limit int64) (int64, vec) {
+// sweepTriangle returns the guest's impact on a triangle, taken alone or as part of its mesh's surface.
+func (p *polyPair) sweepTriangle(mesh *geom.Mesh, triangle uint32, path vec, limit int64, alone bool) (int64, vec) {
 	var s sheet
 	s.take(mesh, triangle, p.middle())
 	vertex, bottom := p.lowest(s.normal)
@@ -116,7 +116,7 @@ func (p *polyPair) sweepTriangle(mesh *geom.Mesh, triangle uint32, path vec, lim
 	p.setFaces(&s)
 	p.setEdges()
 	time, normal := p.advance(path, limit)
-	if time > limit || normal == s.normal && p.kind == geom.SphereKind {
+	if time > limit || alone || normal == s.normal && p.kind == geom.SphereKind {
 		return time, normal
 	}
 	start := p.centre

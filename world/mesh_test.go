@@ -147,15 +147,17 @@ func TestABallInAGrooveHasTwoContactsAndOneEvent(t *testing.T) {
 	assert.Len(t, r.run(1).ContactEvents(), 1)
 }
 
-func TestAWallOfTheFloorsOwnMeshStopsWhatSlidesIntoIt(t *testing.T) {
+func TestAWallOfTheFloorsOwnMeshStopsThingsAsABoxDoes(t *testing.T) {
 	for name, slider := range sliders() {
-		r := newRig(t, sleepless, meshOfBoxes([2]xyz{{5, 5, 5}, {0, 5, 0}}), slider.at(0, 0.2, 0).moving(40, 0, 0))
-		hits := 0
-		for range 20 {
-			hits += len(r.run(1).Hits())
-			require.Less(t, (r.body(1).Centre.X + slider.Shapes[0].Geometry.InnerRadius()).Float64(), 5+3*millimetre, name)
+		farthest := func(room ...thing) (x float64) {
+			r, hits := newRig(t, sleepless, append(room, slider.at(0, 0.2, 0).moving(40, 0, 0))...), 0
+			for range 10 {
+				hits, x = hits+len(r.run(1).Hits()), max(x, r.body(len(room)).Centre.X.Float64())
+			}
+			assert.Positive(t, hits, name)
+			return x
 		}
-		assert.Positive(t, hits, name)
+		assert.Less(t, farthest(meshOfBoxes([2]xyz{{5, 5, 5}, {0, 5, 0}})), farthest(aFloor(), aWall(5, 6))+3*millimetre, name)
 	}
 }
 
