@@ -42,6 +42,14 @@ type Def struct {
 	LinearDamping  fixed.Q  // velocity decays as exp(−damping·t)
 	AngularDamping fixed.Q
 
+	// These are for dynamic bodies. Neither of the first two changes the inertia for each kilogram about the centre of mass.
+	Mass         fixed.Wide // zero means what its shapes weigh
+	CentreOfMass *geom.Vec3 // within the body; nil means that of its shapes
+	Locks        Locks
+
+	Character *Character // makes a kinematic body walk
+
+	Disabled bool   // starts out of the simulation
 	Bullet   bool   // flies by exact sweeps, and may bounce many times in a tick; needs one centred sphere
 	Until    Until  // when a bullet's flight ends
 	Asleep   bool   // starts asleep; ignored if the body starts moving or the world has no sleep
@@ -99,17 +107,26 @@ const DefaultDensity = 1000 * fixed.WideOne
 type Material struct {
 	Friction    fixed.Q // Coulomb's coefficient, up to MaxFriction
 	Restitution fixed.Q // the share of the impact speed that a bounce keeps, from 0 to 1
+
+	// RollingResistance, from 0 to 1, is the tangent of the steepest slope on which a ball stays put.
+	RollingResistance fixed.Q
+	// SurfaceVelocity, in the shape's own axes, is how fast friction takes its surface to move, as on a conveyor belt.
+	SurfaceVelocity geom.Vec3
 }
 
 // DefaultMaterial has friction 0.6 and does not bounce.
 func DefaultMaterial() Material { return Material{Friction: (6*fixed.One + 5) / 10} }
 
-// Mix returns the material of a contact: the geometric mean of the frictions and the larger restitution.
+// Mix returns the material of a contact: the geometric mean of the frictions, the larger restitution
+// and the larger rolling resistance.
 func (m Material) Mix(other Material) Material {
 	if m.Friction != other.Friction {
 		m.Friction = fixed.Q(fixed.Root(uint64(m.Friction) * uint64(other.Friction)))
 	}
-	return Material{m.Friction, max(m.Restitution, other.Restitution)}
+	return Material{
+		Friction: m.Friction, Restitution: max(m.Restitution, other.Restitution),
+		RollingResistance: max(m.RollingResistance, other.RollingResistance),
+	}
 }
 
 // Filter chooses which shapes meet. The zero Filter is on the first layer and meets everything.

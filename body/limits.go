@@ -15,6 +15,7 @@ const (
 	MaxSpin         = 500 * fixed.One
 	MaxReach        = 100 * fixed.One // from a moving body's origin or centre of mass to its farthest point
 	MaxFriction     = 10 * fixed.One
+	MaxBeltSpeed    = 100 * fixed.One // of a SurfaceVelocity
 	MaxDamping      = 1000 * fixed.One
 	MaxGravityScale = 100 * fixed.One
 	MaxShapes       = 4096 // on one body
@@ -39,6 +40,9 @@ func (d *Def) Check() (Mass, error) {
 			return Mass{}, fmt.Errorf("shape %d: %w", i, err)
 		}
 	}
+	if err := d.checkCharacter(); err != nil {
+		return Mass{}, err
+	}
 	return d.mass()
 }
 
@@ -60,7 +64,21 @@ func (d *Def) checkFields() error {
 		}
 	}
 	return errors.Join(CheckPosition(d.Position), CheckVelocity(d.Velocity), CheckSpin(d.Spin),
-		CheckDamping(d.LinearDamping, d.AngularDamping), d.Until.Check(d.Bullet))
+		CheckDamping(d.LinearDamping, d.AngularDamping), d.Until.Check(d.Bullet), d.Locks.check(d.Kind), d.checkGivenMass())
+}
+
+func (d *Def) checkGivenMass() error {
+	switch {
+	case d.Kind != Dynamic && (d.Mass != 0 || d.CentreOfMass != nil):
+		return fmt.Errorf("mass, centreOfMass: only a dynamic body has them, not a %v one", d.Kind)
+	case d.Mass != 0 && (d.Mass < MinMass || d.Mass > MaxMass):
+		return fmt.Errorf("mass: %v kg is outside the range from 0.0001 to %v", d.Mass, MaxMass)
+	case d.CentreOfMass == nil:
+		return nil
+	case d.Bullet && *d.CentreOfMass != geom.Vec3{}:
+		return errors.New("centreOfMass: a bullet's is at its origin")
+	}
+	return withinEach("centreOfMass", *d.CentreOfMass, -MaxReach, MaxReach)
 }
 
 // Check returns an error if u is set on a body that is not a bullet.
@@ -155,7 +173,11 @@ func CheckPlacement(pose geom.Transform, s *Shape) error {
 
 // Check returns an error if m is outside the supported range.
 func (m Material) Check() error {
-	return errors.Join(within("friction", m.Friction, 0, MaxFriction), within("restitution", m.Restitution, 0, fixed.One))
+	if speed := m.SurfaceVelocity.Length(); speed > MaxBeltSpeed+1 {
+		return fmt.Errorf("surfaceVelocity: %v m/s is above the limit of %v", speed, MaxBeltSpeed)
+	}
+	return errors.Join(within("friction", m.Friction, 0, MaxFriction), within("restitution", m.Restitution, 0, fixed.One),
+		within("rollingResistance", m.RollingResistance, 0, fixed.One))
 }
 
 // CheckPosition returns an error if p is outside the world.

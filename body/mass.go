@@ -34,8 +34,11 @@ func (d *Def) mass() (Mass, error) {
 		return m, nil
 	}
 	if d.Kind == Dynamic {
-		if err := m.weigh(d.Shapes); err != nil {
+		if err := m.weigh(d.Shapes, d.Mass != 0); err != nil {
 			return Mass{}, err
+		}
+		if m.Mass = cmp.Or(d.Mass, m.Mass); d.CentreOfMass != nil {
+			m.Frame.Position = *d.CentreOfMass
 		}
 	}
 	var extent geom.Vec3
@@ -81,8 +84,8 @@ func exactBounds(g *geom.Shape, f *geom.Frame) geom.Bounds {
 	return b
 }
 
-// weigh sets the mass, its centre and the principal inertia.
-func (m *Mass) weigh(shapes []Shape) error {
+// weigh sets the mass, its centre and the principal inertia. Where the mass is only to be shared out, it may be any that fits.
+func (m *Mass) weigh(shapes []Shape, sharesOnly bool) error {
 	solids, last := 0, 0
 	for i := range shapes {
 		if !shapes[i].Sensor {
@@ -94,7 +97,8 @@ func (m *Mass) weigh(shapes []Shape) error {
 		return errors.New("shapes: a dynamic body needs one that is not a sensor")
 	}
 	// Sizes were rounded, so a mass that was written at a limit may lie just past it.
-	if m.Mass < MinMass-MinMass/100 || m.Mass > MaxMass+MaxMass/100 {
+	outside := m.Mass < MinMass-MinMass/100 || m.Mass > MaxMass+MaxMass/100
+	if outside && (!sharesOnly || m.Mass == 0 || m.Mass == fixed.WideMax) {
 		return fmt.Errorf("density: it gives a mass outside the range from 0.0001 kg to %v kg", MaxMass)
 	}
 	var moments [3]int64

@@ -29,7 +29,7 @@ var scripts = rapid.Custom(func(t *rapid.T) script.Script {
 	creations := rapid.SliceOfN(rapid.Map(seeds, func(d dice) script.Call { return s.call(d, "Create") }), 0, 12)
 	joints := rapid.SliceOfN(rapid.Map(seeds, func(d dice) script.Call { return s.call(d, "CreateJoint") }), 0, 24)
 	calls := rapid.SliceOf(rapid.Map(seeds, func(d dice) script.Call {
-		return s.call(d, choose(d, choose(d, "Create", "Create", "CreateJoint", "AdjustJoint", "ReadJoint", "Remove", "Read", "Query"), choose(d, script.Methods()...)))
+		return s.call(d, choose(d, choose(d, "Create", "Create", "CreateJoint", "AdjustJoint", "ReadJoint", "Remove", "Read", "Query", "Walk"), choose(d, script.Methods()...)))
 	}))
 	longest := 40 // long enough to fall asleep
 	if s.extreme {
@@ -83,7 +83,7 @@ func (s setting) call(d dice, method string) script.Call {
 		c.Scalars = [2]fixed.Q{q(s.damping(d)), q(s.damping(d))}
 	case "SetMaterial":
 		m := d.material()
-		c.Scalars = [2]fixed.Q{m.Friction, m.Restitution}
+		c.Scalars, c.Data, c.Vector = [2]fixed.Q{m.Friction, m.Restitution}, uint64(m.RollingResistance), m.SurfaceVelocity
 	case "ApplyImpulse", "ApplyImpulseAt", "ApplyAngularImpulse", "ApplyForce", "ApplyForceAt", "ApplyTorque":
 		c.Push, c.Point = s.push(d), s.point(d)
 	case "Query":
@@ -93,6 +93,8 @@ func (s setting) call(d dice, method string) script.Call {
 		m := d.material()
 		c.Point, c.Vector, c.Until, c.Scalars = s.point(d), s.velocity(d), d.until(), [2]fixed.Q{m.Friction, m.Restitution}
 		c.Geometry = geom.Sphere(q(d.magnitude(leastMoving, s.size)))
+	default:
+		s.bodyCall(d, &c)
 	}
 	if s.extreme && d.oneIn(12) { // any bits at all, which are to be refused or made safe
 		anything := func() fixed.Q { return choose(d, fixed.Max, fixed.Min, fixed.Q(d.Uint32())|1) }

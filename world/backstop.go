@@ -20,9 +20,11 @@ func (w *World) stopCore(hit *impact) {
 	at := frame.Origin.Sub(hit.normal.Times(w.shapes.Rows[hit.sphere].Size / 2))
 
 	var masses, paces, speeds [2]fixed.Wide // the mass is zero for one that does not yield
+	var ways [2]geom.WideVec3
 	for i, slot := range slots {
 		if a := w.actor(slot); a.yields() {
-			masses[i], paces[i], speeds[i] = a.b.Mass, along(a.pace(rate).Linear, hit.normal), along(a.m.Rates.Linear, hit.normal)
+			masses[i], ways[i] = a.b.yieldAlong(hit.normal)
+			paces[i], speeds[i] = along(a.pace(rate).Linear, hit.normal), along(a.m.Rates.Linear, hit.normal)
 		} else {
 			paces[i] = along(a.surfaceVelocity(at, hit.time, rate), hit.normal)
 			speeds[i] = paces[i]
@@ -41,10 +43,10 @@ func (w *World) stopCore(hit *impact) {
 		}
 		outward, pace := hit.normal, w.actor(slots[i]).pace(rate)
 		if i == 0 {
-			outward = outward.Neg()
+			outward, share = outward.Neg(), -share
 		}
 		a := w.divert(slots[i], hit.time)
-		a.m.Rates.Linear = a.m.Rates.Linear.Add(times(outward, part(approach, share)))
+		a.m.Rates.Linear = a.m.Rates.Linear.Add(ways[i].Mul(part(approach, share)))
 		a.m.limit(a.b)
 		if a.impacts-a.struck >= maxCoreImpacts {
 			a.hold()
@@ -52,7 +54,7 @@ func (w *World) stopCore(hit *impact) {
 			if i == 0 || w.shapes.Rows[shapes[i]].Local.Position != (geom.Vec3{}) {
 				pace.Angular = geom.WideVec3{}
 			}
-			pace.Linear = pace.Linear.Add(times(outward, part(closing, share)))
+			pace.Linear = pace.Linear.Add(ways[i].Mul(part(closing, share)))
 			a.sidestep(pace, outward, hit.depth/4+swerves[i], rate)
 		}
 		w.retrack(a)
@@ -124,6 +126,6 @@ func (a actor) sidestep(pace solver.Rates, outward geom.Dir, distance fixed.Q, r
 
 // nudge moves the end of the leg outwards by a depth and a little more, so that rounding cannot repeat an impact.
 func (a actor) nudge(outward geom.Dir, depth fixed.Q) {
-	a.m.Centre = a.m.Centre.Add(times(outward, (depth + 2).Wide()))
+	a.m.Centre = a.m.Centre.Add(without(times(outward, (depth+2).Wide()), a.b.Locks))
 	stopAtEdge(&a.m.Centre, a.from)
 }

@@ -113,12 +113,17 @@ func (w *World) firstHit(c *caster, limit fixed.Unit) (castHit, bool) {
 	w.alongCast(c, limit, func(shape uint32) fixed.Unit {
 		c.tried[uint(c.triedCount)%uint(len(c.tried))] = shape
 		c.triedCount++
-		if hit, ok := w.castAt(c, shape, first.Time); ok && (first.shape == 0 || hit.Time < first.Time || shape < first.shape) {
-			first = castHit{hit, shape}
-		}
+		w.keepFirst(&first, c, shape)
 		return first.Time
 	})
 	return first, first.shape != 0
+}
+
+// keepFirst replaces first with the caster's impact on a shape, if that comes before it.
+func (w *World) keepFirst(first *castHit, c *caster, shape uint32) {
+	if hit, ok := w.castAt(c, shape, first.Time); ok && (first.shape == 0 || hit.Time < first.Time || shape < first.shape) {
+		*first = castHit{hit, shape}
+	}
 }
 
 // castAt returns the caster's impact on one shape, up to a limit.

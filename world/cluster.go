@@ -60,7 +60,8 @@ type knock struct {
 	depth          fixed.Q
 	material       body.Material
 	arms           [2]geom.WideVec3
-	speed          fixed.Wide // of approach
+	belt           geom.WideVec3 // what the materials add to the slip
+	speed          fixed.Wide    // of approach
 	impulse        fixed.Wide
 	drag           geom.WideVec3
 	heard          bool // it is fast enough to bounce, and to be reported
@@ -149,6 +150,11 @@ func (p *party) response(arm, impulse geom.WideVec3, normal bool) (change solver
 	if !normal || p.b.SpineReach != 0 {
 		change.Angular = p.axes().WideToWorld(p.b.spinFrom(p.axes().WideToLocal(cross(arm, change.Linear))))
 	}
+	if p.b.Locks != 0 {
+		change.Angular = p.axes().WideToLocal(change.Angular)
+		p.b.obey(&change, p.rotation)
+		change.Angular = p.axes().WideToWorld(change.Angular)
+	}
 	return change
 }
 
@@ -181,7 +187,11 @@ func (c *cluster) push(k *knock, impulse geom.WideVec3, normal bool) {
 func (c *cluster) compliance(k *knock, d geom.Dir, normal bool) (sum fixed.Wide) {
 	for side, index := range [2]int{k.a, k.b} {
 		p := &c.parties[index]
-		sum += fixed.Wide(p.share >> (shareBits - 32))
+		share := fixed.Wide(p.share >> (shareBits - 32))
+		if p.b.Locks != 0 {
+			share = share.Mul(max(p.b.freedom(d), leastFreedom))
+		}
+		sum += share
 		if p.share != 0 && (!normal || p.b.SpineReach != 0) {
 			sum += along(cross(p.response(k.arms[side], times(d, fixed.WideOne), normal).Angular, k.arms[side]), d)
 		}

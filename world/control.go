@@ -34,6 +34,9 @@ func (w *World) Teleport(id BodyID, position geom.Vec3, rotation geom.Quat) erro
 	m.setPose(b, pose)
 	m.setSpin(spin)
 	m.Flags.put(wasPushed, false)
+	if w.walkers.Has(slot) {
+		w.characters.Edit(slot).leaveGround()
+	}
 	w.arrive(slot)
 	w.disturbNeighbours(slot)
 	w.refitJointsOf(slot)
@@ -41,16 +44,26 @@ func (w *World) Teleport(id BodyID, position geom.Vec3, rotation geom.Quat) erro
 }
 
 // SetVelocity sets the velocity of a dynamic or kinematic body's centre of mass.
+// A character leaves the ground with that velocity.
 func (w *World) SetVelocity(id BodyID, velocity geom.Vec3) error {
-	return w.setRates(id, body.CheckVelocity(velocity), func(m *motion) { m.Rates.Linear = velocity.Wide() })
+	return w.setRates(id, body.CheckVelocity(velocity), func(slot uint32, m *motion) {
+		if m.Rates.Linear = velocity.Wide(); w.walkers.Has(slot) {
+			w.characters.Edit(slot).launch(m.Rates.Linear)
+		}
+	})
 }
 
 // SetSpin sets the angular velocity of a dynamic or kinematic body, in world axes.
+// A character takes only the part about its up.
 func (w *World) SetSpin(id BodyID, spin geom.Vec3) error {
-	return w.setRates(id, body.CheckSpin(spin), func(m *motion) { m.setSpin(spin.Wide()) })
+	return w.setRates(id, body.CheckSpin(spin), func(slot uint32, m *motion) {
+		if m.setSpin(w.bodies.Rows[slot].freeSpin(spin.Wide())); w.walkers.Has(slot) {
+			w.characters.Edit(slot).Turn = m.Rates.Angular.Y.Q()
+		}
+	})
 }
 
-func (w *World) setRates(id BodyID, invalid error, set func(*motion)) error {
+func (w *World) setRates(id BodyID, invalid error, set func(slot uint32, m *motion)) error {
 	slot, err := w.bodySlot(id)
 	switch {
 	case err != nil:
@@ -61,7 +74,11 @@ func (w *World) setRates(id BodyID, invalid error, set func(*motion)) error {
 		return fmt.Errorf("body %#x: a static body cannot move; make it kinematic", uint64(id))
 	}
 	m := w.motions.Edit(slot)
-	set(m)
+	if m.Flags.has(hasArrived) {
+		m.followGuide()
+	}
+	m.Flags.put(isGuided, false)
+	set(slot, m)
 	if m.limit(&w.bodies.Rows[slot]); m.Rates != (solver.Rates{}) {
 		w.wake(slot)
 	}
@@ -106,15 +123,20 @@ func (w *World) apply(id BodyID, linear, angular geom.WideVec3, at *geom.Vec3, o
 	if err != nil {
 		return err
 	}
-	b := &w.bodies.Rows[slot]
-	if b.Kind != body.Dynamic {
-		return fmt.Errorf("body %#x: forces and impulses move only dynamic bodies, and it is %v", uint64(id), b.Kind)
+	if kind := w.bodies.Rows[slot].Kind; kind != body.Dynamic {
+		return fmt.Errorf("body %#x: forces and impulses move only dynamic bodies, and it is %v", uint64(id), kind)
 	}
+	w.push(slot, linear, angular, at, overTick)
+	return nil
+}
+
+// push gives a dynamic body an impulse, or a force over the next tick.
+func (w *World) push(slot uint32, linear, angular geom.WideVec3, at *geom.Vec3, overTick bool) {
 	if linear == (geom.WideVec3{}) && angular == (geom.WideVec3{}) {
-		return nil
+		return
 	}
 	w.wake(slot)
-	m := w.motions.Edit(slot)
+	b, m := &w.bodies.Rows[slot], w.motions.Edit(slot)
 	// Everything is divided by the mass first, so that nothing that matters can overflow.
 	change := solver.Rates{Linear: overMass(linear, b.Mass, 1<<44)}
 	moment := overMass(angular, b.Mass, 1<<60)
@@ -137,7 +159,6 @@ func (w *World) apply(id BodyID, linear, angular geom.WideVec3, at *geom.Vec3, o
 	shorten(&rates.Linear, maxChange)
 	shorten(&rates.Angular, maxChange)
 	m.limit(b)
-	return nil
 }
 
 // overMass returns v/mass, shortened along its own direction if a part would be above most.

@@ -23,15 +23,22 @@ func (w *World) Create(def body.Def) (BodyID, error) {
 	slot := takeSlot(&w.bodies, &w.freeBodies)
 	w.found = w.found[:0]
 	for range def.Shapes {
-		shape := takeSlot(&w.shapes, &w.freeShapes)
-		w.shapes.Edit(shape).Generation++
-		w.found = append(w.found, shape)
+		w.found = append(w.found, w.takeShape())
 	}
 	w.bodies.Edit(slot).Generation++
 	w.growIndex()
 	w.define(slot, w.found, &def, &mass)
+	if def.Character != nil {
+		w.defineCharacter(slot, &def)
+	}
 	w.arrive(slot)
 	return w.bodyID(slot), nil
+}
+
+func (w *World) takeShape() uint32 {
+	shape := takeSlot(&w.shapes, &w.freeShapes)
+	w.shapes.Edit(shape).Generation++
+	return shape
 }
 
 // define fills in the records of a body and its shapes, whose generations are already set.
@@ -59,7 +66,7 @@ func (b *bodyRecord) newShape(d *body.Shape, mass *body.Mass) shapeRecord {
 		UserData: d.UserData, Density: cmp.Or(d.Density, body.DefaultDensity), Filter: d.Filter,
 		Digest: d.Geometry.Digest(), Geometry: extent{d.Geometry.Kind, d.Geometry.Half, d.Geometry.Radius},
 		Pose: d.Pose(), Local: geom.Transform{Rotation: geom.Unrotated()}, Material: d.Surface(),
-		Size: fixed.Max, Flags: flag(d.Sensor, isSensor) | isCentred,
+		Size: fixed.Max, Flags: flag(d.Sensor, isSensor) | flag(b.Flags.has(isDisabled), isShelved) | flag(b.Locks != 0, isLocked) | isCentred,
 	}
 	geometry, pose := d.Centred()
 	if pose != mass.Frame {
@@ -77,7 +84,9 @@ func (b *bodyRecord) newShape(d *body.Shape, mass *body.Mass) shapeRecord {
 func newBodyRecord(def *body.Def, mass *body.Mass, rate int64) bodyRecord {
 	b := bodyRecord{
 		UserData: def.UserData, UntilLayers: def.Until.Layers, Mass: mass.Mass, Inertia: mass.Inertia, Frame: mass.Frame,
-		Kind: def.Kind, Flags: flag(def.Bullet, isBullet) | flag(def.Until.Remove, removeAtEnd),
+		Kind: def.Kind, Flags: flag(def.Bullet, isBullet) | flag(def.Until.Remove, removeAtEnd) | flag(def.Disabled, isDisabled) |
+			flag(def.Mass != 0, hasGivenMass) | flag(def.CentreOfMass != nil, hasGivenCentre),
+		Locks: def.Locks,
 		Reach: mass.Reach, Size: fixed.Max, SpinLimit: min(body.MaxSpin, body.MaxSpeed.Div(mass.Reach)), GravityScale: fixed.One,
 	}
 	if def.GravityScale != nil {
@@ -90,7 +99,9 @@ func newBodyRecord(def *body.Def, mass *body.Mass, rate int64) bodyRecord {
 		coupling := func(own, next, last fixed.Wide) fixed.Unit {
 			return fixed.Unit(fixed.MulDiv(int64(max(min(next-last, own), -own)), int64(fixed.UnitOne), int64(own)))
 		}
-		b.Coupling = [3]fixed.Unit{coupling(i.X, i.Y, i.Z), coupling(i.Y, i.Z, i.X), coupling(i.Z, i.X, i.Y)}
+		if def.Locks&body.LockRotation == 0 {
+			b.Coupling = [3]fixed.Unit{coupling(i.X, i.Y, i.Z), coupling(i.Y, i.Z, i.X), coupling(i.Z, i.X, i.Y)}
+		}
 	case body.Kinematic: // any scale will do for a spin that impulses cannot change
 		square := fixed.Wide(mass.Reach) * fixed.Wide(mass.Reach)
 		b.Radii, b.InverseGyration = solver.Gyration(geom.WideVec3{X: square, Y: square, Z: square})
@@ -103,9 +114,11 @@ func (w *World) newMotion(def *body.Def, b *bodyRecord) motion {
 	m := motion{HitsLeft: def.Until.Hits, Flags: flag(def.Bullet, isFlying)}
 	m.setPose(b, geom.Transform{Position: def.Position, Rotation: def.Rotation.Normalised()})
 	m.Rates.Linear = def.Velocity.Wide()
-	m.setSpin(def.Spin.Wide())
+	m.setSpin(b.freeSpin(def.Spin.Wide()))
 	m.limit(b)
 	switch moving := m.Rates != (solver.Rates{}); {
+	case def.Disabled:
+		m.Flags = m.Flags&^isFlying | wasAsleep
 	case moving || def.Kind == body.Dynamic && (!def.Asleep || w.header().NoSleep != 0):
 		m.Flags |= isAwake
 	case def.Kind == body.Dynamic: // taken to be resting on something
@@ -119,6 +132,10 @@ func (w *World) newMotion(def *body.Def, b *bodyRecord) motion {
 // arrive indexes a body that is new or has been teleported, and finds its pairs.
 func (w *World) arrive(slot uint32) {
 	w.notePlacement(slot)
+	w.install(slot)
+}
+
+func (w *World) install(slot uint32) {
 	w.place(slot)
 	w.awake.Put(slot, w.motions.Rows[slot].Flags.has(isAwake))
 	for shape := range w.shapesOf(slot) {
@@ -144,15 +161,20 @@ func (w *World) remove(slot uint32) {
 		w.removePairs(shape, func(*pair) bool { return true })
 	}
 	for shape := w.bodies.Rows[slot].FirstShape; shape != 0; {
-		s := w.shapes.Edit(shape)
-		next := s.Next
-		*s, *w.regions.Edit(shape) = shapeRecord{Generation: s.Generation + 1}, geom.Bounds{}
-		w.setGeometry(shape, geom.Shape{})
-		w.indexShape(shape)
+		next := w.shapes.Rows[shape].Next
+		w.freeShape(shape)
 		shape = next
 	}
 	b := w.bodies.Edit(slot)
 	*b, *w.motions.Edit(slot), *w.loads.Edit(slot) = bodyRecord{Generation: b.Generation + 1}, motion{}, solver.Rates{}
 	w.freeBodies.Put(slot, true)
 	w.awake.Put(slot, false)
+	w.removeCharacter(slot)
+}
+
+func (w *World) freeShape(shape uint32) {
+	s := w.shapes.Edit(shape)
+	*s, *w.regions.Edit(shape) = shapeRecord{Generation: s.Generation + 1}, geom.Bounds{}
+	w.setGeometry(shape, geom.Shape{})
+	w.indexShape(shape)
 }

@@ -43,10 +43,13 @@ func decode(data []byte) (*World, error) {
 	if err := w.defineAll(bodies, shapes, geometries); err != nil {
 		return nil, err
 	}
+	if err := w.readCharacters(d); err != nil {
+		return nil, err
+	}
 	if err := w.readJoints(d, saved); err != nil {
 		return nil, err
 	}
-	if saved.Revision == Revision && saved.Version == formatVersion {
+	if saved.Revision == Revision {
 		return w, w.readCaches(d)
 	}
 	for slot := range w.bodies.Len() {
@@ -75,8 +78,8 @@ func open(data []byte) (*decoder, *savedWorld, error) {
 		return nil, nil, d.err
 	case xxh3.Hash(data[:end]) != binary.LittleEndian.Uint64(data[end:]):
 		return nil, nil, errors.New("it is damaged or cut short: the checksum is wrong")
-	case rows[1].Version < 1 || rows[1].Version > formatVersion:
-		return nil, nil, fmt.Errorf("its format version is %d, and this release reads only 1 to %d", rows[1].Version, formatVersion)
+	case rows[1].Version != formatVersion:
+		return nil, nil, fmt.Errorf("its format version is %d, and this release reads only %d", rows[1].Version, formatVersion)
 	case max(rows[1].Bodies, rows[1].Shapes) > MaxShapes:
 		return nil, nil, fmt.Errorf("it claims more than %d bodies or shapes", MaxShapes)
 	}
@@ -132,6 +135,10 @@ func (w *World) defineSaved(slot uint32, saved *savedBody, shapes []savedShape, 
 		LinearDamping: saved.LinearDamping, AngularDamping: saved.AngularDamping, UserData: saved.UserData,
 		Bullet: saved.Flags.has(savedBullet), Asleep: saved.Flags.has(savedAsleep),
 		Until: body.Until{Layers: saved.UntilLayers, Hits: saved.UntilHits, Remove: saved.Flags.has(savedUntilRemove)},
+		Mass:  saved.Mass, Locks: body.Locks(saved.Locks), Disabled: saved.Flags.has(savedDisabled),
+	}
+	if saved.Flags.has(savedCentre) {
+		def.CentreOfMass = &saved.CentreOfMass
 	}
 	if def.Kind == body.Static {
 		def.Position = saved.Position.Vec3()
@@ -159,8 +166,10 @@ func (s *savedShape) shape(geometry geom.Shape) body.Shape {
 	return body.Shape{
 		Geometry: geometry,
 		Position: s.Position, Rotation: s.Rotation, Density: s.Density,
-		Material: &body.Material{Friction: s.Friction, Restitution: s.Restitution},
-		Filter:   body.Filter{Layers: s.Layers, Ignores: s.Ignores, Group: s.Group}, Sensor: s.Sensor != 0, UserData: s.UserData,
+		Material: &body.Material{
+			Friction: s.Friction, Restitution: s.Restitution, RollingResistance: s.RollingResistance, SurfaceVelocity: s.SurfaceVelocity,
+		},
+		Filter: body.Filter{Layers: s.Layers, Ignores: s.Ignores, Group: s.Group}, Sensor: s.Sensor != 0, UserData: s.UserData,
 	}
 }
 
@@ -171,6 +180,7 @@ func (w *World) resume(slot uint32, saved *savedBody) {
 	m.setSpin(saved.Spin)
 	*load = solver.Rates{Linear: saved.VelocityLoad, Angular: m.toLocal(saved.SpinLoad)}
 	m.Flags.put(isLoaded, *load != solver.Rates{})
+	m.Flags |= flag(saved.Flags.has(savedGuided), isGuided) | flag(saved.Flags.has(savedArrived), hasArrived)
 	if !saved.Flags.has(savedAsleep) {
 		m.Flags = m.Flags&^wasAsleep | isAwake
 	}
@@ -185,6 +195,7 @@ func (w *World) readCaches(d *decoder) error {
 	readTable(d, &w.manifolds)
 	w.chains.Grow(w.manifolds.Len())
 	readTable(d, &w.chains)
+	readTable(d, &w.rollers)
 	readTable(d, &w.deferred)
 	if d.err == nil && len(d.rest) > 0 {
 		d.err = errors.New("it has bytes left over")

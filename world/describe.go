@@ -58,6 +58,8 @@ func (w *World) rowLabels() map[string]func(slot uint32) string {
 		"bodies":     numbered("body %d "),
 		"motions":    numbered("body %d "),
 		"loads":      numbered("body %d load."),
+		"characters": numbered("body %d character."),
+		"rollers":    func(slot uint32) string { return cache("manifold", slot, owners[slot]) + "roll." },
 		"shapes":     shape,
 		"joints":     numbered("joint %d "),
 		"jointLinks": numbered("joint %d "),

@@ -26,7 +26,7 @@ type seen struct {
 // Sighting is a body that may have changed since it was last observed.
 type Sighting struct {
 	Number    uint32 // the high half of the IDs of all bodies that take this place
-	ID        BodyID // zero if none has it now
+	ID        BodyID // zero if none has it now, or it is disabled
 	Pose      geom.Transform
 	Velocity  geom.Vec3
 	Asleep    bool
@@ -55,7 +55,7 @@ func (w *World) Observe(o *Observer, into []Sighting) []Sighting {
 			continue
 		}
 		into = append(into, Sighting{Number: slot, Asleep: !awake, Redefined: last.redefined})
-		if s, b := &into[len(into)-1], &w.bodies.Rows[slot]; b.live() {
+		if s, b := &into[len(into)-1], &w.bodies.Rows[slot]; b.live() && !b.Flags.has(isDisabled) {
 			s.ID, s.Pose, s.Velocity = w.bodyID(slot), m.pose(b), m.Rates.Linear.Vec3()
 		}
 		if last.stale, last.redefined = awake, false; !awake {

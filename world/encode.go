@@ -23,6 +23,7 @@ func (w *World) Encode(to []byte) []byte {
 	for _, shape := range users {
 		to = w.geometries.Rows[shape].AppendGeometry(to)
 	}
+	to = w.appendCharacters(to)
 	joints := w.joints.Used() - 1
 	to = appendRows(binary.LittleEndian.AppendUint32(to, joints), joints, w.savedJoint)
 	to = appendTable(to, &w.strains)
@@ -32,6 +33,7 @@ func (w *World) Encode(to []byte) []byte {
 	to = appendTable(to, &w.pairs)
 	to = appendTable(to, &w.manifolds)
 	to = appendTable(to, &w.chains)
+	to = appendTable(to, &w.rollers)
 	to = appendTable(to, &w.deferred)
 	return binary.LittleEndian.AppendUint64(to, xxh3.Hash(to[start:]))
 }
@@ -58,15 +60,24 @@ func (w *World) savedBody(slot uint32) savedBody {
 		return savedBody{Generation: b.Generation}
 	}
 	pose, axes := m.pose(b), m.Rotation.Basis()
-	return savedBody{
+	saved := savedBody{
 		UserData: b.UserData, UntilLayers: b.UntilLayers,
 		Position: m.Centre.Add(pose.Position.Sub(point(m.Centre)).Wide()), Velocity: m.Rates.Linear, Spin: m.spin(),
 		VelocityLoad: load.Linear, SpinLoad: axes.WideToWorld(load.Angular), Rotation: pose.Rotation,
 		Generation: b.Generation, FirstShape: b.FirstShape, Kind: int32(b.Kind),
 		Flags: flag(b.Flags.has(isBullet), savedBullet) | flag(!m.Flags.has(isAwake), savedAsleep) |
-			flag(b.Flags.has(removeAtEnd), savedUntilRemove),
+			flag(b.Flags.has(removeAtEnd), savedUntilRemove) | flag(b.Flags.has(isDisabled), savedDisabled) |
+			flag(m.Flags.has(isGuided), savedGuided) | flag(m.Flags.has(hasArrived), savedArrived),
+		Locks:     uint32(b.Locks),
 		UntilHits: m.HitsLeft, GravityScale: b.GravityScale, LinearDamping: b.LinearDamping, AngularDamping: b.AngularDamping,
 	}
+	if b.Flags.has(hasGivenMass) {
+		saved.Mass = b.Mass
+	}
+	if b.Flags.has(hasGivenCentre) {
+		saved.CentreOfMass, saved.Flags = b.Frame.Position, saved.Flags|savedCentre
+	}
+	return saved
 }
 
 func (w *World) savedShape(slot uint32, geometries map[geom.Digest]uint32) savedShape {
@@ -75,6 +86,7 @@ func (w *World) savedShape(slot uint32, geometries map[geom.Digest]uint32) saved
 		UserData: s.UserData, Density: s.Density, Layers: s.Filter.Layers, Ignores: s.Filter.Ignores, Group: s.Filter.Group,
 		Generation: s.Generation, Next: s.Next, Kind: int32(s.Geometry.Kind), Half: s.Geometry.Half, Radius: s.Geometry.Radius,
 		Position: s.Pose.Position, Rotation: s.Pose.Rotation, Friction: s.Material.Friction, Restitution: s.Material.Restitution,
+		RollingResistance: s.Material.RollingResistance, SurfaceVelocity: s.Material.SurfaceVelocity,
 		Sensor: uint32(s.Flags & isSensor), Geometry: geometries[s.Digest],
 	}
 }

@@ -12,7 +12,7 @@ import (
 // Revision, each after its number of rows; any other revision skips them and works them out afresh.
 const (
 	magic         = "carom world\n"
-	formatVersion = 2 // version 1 has no joints
+	formatVersion = 1
 )
 
 type savedWorld struct {
@@ -27,6 +27,7 @@ type savedWorld struct {
 // savedBody has only a Generation, which is even, if its slot is free. Vectors are in world axes.
 type savedBody struct {
 	UserData, UntilLayers         uint64
+	Mass                          fixed.Wide // zero unless it was given
 	Position, Velocity, Spin      geom.WideVec3
 	VelocityLoad, SpinLoad        geom.WideVec3 // what forces and torques will add in the next tick
 	Rotation                      geom.Quat
@@ -36,6 +37,8 @@ type savedBody struct {
 	UntilHits                     uint32
 	GravityScale                  fixed.Q
 	LinearDamping, AngularDamping fixed.Q
+	CentreOfMass                  geom.Vec3 // if savedCentre
+	Locks                         uint32
 }
 
 // Flags of a savedBody.
@@ -43,6 +46,10 @@ const (
 	savedBullet flags = 1 << iota
 	savedAsleep
 	savedUntilRemove
+	savedDisabled
+	savedCentre
+	savedGuided
+	savedArrived
 )
 
 // savedShape is like savedBody. Next is the slot of the body's next shape, or zero.
@@ -57,6 +64,8 @@ type savedShape struct {
 	Position               geom.Vec3
 	Rotation               geom.Quat
 	Friction, Restitution  fixed.Q
+	RollingResistance      fixed.Q
+	SurfaceVelocity        geom.Vec3
 	Sensor                 uint32
 	Geometry               uint32 // the number of its hull or mesh, from 1 in order of first use, or zero
 }

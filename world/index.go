@@ -22,6 +22,7 @@ type index struct {
 	freeBodies, freeShapes, freePairs, freeManifolds bitset.Set
 
 	awake       bitset.Set
+	walkers     bitset.Set // the bodies that are characters
 	activePairs bitset.Set // includes every solid pair that has an awake body
 	liveShapes  int
 	sensors     int
@@ -31,7 +32,8 @@ type index struct {
 
 // Each shape is in one tree.
 const (
-	noTree = iota
+	noTree    = iota
+	shelfTree // those of disabled bodies; it is never searched
 	staticTree
 	movingTree
 	flightTree // flying bullets, by their paths and not their regions
@@ -149,6 +151,8 @@ func (w *World) indexShape(slot uint32) {
 	switch {
 	case !s.live():
 		tree = noTree
+	case s.Flags.has(isShelved):
+		tree = shelfTree
 	case s.Flags.has(isSensor):
 		tree = sensorTree
 	case w.bodies.Rows[s.Body].Kind == body.Static:

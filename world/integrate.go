@@ -33,6 +33,9 @@ func (w *World) freeGain(gain *solver.Rates, b *bodyRecord, rates *solver.Rates)
 	if b.GravityScale != fixed.One {
 		gain.Linear = gain.Linear.Mul(b.GravityScale.Wide())
 	}
+	if b.Locks != 0 {
+		gain.Linear = without(gain.Linear, b.Locks)
+	}
 	if b.LinearDamping != 0 {
 		gain.Linear = scaled(gain.Linear.Sub(divided(rates.Linear.Mul(b.LinearDamping.Wide()), w.rate)), b.LinearEase)
 	}
@@ -72,7 +75,7 @@ func (w *World) integrate() {
 		} else {
 			w.coast(b, m, &v.gain, &moved)
 		}
-		if pushed && w.solver.Follows(index) {
+		if pushed && w.solver.Follows(index) && b.Locks&body.LockRotation == 0 {
 			w.aimJointed(actor{v, b, m}, &moved, w.solver.Rotation(index))
 		} else if precession := (actor{v, b, m}).aim(&moved); b.tumbles() {
 			if pushed || v.gain.Angular != (geom.WideVec3{}) { // the final spin is not the one that it turned at

@@ -34,9 +34,6 @@ func (w *World) savedJoint(slot uint32) savedJoint {
 
 // readJoints defines the saved joints, once the bodies are defined.
 func (w *World) readJoints(d *decoder, saved *savedWorld) error {
-	if saved.Version == 1 {
-		return nil
-	}
 	count := readRows[uint32](d, 1)
 	if d.err != nil {
 		return d.err

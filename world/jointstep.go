@@ -76,6 +76,9 @@ func (w *World) listJoints() {
 			w.activeJoints.Put(slot, w.isAwake(tie.shape) || w.isAwake(tie.other))
 			continue
 		}
+		if a != b && (w.isDisabled(tie.shape) || w.isDisabled(tie.other)) {
+			continue
+		}
 		w.solvedJoints = append(w.solvedJoints, slot)
 		if !a {
 			w.wakeJoined(tie.shape)
@@ -86,7 +89,7 @@ func (w *World) listJoints() {
 }
 
 func (w *World) wakeJoined(slot uint32) {
-	if w.bodies.Rows[slot].Kind == body.Dynamic {
+	if w.bodies.Rows[slot].Kind == body.Dynamic && !w.isDisabled(slot) {
 		w.wakeInStep(slot)
 	}
 }

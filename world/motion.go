@@ -58,8 +58,11 @@ func (m *motion) toLocal(v geom.WideVec3) geom.WideVec3 {
 	return axes.WideToLocal(v)
 }
 
-// limit clamps speed and spin, and notes if it had to.
+// limit applies the body's locks. It clamps speed and spin, and notes if it had to.
 func (m *motion) limit(b *bodyRecord) {
+	if b.Locks != 0 {
+		b.obey(&m.Rates, m.Rotation)
+	}
 	fast, spinning := shorten(&m.Rates.Linear, body.MaxSpeed.Wide()), shorten(&m.Rates.Angular, b.SpinLimit.Wide())
 	if fast || spinning {
 		m.Flags |= isLimited

@@ -117,7 +117,7 @@ func (w *World) measure(p *pair, a, b *whereabouts) {
 	if m.Count > 0 {
 		w.smoothSeams(&m, [2]uint32{p.ShapeA, p.ShapeB}, frames)
 	}
-	if m.Count == 0 {
+	if m.Count == 0 || (sa.Flags|sb.Flags).has(isLocked) && w.lockedOut(p, m.Normal) {
 		w.dropManifold(p, 0)
 	} else {
 		w.keepManifold(p, &m)
@@ -263,11 +263,14 @@ func (w *World) describeOne(p *pair, slot uint32) {
 	split := shares([2]fixed.Wide{w.contactMass(p.BodyA), w.contactMass(p.BodyB)})
 	m.ShareA, m.ShareB = split[0], split[1]
 	p.Flags.put(isBouncy, material.Restitution > 0)
+	p.Flags.put(isRestrained, (sa.Flags | sb.Flags).has(isLocked))
+	p.Flags.put(isSurfaced, !isPlain(&sa.Material) || !isPlain(&sb.Material))
 }
 
 func (w *World) freeManifold(p *pair, slot uint32) {
 	*w.manifolds.Edit(slot) = record.Manifold{}
 	w.freeManifolds.Put(slot, true)
+	w.setRoll(slot, geom.Vec3{})
 	if p.Flags.has(isMeshed) {
 		*w.chains.Edit(slot) = 0
 	}
@@ -282,5 +285,5 @@ func (w *World) dropManifold(p *pair, time fixed.Unit) {
 		w.freeManifold(p, slot)
 	}
 	p.Manifold = 0
-	p.Flags.put(isTouching|isPatch|isBouncy|isHeavy, false)
+	p.Flags.put(isTouching|isPatch|isBouncy|isRestrained|isSurfaced|isHeavy, false)
 }

@@ -62,9 +62,15 @@ func (a actor) movable() bool { return a.b.Kind == body.Dynamic && !a.flags.has(
 // aim sets the end of the leg, and returns the change in the turn's vector along the way.
 func (a actor) aim(moved *solver.Rates) (precession geom.WideVec3) {
 	m := a.m
+	if a.b.Locks != 0 {
+		a.b.obey(moved, a.facing)
+	}
 	m.Centre, a.turn, a.tumbled.steps = a.from.Add(moved.Linear), moved.Angular, 0
 	a.flags.put(atEdge, longest(m.Centre) > body.MaxPosition.Wide() && stopAtEdge(&m.Centre, a.from))
 	m.Rotation, precession = a.b.turned(a.facing, a.turn, tumbleSteps(a.turn))
+	if a.b.Locks != 0 {
+		a.b.obey(&m.Rates, m.Rotation)
+	}
 	return precession
 }
 
@@ -159,6 +165,7 @@ func (a actor) restart(time fixed.Unit) {
 func (a actor) follow(rates solver.Rates, rate int64) {
 	shorten(&rates.Linear, body.MaxSpeed.Wide())
 	shorten(&rates.Angular, a.b.SpinLimit.Wide())
+	a.b.obey(&rates, a.facing)
 	a.launch = rates
 	left := fixed.UnitOne - a.since
 	a.aim(&solver.Rates{Linear: divided(scaled(rates.Linear, left), rate), Angular: divided(scaled(rates.Angular, left), rate)})

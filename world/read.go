@@ -20,6 +20,7 @@ type Body struct {
 	Velocity geom.Vec3 // of its centre of mass
 	Spin     geom.Vec3 // in world axes
 	Asleep   bool      // true of static bodies, and of kinematic ones at rest
+	Disabled bool
 	UserData uint64
 }
 
@@ -44,7 +45,8 @@ func (w *World) Body(id BodyID) (Body, error) {
 	pose := m.pose(b)
 	return Body{
 		Kind: b.Kind, Position: pose.Position, Rotation: pose.Rotation, Centre: point(m.Centre),
-		Velocity: m.Rates.Linear.Vec3(), Spin: m.spin().Vec3(), Asleep: !m.Flags.has(isAwake), UserData: b.UserData,
+		Velocity: m.Rates.Linear.Vec3(), Spin: m.spin().Vec3(), Asleep: !m.Flags.has(isAwake), Disabled: b.Flags.has(isDisabled),
+		UserData: b.UserData,
 	}, nil
 }
 
@@ -75,8 +77,19 @@ func (w *World) Def(id BodyID) (body.Def, error) {
 	def := body.Def{
 		Kind: b.Kind, Position: now.Position, Rotation: now.Rotation, Velocity: now.Velocity, Spin: now.Spin,
 		GravityScale: new(b.GravityScale), LinearDamping: b.LinearDamping, AngularDamping: b.AngularDamping,
-		Bullet: b.Flags.has(isBullet), Asleep: now.Asleep && b.Kind == body.Dynamic, UserData: b.UserData,
+		Bullet: b.Flags.has(isBullet), Asleep: now.Asleep && !now.Disabled && b.Kind == body.Dynamic, UserData: b.UserData,
+		Disabled: now.Disabled, Locks: b.Locks,
 		Until: body.Until{Layers: b.UntilLayers, Hits: w.motions.Rows[slot].HitsLeft, Remove: b.Flags.has(removeAtEnd)},
+	}
+	if b.Flags.has(hasGivenMass) {
+		def.Mass = b.Mass
+	}
+	if b.Flags.has(hasGivenCentre) {
+		def.CentreOfMass = new(b.Frame.Position)
+	}
+	if w.walkers.Has(slot) {
+		c := &w.characters.Rows[slot]
+		def.Character, def.Velocity, def.Spin = new(c.settings()), c.Drift.Vec3(), w.upOf(slot).Times(c.Turn)
 	}
 	for shape := range w.shapesOf(slot) {
 		s := &w.shapes.Rows[shape]

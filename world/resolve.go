@@ -36,6 +36,11 @@ func (c *cluster) resolve() {
 	if rough {
 		c.rub()
 	}
+	for i := range c.knocks {
+		if k := &c.knocks[i]; k.material.RollingResistance != 0 {
+			c.resistRolling(k)
+		}
+	}
 }
 
 func (c *cluster) anyHeard() bool {
@@ -161,7 +166,7 @@ func (c *cluster) rub() {
 			if k.impulse == 0 {
 				continue
 			}
-			slip := c.slip(k)
+			slip := c.slip(k).Add(k.belt)
 			slip = slip.Sub(times(k.normal, along(slip, k.normal)))
 			drag := k.drag
 			if longest(slip) >= 1<<12 {

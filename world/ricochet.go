@@ -254,6 +254,9 @@ func (w *World) addKnock(c *cluster, index int, sphere uint32, s *shapeRecord, t
 		c.parties = c.parties[:before]
 		return false
 	}
+	if !isPlain(&s.Material) || !isPlain(&target.Material) {
+		k.belt = s.belt(c.parties[index].rotation, k.normal).Sub(target.belt(w.actor(target.Body).rotationAt(c.time), k.normal))
+	}
 	if certain || k.speed > 0 {
 		c.parties[index].meet(target.Filter)
 		c.parties[k.a].meet(s.Filter)

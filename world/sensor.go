@@ -151,7 +151,7 @@ func (w *World) enter(sensor, visitor uint32, time fixed.Unit) uint32 {
 
 // noteArrival brings the visits of a shape up to date after it was created, teleported or given a new filter.
 func (w *World) noteArrival(shape uint32) {
-	if w.sensors == 0 {
+	if w.sensors == 0 || w.placed[shape].tree == shelfTree {
 		return
 	}
 	w.findEncounters(shape, w.placed[shape].bounds, geom.Vec3{})

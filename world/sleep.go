@@ -20,11 +20,11 @@ func (w *World) AtRest() bool {
 	return true
 }
 
-// wake makes a body that is not static awake, and starts its wait for sleep again.
+// wake makes a body that is neither static nor disabled awake, and starts its wait for sleep again.
 func (w *World) wake(slot uint32) {
 	m := w.motions.Edit(slot)
 	m.Still = 0
-	if !m.Flags.has(isAwake) {
+	if !m.Flags.has(isAwake) && !w.isDisabled(slot) {
 		m.Flags |= isAwake
 		w.indexAwake(slot)
 	}

@@ -28,13 +28,16 @@ type Snapshot struct {
 	chains     journal.Copy[uint32]
 	manifolds  journal.Copy[record.Manifold]
 	deferred   journal.Copy[deferredTouch]
+	characters journal.Copy[characterRecord]
+	rollers    journal.Copy[geom.Vec3]
 }
 
 // Hash returns a digest of the whole state, in time that follows what changed since the last call.
 func (w *World) Hash() uint64 {
 	return w.headers.Hash() + w.bodies.Hash() + w.motions.Hash() + w.loads.Hash() + w.shapes.Hash() +
 		w.joints.Hash() + w.jointLinks.Hash() + w.strains.Hash() +
-		w.regions.Hash() + w.pairs.Hash() + w.manifolds.Hash() + w.chains.Hash() + w.deferred.Hash()
+		w.regions.Hash() + w.pairs.Hash() + w.manifolds.Hash() + w.chains.Hash() + w.deferred.Hash() +
+		w.characters.Hash() + w.rollers.Hash()
 }
 
 // Save makes s a copy of the world, in time that follows what changed since s was last saved from it.
@@ -54,6 +57,8 @@ func (w *World) Save(s *Snapshot) {
 	w.chains.Save(&s.chains)
 	w.manifolds.Save(&s.manifolds)
 	w.deferred.Save(&s.deferred)
+	w.characters.Save(&s.characters)
+	w.rollers.Save(&s.rollers)
 }
 
 // Restore makes the world what it was when s was saved, settings and IDs included, and clears the events.
@@ -79,6 +84,8 @@ func (w *World) Restore(s *Snapshot) error {
 	c.shapes = w.regions.Restore(&s.regions, c.shapes)
 	w.found = w.deferred.Restore(&s.deferred, w.loads.Restore(&s.loads, w.headers.Restore(&s.headers, w.found[:0])))
 	w.restoreJoints(s)
+	w.restoreCharacters(s)
+	w.found = w.rollers.Restore(&s.rollers, w.found[:0])
 	w.reindex(before)
 	return nil
 }

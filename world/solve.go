@@ -32,7 +32,9 @@ func (w *World) solveContacts() {
 			manifold = cmp.Or(next, manifold)
 			next, patch = w.chains.Rows[manifold], w.manifolds.Rows[manifold].Count > 1
 		}
-		w.manifolds.Edit(manifold)
+		if w.manifolds.Edit(manifold); p.Flags.has(isSurfaced) {
+			w.addSurface(p, manifold)
+		}
 		a, b := w.whereabouts[p.BodyA].solver, w.whereabouts[p.BodyB].solver
 		if a == 0 {
 			a = w.addToSolver(p.BodyA)
@@ -40,14 +42,19 @@ func (w *World) solveContacts() {
 		if b == 0 {
 			b = w.addToSolver(p.BodyB)
 		}
+		landing := patch && !p.Flags.has(isTouching) && w.mayExceed(p, manifold, w.leastBounce)
+		if p.Flags.has(isRestrained) && w.askew(p, w.manifolds.Rows[manifold].Normal) {
+			patch, landing = true, true
+		}
 		w.solver.AddContact(solver.Contact{
 			Manifold: manifold, A: a, B: b, Patch: patch, Anchored: p.Flags.has(isAnchored),
 			Fixed: w.whereabouts[p.BodyA].mover == 0, Heavy: p.Flags.has(isHeavy),
-			Landing: patch && !p.Flags.has(isTouching) && w.mayExceed(p, manifold, w.leastBounce),
+			Landing: landing,
 		})
 	}
 	w.addJointsToSolver()
 	w.solver.Solve(w.manifolds.Rows, w.jointLinks.Rows, w.strains.Rows)
+	w.reviewSurfaces()
 	w.reviewContacts()
 	if len(w.rebounds) > 0 {
 		w.bounce()
@@ -81,6 +88,9 @@ func (w *World) addToSolver(slot uint32) uint32 {
 		held = &midway
 	}
 	at.solver = w.solver.AddBody(&m.Centre, axes, held, &b.Radii, &b.InverseGyration, &m.Rates, &w.movers[at.mover].gain)
+	if b.Locks != 0 {
+		w.solver.Lock(at.solver, b.Locks, &b.Radii, w.firstTies[slot] != 0)
+	}
 	return at.solver
 }
 

@@ -19,6 +19,8 @@ type state struct {
 	motions journal.Table[motion]
 	loads   journal.Table[solver.Rates] // what this tick's forces and torques will add
 
+	characters journal.Table[characterRecord] // by body slot too, but only as far as the last character
+
 	// By shape slot.
 	shapes  journal.Table[shapeRecord]
 	regions journal.Table[geom.Bounds] // where the shape may move without looking for new pairs
@@ -34,16 +36,18 @@ type state struct {
 	pairs     journal.Table[pair]
 	manifolds journal.Table[record.Manifold]
 	chains    journal.Table[uint32]        // by manifold slot: the pair's next manifold
+	rollers   journal.Table[geom.Vec3]     // by manifold slot, as far as is needed: see solver.Surface
 	deferred  journal.Table[deferredTouch] // from row 1, those that the next step will report
 }
 
 func newState() state {
 	return state{
 		journal.New[header](0), journal.New[bodyRecord](1), journal.New[motion](2), journal.New[solver.Rates](3),
+		journal.New[characterRecord](24),
 		journal.New[shapeRecord](4), journal.New[geom.Bounds](5), journal.NewUnhashed[geom.Shape](),
 		journal.New[jointRecord](16), journal.New[record.Link](17), journal.New[record.Strain](18),
 		journal.New[pair](6),
-		journal.New[record.Manifold](7), journal.New[uint32](20), journal.New[deferredTouch](8),
+		journal.New[record.Manifold](7), journal.New[uint32](20), journal.New[geom.Vec3](25), journal.New[deferredTouch](8),
 	}
 }
 
@@ -88,6 +92,8 @@ type bodyRecord struct {
 	Kind       body.Kind
 	Flags      flags
 	FirstShape uint32
+	Locks      body.Locks
+	_          uint32
 
 	Reach      fixed.Q
 	SpineReach fixed.Q // like Reach, without the radii of round shapes: the most that turning can move an anchor
@@ -105,6 +111,9 @@ const (
 	isBullet flags = 1 << iota
 	removeAtEnd
 	hasSensor
+	isDisabled
+	hasGivenMass
+	hasGivenCentre
 )
 
 func (b *bodyRecord) live() bool { return b.Generation&1 == 1 }
@@ -124,13 +133,15 @@ type motion struct {
 
 // Flags of a motion.
 const (
-	isAwake   flags = 1 << iota
-	wasAsleep       // as last reported
-	wasPushed       // by a contact, in the last tick
-	isLoaded        // has a force or torque
-	isLimited       // its speed or spin was clamped, and that is yet to be reported
-	isFlying        // a bullet that the solver does not see, and that has no solid pairs
-	isJostled       // see jostleImpacts
+	isAwake    flags = 1 << iota
+	wasAsleep        // as last reported
+	wasPushed        // by a contact, in the last tick
+	isLoaded         // has a force or torque
+	isLimited        // its speed or spin was clamped, and that is yet to be reported
+	isFlying         // a bullet that the solver does not see, and that has no solid pairs
+	isGuided         // by MoveTo, in the next tick
+	hasArrived       // where MoveTo sent it, and is to stop
+	isJostled        // see jostleImpacts
 
 	motionFlags = isJostled<<1 - 1
 )
@@ -155,6 +166,8 @@ type shapeRecord struct {
 const (
 	isSensor  flags = 1 << iota
 	isCentred       // Local is the identity
+	isShelved       // its body is disabled
+	isLocked        // its body has locks
 )
 
 func (s *shapeRecord) live() bool { return s.Generation&1 == 1 }
@@ -180,10 +193,12 @@ const (
 	isPatch                      // its manifold has several points; not kept for a mesh
 	isAnchored                   // A is not dynamic
 	isBouncy
-	isHeavy   // its impulses need the solver's coarse format
-	isWatched // even a slow motion could take a core through the other shape
-	isMeshed  // A is a mesh
-	isVisit   // a sensor's pair
+	isRestrained // it has manifolds, and a body with locks
+	isSurfaced   // its manifolds each have a solver.Surface
+	isHeavy      // its impulses need the solver's coarse format
+	isWatched    // even a slow motion could take a core through the other shape
+	isMeshed     // A is a mesh
+	isVisit      // a sensor's pair
 
 	pairFlags = isVisit<<1 - 1
 )

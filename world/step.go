@@ -13,8 +13,10 @@ func (w *World) Step() {
 	w.planMotions()
 	w.findPairs()
 	w.updateContacts()
+	w.excuseCharacters()
 	w.solveContacts()
 	w.integrate()
+	w.moveCharacters()
 	w.sweep()
 	w.settle()
 	w.reviewJoints()
@@ -53,6 +55,8 @@ type tick struct {
 	meshContact collide.MeshContact
 	changes     changes
 	draft       jointDraft
+	surfaced    []surfaced
+	walker      walker
 	sweeper
 	sentry
 }
@@ -125,6 +129,9 @@ func (w *World) addMover(slot uint32) {
 	w.movers = append(w.movers, mover{})
 	v := &w.movers[at.mover]
 	v.body, v.from, v.facing = slot, m.Centre, m.Rotation
+	if m.Flags.has(isGuided | hasArrived) {
+		m.followGuide()
+	}
 	if m.Ballast == 0 {
 		w.freeGain(&v.gain, b, &m.Rates)
 	}

@@ -112,12 +112,17 @@ func (w *World) trackFlight(a actor) collide.Leaf {
 	return collide.Leaf{ID: shape, Bounds: w.placed[shape].bounds.Sweep(w.whereabouts[a.body].ahead).Grow(treeSlack)}
 }
 
+// rouse makes a mover of a body that was asleep while the solver ran.
+func (w *World) rouse(slot uint32) {
+	w.wake(slot)
+	w.disturbNeighbours(slot)
+	w.addMover(slot)
+}
+
 // divert ends a body's leg at a moment, waking it if need be. The caller aims the next leg, and then calls resweep.
 func (w *World) divert(slot uint32, time fixed.Unit) actor {
 	if w.whereabouts[slot].mover == 0 {
-		w.wake(slot)
-		w.disturbNeighbours(slot)
-		w.addMover(slot)
+		w.rouse(slot)
 	}
 	a := w.actor(slot)
 	if w.sensors > 0 {

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -40,7 +41,7 @@ func (w *World) checkCaches(defined []motion) error {
 			return fmt.Errorf("event %d is no contact or visit", row+1)
 		}
 	}
-	return w.checkPairs()
+	return cmp.Or(w.checkPairs(), w.checkRolls())
 }
 
 func inRange(v geom.WideVec3, most fixed.Wide) bool {
@@ -49,7 +50,7 @@ func inRange(v geom.WideVec3, most fixed.Wide) bool {
 
 func (w *World) checkMotion(slot uint32) error {
 	b, m, load := &w.bodies.Rows[slot], w.motions.Rows[slot], w.loads.Rows[slot]
-	awake, rates := m.Flags.has(isAwake), m.Rates
+	awake, disabled, rates := m.Flags.has(isAwake), b.Flags.has(isDisabled), m.Rates
 	switch {
 	case !b.live():
 		if m != (motion{}) || load != (solver.Rates{}) {
@@ -66,7 +67,8 @@ func (w *World) checkMotion(slot uint32) error {
 	case m.Ballast < 0 || m.Ballast > body.MaxMass || m.Ballast != 0 && (b.Kind != body.Dynamic || m.Flags.has(isFlying)):
 		return errors.New("its ballast is out of range")
 	case m.Flags&^motionFlags != 0 || (m.Flags.has(isFlying) || m.HitsLeft != 0) && !b.Flags.has(isBullet) || awake && b.Kind == body.Static ||
-		!awake && (rates != solver.Rates{} || m.Flags.has(isFlying)) || m.Still > w.sleepTicks ||
+		!awake && (rates != solver.Rates{} && (!disabled || b.Kind == body.Static) || m.Flags.has(isFlying)) ||
+		awake && disabled || m.Flags.has(isGuided|hasArrived) && b.Kind != body.Kinematic || m.Still > w.sleepTicks ||
 		m.Flags.has(isLoaded|wasPushed) && b.Kind != body.Dynamic || !m.Flags.has(isLoaded) && load != solver.Rates{}:
 		return errors.New("its state does not fit its kind")
 	}
@@ -99,7 +101,8 @@ func (w *World) validPair(p *pair) bool {
 		return false
 	}
 	a, b := &w.shapes.Rows[p.ShapeA], &w.shapes.Rows[p.ShapeB]
-	if !a.live() || !b.live() || a.Body != p.BodyA || b.Body != p.BodyB || a.Body == b.Body || b.Flags.has(isSensor) {
+	if !a.live() || !b.live() || a.Body != p.BodyA || b.Body != p.BodyB || a.Body == b.Body || b.Flags.has(isSensor) ||
+		(a.Flags | b.Flags).has(isShelved) {
 		return false
 	}
 	if a.Flags.has(isSensor) {

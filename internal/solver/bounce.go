@@ -14,6 +14,7 @@ type bounce struct {
 	coarse, fine []Contact
 	manifolds    []record.Manifold
 	rebounds     []record.Rebound
+	surfaces     surfaces
 }
 
 // Approach is the state of a contact's point at the start of the tick.
@@ -70,6 +71,9 @@ func (s *Solver) AddRebound(c Contact, m *record.Manifold, rebound record.Reboun
 	if len(b.manifolds) == 0 {
 		b.manifolds, b.rebounds = grown(b.manifolds), grown(b.rebounds)
 	}
+	if surface := s.surfaces.of(c.Manifold); surface != nil {
+		b.surfaces.add(uint32(len(b.manifolds)), surface)
+	}
 	c.Manifold = uint32(len(b.manifolds))
 	list := &b.coarse
 	if s.islands.nodes[c.B].needs&needsCoarse == 0 {
@@ -102,6 +106,7 @@ func (s *Solver) Bounce() {
 	b := &s.bounce
 	s.bounceAll(b.coarse, &s.coarse)
 	s.bounceAll(b.fine, &s.fine)
+	b.surfaces.clear()
 	b.coarse, b.fine, b.manifolds, b.rebounds = b.coarse[:0], b.fine[:0], b.manifolds[:0], b.rebounds[:0]
 }
 
@@ -112,7 +117,12 @@ func (s *Solver) bounceAll(contacts []Contact, step *record.Step) {
 	b, p := &s.bounce, &s.plan
 	p.arrange(contacts, len(s.bodies))
 	s.prepare(b.manifolds, step)
+	s.beginTending(contacts, &b.surfaces, b.manifolds)
 	for range bouncePasses {
+		if s.tending.needed {
+			s.tendPass(bouncing, step)
+			continue
+		}
 		for _, r := range p.runs {
 			bounce1(s.Kernel, p.single[r.single:], p.singleLanes[r.single:r.singleEnd], b.rebounds, s.velocities, s.travels, step)
 			bounce4(s.Kernel, p.patch[r.patch:], p.patchLanes[r.patch:r.patchEnd], b.rebounds, s.velocities, s.travels, step)

@@ -36,6 +36,10 @@ type Solver struct {
 
 	followers followers
 
+	locks    []lock // by body, only as far as the last that has one
+	surfaces surfaces
+	tending  tending
+
 	joints   joints
 	contacts []Contact
 	outcomes []record.Outcome
@@ -60,6 +64,8 @@ func (s *Solver) Begin() {
 	s.bodies, s.frames, s.velocities, s.travels = s.bodies[:0], s.frames[:0], s.velocities[:0], s.travels[:0]
 	s.contacts, s.islands.nodes = s.contacts[:0], s.islands.nodes[:0]
 	s.rotors, s.poses, s.joints.added = s.rotors[:0], s.poses[:0], s.joints.added[:0]
+	s.locks = s.locks[:0]
+	s.surfaces.clear()
 	s.addWorld()
 }
 
@@ -97,18 +103,19 @@ func (s *Solver) solveGroup(g *group, manifolds []record.Manifold) {
 		s.prepareJoints(joints, step)
 	}
 	s.prepare(manifolds, step)
+	if s.beginTending(s.islands.listOf(g, contactList), &s.surfaces, manifolds); s.tending.needed {
+		s.tendPass(preparing, step)
+	}
 	for substep := range s.substeps {
 		if substep > 0 {
 			s.accelerate(members)
 		}
 		for pass := 0; jointed && pass < jointPasses; pass++ {
+			s.holdAll(members)
 			s.solveJoints(step)
+			s.holdAll(members)
 		}
-		for _, r := range p.runs {
-			s.land(r, step)
-			solve1(s.Kernel, p.single[r.single:], p.singleLanes[r.single:r.singleEnd], s.velocities, step)
-			solve4(s.Kernel, p.patch[r.patch:], p.patchLanes[r.patch:r.patchEnd], s.velocities, step)
-		}
+		s.solveContacts(step)
 		if s.advance(members); substep == s.substeps-1 {
 			step = s.closing(step)
 		}
@@ -116,12 +123,9 @@ func (s *Solver) solveGroup(g *group, manifolds []record.Manifold) {
 			s.move(step)
 			s.relaxJoints(step)
 			s.swing()
+			s.holdAll(members)
 		}
-		for _, r := range p.runs {
-			s.land(r, step)
-			relax1(s.Kernel, p.single[r.single:], p.singleLanes[r.single:r.singleEnd], s.velocities, s.travels, step)
-			relax4(s.Kernel, p.patch[r.patch:], p.patchLanes[r.patch:r.patchEnd], s.velocities, s.travels, step)
-		}
+		s.relaxContacts(step)
 	}
 	if jointed {
 		s.keepJoints(step)
@@ -130,11 +134,38 @@ func (s *Solver) solveGroup(g *group, manifolds []record.Manifold) {
 	keep4(s.Kernel, p.patch, p.patchLanes, manifolds, s.outcomes, step)
 }
 
+func (s *Solver) solveContacts(step *record.Step) {
+	if s.tending.needed {
+		s.tendPass(pushing, step)
+		return
+	}
+	p := &s.plan
+	for _, r := range p.runs {
+		s.land(r, step)
+		solve1(s.Kernel, p.single[r.single:], p.singleLanes[r.single:r.singleEnd], s.velocities, step)
+		solve4(s.Kernel, p.patch[r.patch:], p.patchLanes[r.patch:r.patchEnd], s.velocities, step)
+	}
+}
+
+func (s *Solver) relaxContacts(step *record.Step) {
+	if s.tending.needed {
+		s.tendPass(relaxing, step)
+		return
+	}
+	p := &s.plan
+	for _, r := range p.runs {
+		s.land(r, step)
+		relax1(s.Kernel, p.single[r.single:], p.singleLanes[r.single:r.singleEnd], s.velocities, s.travels, step)
+		relax4(s.Kernel, p.patch[r.patch:], p.patchLanes[r.patch:r.patchEnd], s.velocities, s.travels, step)
+	}
+}
+
+const landingPasses = 2
+
 // land gives landing patches rigid passes of their own. They have no warm start, and then one that is far too large:
 // in a single pass their points would share the blow unevenly, and a crate that fell flat would hop and spin.
 func (s *Solver) land(r run, step *record.Step) {
-	const passes = 2
-	for pass := 0; r.landing < r.patchEnd && pass < passes; pass++ {
+	for pass := 0; r.landing < r.patchEnd && pass < landingPasses; pass++ {
 		relax4(s.Kernel, s.plan.patch[r.landing:], s.plan.patchLanes[r.landing:r.patchEnd], s.velocities, s.travels, step)
 	}
 }

@@ -32,6 +32,9 @@ func (c *Capturer) Capture(w *world.World, s *Scene) {
 	for id := range w.Bodies() {
 		rest = s.addRemoved(rest, id)
 		now, _ := w.Body(id) // It was just listed.
+		if now.Disabled {
+			continue
+		}
 		first := len(s.waypoints)
 		rest = s.addWaypoints(rest, id)
 		s.addEnd(&now)

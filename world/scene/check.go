@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"unicode/utf8"
@@ -21,6 +22,7 @@ type roster struct {
 
 type role struct {
 	body.JointEnd
+	character bool
 	removed   bool
 	removedAt uint64
 }
@@ -73,7 +75,7 @@ func (r *roster) add(b *Body) error {
 		return form.About("body", b.Name, form.Inside(".asleep", errors.New("a body with velocity or spin cannot start asleep")))
 	}
 	if b.Name != "" {
-		r.named[b.Name] = &role{JointEnd: body.JointEnd{
+		r.named[b.Name] = &role{character: b.Character != nil, JointEnd: body.JointEnd{
 			Kind: b.Kind, Bullet: b.Bullet, Pose: geom.Transform{Position: b.Position, Rotation: b.Rotation.Normalised()},
 		}}
 	}
@@ -94,25 +96,19 @@ func (r *roster) apply(in *Input) error {
 	if in.Tick > MaxTick {
 		return form.Inside(".tick", pastLastTick(in.Tick))
 	}
-	if err := in.checkOneAction(); err != nil {
+	if err := cmp.Or(in.checkOneAction(), in.checkValues()); err != nil || in.Explode != nil {
 		return err
 	}
-	switch {
-	case in.Spawn != nil:
+	if in.Spawn != nil {
 		return form.Inside(".spawn", r.add(in.Spawn))
-	case in.Push != nil:
-		target, err := r.find(in.Push.Body, in.Tick)
-		if err == nil && target.Kind != body.Dynamic {
-			err = fmt.Errorf("body %q is %v, and only dynamic bodies can be pushed", in.Push.Body, target.Kind)
-		}
-		return form.Inside(".push.body", err)
-	default:
-		target, err := r.find(in.Remove, in.Tick)
-		if err == nil {
-			target.removed, target.removedAt = true, in.Tick
-		}
-		return form.Inside(".remove", err)
 	}
+	a := in.action()
+	target, err := r.find(a.body, in.Tick)
+	if err != nil {
+		return form.Inside(a.place, err)
+	}
+	target.removed, target.removedAt = in.Remove != "", in.Tick
+	return form.Inside(a.place, a.check(target))
 }
 
 func (r *roster) find(name string, tick uint64) (*role, error) {
@@ -124,12 +120,4 @@ func (r *roster) find(name string, tick uint64) (*role, error) {
 		return nil, fmt.Errorf("body %q was already removed at tick %d", name, target.removedAt)
 	}
 	return target, nil
-}
-
-func (in *Input) checkOneAction() error {
-	spawns, removes, pushes := in.Spawn != nil, in.Remove != "", in.Push != nil
-	if spawns == (removes || pushes) || removes && pushes {
-		return errors.New("needs exactly one of spawn, remove and push")
-	}
-	return nil
 }

@@ -41,6 +41,11 @@ var bodyCodec = form.Named("body", form.Object(
 	form.Key("gravityScale", form.Pointer(form.Number), func(b *Body) **fixed.Q { return &b.GravityScale }),
 	form.Key("linearDamping", form.Number, func(b *Body) *fixed.Q { return &b.LinearDamping }),
 	form.Key("angularDamping", form.Number, func(b *Body) *fixed.Q { return &b.AngularDamping }),
+	form.Key("mass", form.NonZero(form.Wide, "must be above 0"), func(b *Body) *fixed.Wide { return &b.Mass }),
+	form.Key("centreOfMass", form.Pointer(form.Vector), func(b *Body) **geom.Vec3 { return &b.CentreOfMass }),
+	form.Key("locks", locksCodec, func(b *Body) *body.Locks { return &b.Locks }),
+	form.Key("character", form.Pointer(characterCodec), func(b *Body) **body.Character { return &b.Character }),
+	form.Key("disabled", form.Boolean, func(b *Body) *bool { return &b.Disabled }),
 	form.Key("bullet", form.Boolean, func(b *Body) *bool { return &b.Bullet }),
 	form.Key("until", untilCodec, func(b *Body) *body.Until { return &b.Until }),
 	form.Key("asleep", form.Boolean, func(b *Body) *bool { return &b.Asleep }),
@@ -67,8 +72,10 @@ var shapeCodec = form.Object(
 	form.Key("position", form.Vector, func(s *body.Shape) *geom.Vec3 { return &s.Position }),
 	form.Key("rotation", rotation, func(s *body.Shape) *geom.Quat { return &s.Rotation }),
 	form.Key("density", form.NonZero(form.Wide, "must be above 0"), func(s *body.Shape) *fixed.Wide { return &s.Density }),
-	material("friction", func(m *body.Material) *fixed.Q { return &m.Friction }),
-	material("restitution", func(m *body.Material) *fixed.Q { return &m.Restitution }),
+	material("friction", form.Number, true, func(m *body.Material) *fixed.Q { return &m.Friction }),
+	material("restitution", form.Number, true, func(m *body.Material) *fixed.Q { return &m.Restitution }),
+	material("rollingResistance", form.Number, false, func(m *body.Material) *fixed.Q { return &m.RollingResistance }),
+	material("surfaceVelocity", form.Vector, false, func(m *body.Material) *geom.Vec3 { return &m.SurfaceVelocity }),
 	form.Key("layers", form.NonZero(layers, "needs at least one layer"), func(s *body.Shape) *uint64 { return &s.Filter.Layers }),
 	form.Key("ignores", layers, func(s *body.Shape) *uint64 { return &s.Filter.Ignores }),
 	form.Key("group", bits64, func(s *body.Shape) *uint64 { return &s.Filter.Group }),
@@ -90,8 +97,14 @@ var capsuleCodec = form.Object(
 var inputCodec = form.Object(
 	form.Key("tick", form.Whole[uint64](0, MaxTick), func(in *Input) *uint64 { return &in.Tick }).Required(),
 	form.Key("spawn", form.Pointer(bodyCodec), func(in *Input) **Body { return &in.Spawn }).Choice(),
-	form.Key("remove", form.NonZero(form.Text, "needs a body's name"), func(in *Input) *string { return &in.Remove }).Choice(),
+	form.Key("remove", bodyName, func(in *Input) *string { return &in.Remove }).Choice(),
 	form.Key("push", form.Pointer(pushCodec), func(in *Input) **Push { return &in.Push }).Choice(),
+	form.Key("walk", form.Pointer(walkCodec), func(in *Input) **Walk { return &in.Walk }).Choice(),
+	form.Key("jump", form.Pointer(jumpCodec), func(in *Input) **Jump { return &in.Jump }).Choice(),
+	form.Key("moveTo", form.Pointer(moveToCodec), func(in *Input) **MoveTo { return &in.MoveTo }).Choice(),
+	form.Key("enable", bodyName, func(in *Input) *string { return &in.Enable }).Choice(),
+	form.Key("disable", bodyName, func(in *Input) *string { return &in.Disable }).Choice(),
+	form.Key("explode", form.Pointer(explodeCodec), func(in *Input) **Explode { return &in.Explode }).Choice(),
 )
 
 var pushCodec = form.Object(
@@ -120,12 +133,13 @@ func geometry(name string, kind geom.ShapeKind, c form.Codec[geom.Shape]) form.F
 		func(s *body.Shape) bool { return s.Geometry.Kind == kind }).Choice()
 }
 
-// material binds a key to a part of a shape's material. The other part keeps its default.
-func material(name string, part func(*body.Material) *fixed.Q) form.Field[body.Shape] {
-	return form.KeyIf(name, form.Number, func(s *body.Shape) *fixed.Q {
+// material binds a key to a part of a shape's material. The other parts keep their defaults.
+func material[V comparable](name string, c form.Codec[V], evenZero bool, part func(*body.Material) *V) form.Field[body.Shape] {
+	var zero V
+	return form.KeyIf(name, c, func(s *body.Shape) *V {
 		if s.Material == nil { // only when reading
 			s.Material = new(body.DefaultMaterial())
 		}
 		return part(s.Material)
-	}, func(s *body.Shape) bool { return s.Material != nil })
+	}, func(s *body.Shape) bool { return s.Material != nil && (evenZero || *part(s.Material) != zero) })
 }

@@ -4,7 +4,6 @@ package scene
 
 import (
 	"github.com/carom/carom/body"
-	"github.com/carom/carom/geom"
 	"github.com/carom/carom/world"
 )
 
@@ -35,16 +34,15 @@ type Body struct {
 
 // Input is something done to the world before the step of a tick. The first step makes tick 1;
 // inputs for tick 0 come before it too, and before those for tick 1.
-// Exactly one of Spawn, Remove and Push is set.
+// Exactly one of the fields after Tick is set.
 type Input struct {
-	Tick   uint64
-	Spawn  *Body
-	Remove string // a body's name
-	Push   *Push
-}
-
-// Push is an impulse through the centre of mass of a dynamic body.
-type Push struct {
-	Body    string
-	Impulse geom.WideVec3 // newton seconds
+	Tick            uint64
+	Spawn           *Body
+	Remove          string // a body's name
+	Push            *Push
+	Walk            *Walk
+	Jump            *Jump
+	MoveTo          *MoveTo
+	Enable, Disable string // a body's name
+	Explode         *Explode
 }

@@ -125,17 +125,14 @@ func (s *Stage) apply(in *Input) error {
 	if in.Spawn != nil {
 		return form.Inside(".spawn", s.spawn(in.Spawn))
 	}
-	name := in.Remove
-	if in.Push != nil {
-		name = in.Push.Body
+	if in.Explode != nil {
+		_, err := s.World.Explode(*in.Explode.explosion(), nil)
+		return form.Inside(".explode", err)
 	}
-	id, found := s.Find(name)
-	switch {
-	case !found:
-		return fmt.Errorf("no body named %.40q is in the world", name)
-	case in.Push != nil:
-		return s.World.ApplyImpulse(id, in.Push.Impulse)
-	default:
-		return s.World.Remove(id)
+	a := in.action()
+	id, found := s.Find(a.body)
+	if !found {
+		return fmt.Errorf("no body named %.40q is in the world", a.body)
 	}
+	return a.do(s.World, id)
 }

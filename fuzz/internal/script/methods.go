@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/carom/carom/body"
+	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/world"
 )
 
@@ -22,6 +23,22 @@ var methods = map[string]method{
 	"Fields":     fields,
 	"Create":     func(w *world.World, c *Call) (any, error) { return w.Create(*c.Def) },
 	"SetGravity": func(w *world.World, c *Call) (any, error) { return nil, w.SetGravity(c.Vector) },
+
+	"AddShape":        func(w *world.World, c *Call) (any, error) { return w.AddShape(c.Target.BodyID(w), *c.Shape) },
+	"RemoveShape":     onShape(func(w *world.World, id world.ShapeID, _ *Call) error { return w.RemoveShape(id) }),
+	"SetShape":        onShape(func(w *world.World, id world.ShapeID, c *Call) error { return w.SetShape(id, *c.Shape) }),
+	"SetMass":         onBody(func(w *world.World, id world.BodyID, c *Call) error { return w.SetMass(id, c.Push.X) }),
+	"SetLocks":        onBody(func(w *world.World, id world.BodyID, c *Call) error { return w.SetLocks(id, body.Locks(c.Data)) }),
+	"SetEnabled":      setEnabled,
+	"SetCentreOfMass": onBody(setCentreOfMass),
+	"MoveTo":          moveTo,
+	"Explode":         explode,
+	"Character":       func(w *world.World, c *Call) (any, error) { return w.Character(c.Target.characterID(w)) },
+	"Walk":            func(w *world.World, c *Call) (any, error) { return nil, w.Walk(c.Target.characterID(w), c.Vector) },
+	"Jump":            func(w *world.World, c *Call) (any, error) { return nil, w.Jump(c.Target.characterID(w), c.Scalars[0]) },
+	"SetCharacter": func(w *world.World, c *Call) (any, error) {
+		return nil, w.SetCharacter(c.Target.characterID(w), *c.Walker)
+	},
 
 	"Remove":       onBody(func(w *world.World, id world.BodyID, _ *Call) error { return w.Remove(id) }),
 	"Wake":         onBody(func(w *world.World, id world.BodyID, _ *Call) error { return w.Wake(id) }),
@@ -55,7 +72,9 @@ var methods = map[string]method{
 	"SetShapeUserData": onShape(func(w *world.World, id world.ShapeID, c *Call) error { return w.SetShapeUserData(id, c.Data) }),
 	"SetFilter":        onShape(func(w *world.World, id world.ShapeID, c *Call) error { return w.SetFilter(id, c.Filter) }),
 	"SetMaterial": onShape(func(w *world.World, id world.ShapeID, c *Call) error {
-		return w.SetMaterial(id, body.Material{Friction: c.Scalars[0], Restitution: c.Scalars[1]})
+		return w.SetMaterial(id, body.Material{
+			Friction: c.Scalars[0], Restitution: c.Scalars[1], RollingResistance: fixed.Q(c.Data), SurfaceVelocity: c.Vector,
+		})
 	}),
 }
 

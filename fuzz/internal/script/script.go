@@ -20,18 +20,20 @@ type Script struct {
 // Call names one of Methods, and holds the arguments that it takes.
 type Call struct {
 	Method   string
-	Target   Target        `json:",omitzero"`
-	Def      *body.Def     `json:",omitzero"`
-	Joint    *body.Joint   `json:",omitzero"`
-	Point    geom.Vec3     `json:",omitzero"`
-	Vector   geom.Vec3     `json:",omitzero"`
-	Rotation geom.Quat     `json:",omitzero"`
-	Push     geom.WideVec3 `json:",omitzero"`
-	Scalars  [2]fixed.Q    `json:",omitzero"`
-	Data     uint64        `json:",omitzero"`
-	Filter   body.Filter   `json:",omitzero"`
-	Until    body.Until    `json:",omitzero"`
-	Geometry geom.Shape    `json:",omitzero"`
+	Target   Target          `json:",omitzero"`
+	Def      *body.Def       `json:",omitzero"`
+	Joint    *body.Joint     `json:",omitzero"`
+	Shape    *body.Shape     `json:",omitzero"`
+	Walker   *body.Character `json:",omitzero"`
+	Point    geom.Vec3       `json:",omitzero"`
+	Vector   geom.Vec3       `json:",omitzero"`
+	Rotation geom.Quat       `json:",omitzero"`
+	Push     geom.WideVec3   `json:",omitzero"`
+	Scalars  [2]fixed.Q      `json:",omitzero"`
+	Data     uint64          `json:",omitzero"`
+	Filter   body.Filter     `json:",omitzero"`
+	Until    body.Until      `json:",omitzero"`
+	Geometry geom.Shape      `json:",omitzero"`
 }
 
 // Target picks a body and a shape from the world alone, so that a script can be resumed anywhere.
