@@ -2,10 +2,16 @@ package fuzz
 
 import (
 	"math"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
 	"github.com/carom/carom/body"
 	"github.com/carom/carom/fixed"
+	"github.com/carom/carom/fuzz/internal/script"
 	"github.com/carom/carom/geom"
+	"github.com/carom/carom/world"
 )
 
 // joint returns any kind of joint, with any of the options that its kind has.
@@ -95,4 +101,34 @@ func (r *room) tie() {
 	def := setting{centre: newest.def.Position, size: r.half / 4, extreme: r.oneIn(3)}.joint(r.dice)
 	def.Collide = def.Collide || other == r.shell
 	_, _ = r.world.CreateJoint(other, newest.id, *def) // one to itself or to a bullet is refused
+}
+
+// The bodies pass through each other, so that ticks are cheap and many tangles of joints are tried.
+func TestTanglesOfJointsAgreeOnEveryKernelAndDecode(t *testing.T) {
+	t.Parallel()
+	rapid.Check(t, func(t *rapid.T) {
+		d := newDice(rapid.Uint64().Draw(t, "seed"))
+		s := setting{size: d.magnitude(leastMoving, 20), extreme: true}
+		tangle := script.Script{Settings: d.settings()}
+		tangle.Settings.Gravity = s.gravity(d)
+		for range 2 + d.IntN(5) {
+			def := s.body(d)
+			for i := range def.Shapes {
+				def.Shapes[i].Filter.Group = 1
+			}
+			tangle.Calls = append(tangle.Calls, script.Call{Method: "Create", Def: def})
+		}
+		for range 1 + d.IntN(30) {
+			tangle.Calls = append(tangle.Calls, s.call(d, choose(d, "CreateJoint", "CreateJoint", "CreateJoint", "AdjustJoint", "ReadJoint", "Teleport")))
+			tangle.Calls = append(tangle.Calls, steps(d.IntN(2))...)
+		}
+		want := script.Play(newWorld(t, tangle.Settings), tangle.Calls)
+		for _, kernel := range world.Kernels() {
+			w := newWorld(t, tangle.Settings)
+			require.NoError(t, w.SetKernel(kernel))
+			requireOutcomes(t, tangle, want, 0, script.Play(w, tangle.Calls), kernel)
+			_, err := world.Decode(w.Encode(nil))
+			require.NoError(t, err)
+		}
+	})
 }

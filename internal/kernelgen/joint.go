@@ -32,7 +32,7 @@ func solveBlock(c *constraint, goal string) {
 	for i := range record.BlockRows {
 		path := element("Rows", i) + "."
 		load := func(name string) lanes.Narrow { return block.Load(path + name) }
-		direction, velocity := loadVector(block, path+"Direction"), b.motion()
+		direction, velocity := loadVector(block, path+"Direction"), b.anyMotion()
 		r := row{direction: &direction}
 		for side, spin := range velocity.angular {
 			most := k.Const(1 << 29).ShrBy(shifts[side])
@@ -48,6 +48,18 @@ func solveBlock(c *constraint, goal string) {
 		b.spin([]row{r}, []lanes.Narrow{change}, turnShares)
 	}
 	b.store()
+}
+
+// anyMotion is motion for velocities of any size. Motors and joints that contradict each other can drive them far past
+// the speed limit within a pass; they then read as nonsense, the same on every back end, until the solver limits them.
+func (b *bodies) anyMotion() motion {
+	return motionOf(func(side, i int) lanes.Narrow {
+		part := b.parts[side][i].FloorWrapping(record.VelocityBits - 16)
+		if i >= 3 { // only multiplied
+			return part
+		}
+		return clamp(part, b.k.Const(-1<<29), b.k.Const(1<<29))
+	})
 }
 
 // moment returns the change in a body's scaled spin from impulses along rows, with jacobianBits more fraction bits.

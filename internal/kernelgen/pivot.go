@@ -168,7 +168,7 @@ func (p *pivot) relax() {
 
 // wanted returns the impulse that would leave the points parting at −bias.
 func (p *pivot) wanted(b *bodies, rows []row, mass [3]vector, bias vector) vector {
-	k, velocity := p.k, b.motion()
+	k, velocity := p.k, b.anyMotion()
 	speed := eachAxis(func(i int) lanes.Narrow {
 		linear := velocity.linear[i].Add(bias[i]).Mul(constant(k, 1, jacobianBits))
 		return saturated(k, rows[i].wideSpeed(k, velocity, linear), jacobianBits)

@@ -97,8 +97,14 @@ func (s *Solver) prepareJoints(list []Contact, step *record.Step) {
 		}
 		j.depths[i] = uint8((rows + record.BlockRows - 1) / record.BlockRows)
 	}
-	for _, i := range s.followers.all { // many warm starts may have added up
-		limit(&s.velocities[i].Parts)
+}
+
+// limitJointed brings the velocities that joints have changed back within what a contact can read.
+func (s *Solver) limitJointed() {
+	if len(s.plan.runs) > 0 {
+		for _, i := range s.followers.all {
+			limit(&s.velocities[i].Parts)
+		}
 	}
 }
 

@@ -379,8 +379,8 @@ func solvePivots(kind backend.Kind, batches []pivotBatch, lanes []record.Lanes, 
 			_ = &velocities[index]
 		}
 	}
-	for from := 0; from < len(lanes); from += 265 {
-		to := min(from+265, len(lanes))
+	for from := 0; from < len(lanes); from += 251 {
+		to := min(from+251, len(lanes))
 		solvePivotsChunk(kind, batches[from:to], lanes[from:to], velocities, step)
 	}
 }
@@ -410,8 +410,8 @@ func relaxPivots(kind backend.Kind, batches []pivotBatch, lanes []record.Lanes, 
 			_ = &poses[index]
 		}
 	}
-	for from := 0; from < len(lanes); from += 78 {
-		to := min(from+78, len(lanes))
+	for from := 0; from < len(lanes); from += 77 {
+		to := min(from+77, len(lanes))
 		relaxPivotsChunk(kind, batches[from:to], lanes[from:to], velocities, poses, step)
 	}
 }
@@ -449,8 +449,8 @@ func solveBlocks(kind backend.Kind, lanes []record.Lanes, blocks []record.Block,
 			_ = &velocities[index]
 		}
 	}
-	for from := 0; from < len(lanes); from += 156 {
-		to := min(from+156, len(lanes))
+	for from := 0; from < len(lanes); from += 144 {
+		to := min(from+144, len(lanes))
 		solveBlocksChunk(kind, lanes[from:to], blocks, velocities)
 	}
 }
@@ -472,8 +472,8 @@ func relaxBlocks(kind backend.Kind, lanes []record.Lanes, blocks []record.Block,
 			_ = &velocities[index]
 		}
 	}
-	for from := 0; from < len(lanes); from += 156 {
-		to := min(from+156, len(lanes))
+	for from := 0; from < len(lanes); from += 144 {
+		to := min(from+144, len(lanes))
 		relaxBlocksChunk(kind, lanes[from:to], blocks, velocities)
 	}
 }

@@ -7503,306 +7503,308 @@ func solvePivotsPortable(batches []pivotBatch, lanes []record.Lanes, velocities 
 
 func solvePivotsLane(p0 *[52]int32, p1 *record.Velocity, p2 *record.Velocity, p3 *record.Step) {
 	v0 := p2.Parts[0]
-	fixed.Narrow[int32](v0 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
 	v1 := int32(v0 >> 30)
-	v2 := p1.Parts[0]
-	fixed.Narrow[int32](v2 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
-	v3 := int32(v2 >> 30)
-	fixed.Narrow[int32](int64(v1) - int64(v3)) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
-	v4 := v1 - v3
-	v5 := p1.Parts[3]
-	fixed.Narrow[int32](v5 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
-	v6 := int32(v5 >> 30)
-	v7 := p2.Parts[3]
-	fixed.Narrow[int32](v7 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
-	v8 := int32(v7 >> 30)
-	v9 := p2.Parts[1]
-	fixed.Narrow[int32](v9 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
-	v10 := int32(v9 >> 30)
-	v11 := p1.Parts[1]
-	fixed.Narrow[int32](v11 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
+	v2 := int32(-536870912)
+	v3 := max(v1, v2)
+	v4 := int32(536870912)
+	v5 := min(v3, v4)
+	v6 := p1.Parts[0]
+	v7 := int32(v6 >> 30)
+	v8 := max(v7, v2)
+	v9 := min(v8, v4)
+	fixed.Narrow[int32](int64(v5) - int64(v9)) // motionOf < (*bodies).anyMotion < (*pivot).wanted < (*pivot).solve
+	v10 := v5 - v9
+	v11 := p1.Parts[3]
 	v12 := int32(v11 >> 30)
-	fixed.Narrow[int32](int64(v10) - int64(v12)) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
-	v13 := v10 - v12
-	v14 := p1.Parts[4]
-	fixed.Narrow[int32](v14 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
-	v15 := int32(v14 >> 30)
-	v16 := p2.Parts[4]
-	fixed.Narrow[int32](v16 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
-	v17 := int32(v16 >> 30)
-	v18 := p2.Parts[2]
-	fixed.Narrow[int32](v18 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
-	v19 := int32(v18 >> 30)
-	v20 := p1.Parts[2]
-	fixed.Narrow[int32](v20 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
-	v21 := int32(v20 >> 30)
-	fixed.Narrow[int32](int64(v19) - int64(v21)) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
-	v22 := v19 - v21
-	v23 := p1.Parts[5]
-	fixed.Narrow[int32](v23 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
-	v24 := int32(v23 >> 30)
-	v25 := p2.Parts[5]
-	fixed.Narrow[int32](v25 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).solve
-	v26 := int32(v25 >> 30)
-	v27 := p0[20]
-	fixed.Narrow[int32](int64(v27) + int64(v4)) // eachAxis < (*pivot).wanted < (*pivot).solve
-	v28 := v27 + v4
-	v29 := int32(16777216)
-	v30 := int64(v28) * int64(v29)
-	v31 := int64(8388608)
-	v32 := v30 + v31
-	v33 := p0[29]
-	v34 := int64(v33) * int64(v6)
-	v35 := p0[30]
-	v36 := int64(v35) * int64(v15)
-	v37 := v34 + v36
-	v38 := p0[31]
-	v39 := int64(v38) * int64(v24)
-	v40 := v37 + v39
-	v41 := v32 + v40
-	v42 := p0[32]
-	v43 := int64(v42) * int64(v8)
-	v44 := p0[33]
-	v45 := int64(v44) * int64(v17)
-	v46 := v43 + v45
-	v47 := p0[34]
-	v48 := int64(v47) * int64(v26)
-	v49 := v46 + v48
-	v50 := v41 + v49
-	fixed.Narrow[int32](v50 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
-	v51 := int32(v50 >> 32)
-	v52 := int32(-2097152)
-	v53 := max(v51, v52)
-	v54 := int32(2097152)
-	v55 := min(v53, v54)
-	fixed.Narrow[int32](max(int64(v55), -int64(v55))) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
-	v56 := max(v55, -v55)
-	v57 := int32(2097151)
-	v58 := v56 > v57
-	fixed.Narrow[int32](int64(v55) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
-	v59 := v55 << 8
-	v60 := int32(v50 >> 24)
-	v61 := v60
-	if v58 {
-		v61 = v59
+	v13 := p2.Parts[3]
+	v14 := int32(v13 >> 30)
+	v15 := p2.Parts[1]
+	v16 := int32(v15 >> 30)
+	v17 := max(v16, v2)
+	v18 := min(v17, v4)
+	v19 := p1.Parts[1]
+	v20 := int32(v19 >> 30)
+	v21 := max(v20, v2)
+	v22 := min(v21, v4)
+	fixed.Narrow[int32](int64(v18) - int64(v22)) // motionOf < (*bodies).anyMotion < (*pivot).wanted < (*pivot).solve
+	v23 := v18 - v22
+	v24 := p1.Parts[4]
+	v25 := int32(v24 >> 30)
+	v26 := p2.Parts[4]
+	v27 := int32(v26 >> 30)
+	v28 := p2.Parts[2]
+	v29 := int32(v28 >> 30)
+	v30 := max(v29, v2)
+	v31 := min(v30, v4)
+	v32 := p1.Parts[2]
+	v33 := int32(v32 >> 30)
+	v34 := max(v33, v2)
+	v35 := min(v34, v4)
+	fixed.Narrow[int32](int64(v31) - int64(v35)) // motionOf < (*bodies).anyMotion < (*pivot).wanted < (*pivot).solve
+	v36 := v31 - v35
+	v37 := p1.Parts[5]
+	v38 := int32(v37 >> 30)
+	v39 := p2.Parts[5]
+	v40 := int32(v39 >> 30)
+	v41 := p0[20]
+	fixed.Narrow[int32](int64(v41) + int64(v10)) // eachAxis < (*pivot).wanted < (*pivot).solve
+	v42 := v41 + v10
+	v43 := int32(16777216)
+	v44 := int64(v42) * int64(v43)
+	v45 := int64(8388608)
+	v46 := v44 + v45
+	v47 := p0[29]
+	v48 := int64(v47) * int64(v12)
+	v49 := p0[30]
+	v50 := int64(v49) * int64(v25)
+	v51 := v48 + v50
+	v52 := p0[31]
+	v53 := int64(v52) * int64(v38)
+	v54 := v51 + v53
+	v55 := v46 + v54
+	v56 := p0[32]
+	v57 := int64(v56) * int64(v14)
+	v58 := p0[33]
+	v59 := int64(v58) * int64(v27)
+	v60 := v57 + v59
+	v61 := p0[34]
+	v62 := int64(v61) * int64(v40)
+	v63 := v60 + v62
+	v64 := v55 + v63
+	fixed.Narrow[int32](v64 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
+	v65 := int32(v64 >> 32)
+	v66 := int32(-2097152)
+	v67 := max(v65, v66)
+	v68 := int32(2097152)
+	v69 := min(v67, v68)
+	fixed.Narrow[int32](max(int64(v69), -int64(v69))) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
+	v70 := max(v69, -v69)
+	v71 := int32(2097151)
+	v72 := v70 > v71
+	fixed.Narrow[int32](int64(v69) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
+	v73 := v69 << 8
+	v74 := int32(v64 >> 24)
+	v75 := v74
+	if v72 {
+		v75 = v73
 	}
-	v62 := p0[21]
-	fixed.Narrow[int32](int64(v62) + int64(v13)) // eachAxis < (*pivot).wanted < (*pivot).solve
-	v63 := v62 + v13
-	v64 := int64(v63) * int64(v29)
-	v65 := v64 + v31
-	v66 := p0[35]
-	v67 := int64(v66) * int64(v6)
-	v68 := p0[36]
-	v69 := int64(v68) * int64(v15)
-	v70 := v67 + v69
-	v71 := p0[37]
-	v72 := int64(v71) * int64(v24)
-	v73 := v70 + v72
-	v74 := v65 + v73
-	v75 := p0[38]
-	v76 := int64(v75) * int64(v8)
-	v77 := p0[39]
-	v78 := int64(v77) * int64(v17)
-	v79 := v76 + v78
-	v80 := p0[40]
-	v81 := int64(v80) * int64(v26)
-	v82 := v79 + v81
-	v83 := v74 + v82
-	fixed.Narrow[int32](v83 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
-	v84 := int32(v83 >> 32)
-	v85 := max(v84, v52)
-	v86 := min(v85, v54)
-	fixed.Narrow[int32](max(int64(v86), -int64(v86))) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
-	v87 := max(v86, -v86)
-	v88 := v87 > v57
-	fixed.Narrow[int32](int64(v86) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
-	v89 := v86 << 8
-	v90 := int32(v83 >> 24)
-	v91 := v90
-	if v88 {
-		v91 = v89
+	v76 := p0[21]
+	fixed.Narrow[int32](int64(v76) + int64(v23)) // eachAxis < (*pivot).wanted < (*pivot).solve
+	v77 := v76 + v23
+	v78 := int64(v77) * int64(v43)
+	v79 := v78 + v45
+	v80 := p0[35]
+	v81 := int64(v80) * int64(v12)
+	v82 := p0[36]
+	v83 := int64(v82) * int64(v25)
+	v84 := v81 + v83
+	v85 := p0[37]
+	v86 := int64(v85) * int64(v38)
+	v87 := v84 + v86
+	v88 := v79 + v87
+	v89 := p0[38]
+	v90 := int64(v89) * int64(v14)
+	v91 := p0[39]
+	v92 := int64(v91) * int64(v27)
+	v93 := v90 + v92
+	v94 := p0[40]
+	v95 := int64(v94) * int64(v40)
+	v96 := v93 + v95
+	v97 := v88 + v96
+	fixed.Narrow[int32](v97 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
+	v98 := int32(v97 >> 32)
+	v99 := max(v98, v66)
+	v100 := min(v99, v68)
+	fixed.Narrow[int32](max(int64(v100), -int64(v100))) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
+	v101 := max(v100, -v100)
+	v102 := v101 > v71
+	fixed.Narrow[int32](int64(v100) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
+	v103 := v100 << 8
+	v104 := int32(v97 >> 24)
+	v105 := v104
+	if v102 {
+		v105 = v103
 	}
-	v92 := p0[22]
-	fixed.Narrow[int32](int64(v92) + int64(v22)) // eachAxis < (*pivot).wanted < (*pivot).solve
-	v93 := v92 + v22
-	v94 := int64(v93) * int64(v29)
-	v95 := v94 + v31
-	v96 := p0[41]
-	v97 := int64(v96) * int64(v6)
-	v98 := p0[42]
-	v99 := int64(v98) * int64(v15)
-	v100 := v97 + v99
-	v101 := p0[43]
-	v102 := int64(v101) * int64(v24)
-	v103 := v100 + v102
-	v104 := v95 + v103
-	v105 := p0[44]
-	v106 := int64(v105) * int64(v8)
-	v107 := p0[45]
-	v108 := int64(v107) * int64(v17)
-	v109 := v106 + v108
-	v110 := p0[46]
-	v111 := int64(v110) * int64(v26)
-	v112 := v109 + v111
-	v113 := v104 + v112
-	fixed.Narrow[int32](v113 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
-	v114 := int32(v113 >> 32)
-	v115 := max(v114, v52)
-	v116 := min(v115, v54)
-	fixed.Narrow[int32](max(int64(v116), -int64(v116))) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
-	v117 := max(v116, -v116)
-	v118 := v117 > v57
-	fixed.Narrow[int32](int64(v116) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
-	v119 := v116 << 8
-	v120 := int32(v113 >> 24)
-	v121 := v120
-	if v118 {
-		v121 = v119
-	}
-	v122 := p0[23]
-	v123 := int64(v122) * int64(v61)
-	v124 := p0[24]
-	v125 := int64(v124) * int64(v91)
+	v106 := p0[22]
+	fixed.Narrow[int32](int64(v106) + int64(v36)) // eachAxis < (*pivot).wanted < (*pivot).solve
+	v107 := v106 + v36
+	v108 := int64(v107) * int64(v43)
+	v109 := v108 + v45
+	v110 := p0[41]
+	v111 := int64(v110) * int64(v12)
+	v112 := p0[42]
+	v113 := int64(v112) * int64(v25)
+	v114 := v111 + v113
+	v115 := p0[43]
+	v116 := int64(v115) * int64(v38)
+	v117 := v114 + v116
+	v118 := v109 + v117
+	v119 := p0[44]
+	v120 := int64(v119) * int64(v14)
+	v121 := p0[45]
+	v122 := int64(v121) * int64(v27)
+	v123 := v120 + v122
+	v124 := p0[46]
+	v125 := int64(v124) * int64(v40)
 	v126 := v123 + v125
-	v127 := p0[26]
-	v128 := int64(v127) * int64(v121)
-	v129 := v126 + v128
-	fixed.Narrow[int32]((v129 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).solve
-	v130 := int32((v129 + 1<<28) >> 29)
-	v131 := p0[48]
-	fixed.Narrow[int32](int64(v131) - int64(v130)) // eachAxis < (*pivot).wanted < (*pivot).solve
-	v132 := v131 - v130
-	v133 := int64(v124) * int64(v61)
-	v134 := p0[25]
-	v135 := int64(v134) * int64(v91)
-	v136 := v133 + v135
-	v137 := p0[27]
-	v138 := int64(v137) * int64(v121)
-	v139 := v136 + v138
-	fixed.Narrow[int32]((v139 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).solve
-	v140 := int32((v139 + 1<<28) >> 29)
-	v141 := p0[49]
-	fixed.Narrow[int32](int64(v141) - int64(v140)) // eachAxis < (*pivot).wanted < (*pivot).solve
-	v142 := v141 - v140
-	v143 := int64(v127) * int64(v61)
-	v144 := int64(v137) * int64(v91)
-	v145 := v143 + v144
-	v146 := p0[28]
-	v147 := int64(v146) * int64(v121)
-	v148 := v145 + v147
-	fixed.Narrow[int32]((v148 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).solve
-	v149 := int32((v148 + 1<<28) >> 29)
-	v150 := p0[50]
-	fixed.Narrow[int32](int64(v150) - int64(v149)) // eachAxis < (*pivot).wanted < (*pivot).solve
-	v151 := v150 - v149
-	v152 := int32(p3.JointFirmness)
-	v153 := int64(v132) * int64(v152)
-	fixed.Narrow[int32]((v153 + 1<<29) >> 30) // eachAxis < (*pivot).solve
-	v154 := int32((v153 + 1<<29) >> 30)
-	v155 := int64(v142) * int64(v152)
-	fixed.Narrow[int32]((v155 + 1<<29) >> 30) // eachAxis < (*pivot).solve
-	v156 := int32((v155 + 1<<29) >> 30)
-	v157 := int64(v151) * int64(v152)
-	fixed.Narrow[int32]((v157 + 1<<29) >> 30) // eachAxis < (*pivot).solve
-	v158 := int32((v157 + 1<<29) >> 30)
-	v159 := int32(-268435456)
-	v160 := max(v154, v159)
-	v161 := int32(268435456)
-	v162 := min(v160, v161)
-	v163 := max(v156, v159)
-	v164 := min(v163, v161)
-	v165 := max(v158, v159)
-	v166 := min(v165, v161)
-	p0[48] = v162
-	p0[49] = v164
-	p0[50] = v166
-	fixed.Narrow[int32](int64(v162) - int64(v131)) // eachAxis < (*pivot).apply < (*pivot).solve
-	v167 := v162 - v131
-	fixed.Narrow[int32](int64(v164) - int64(v141)) // eachAxis < (*pivot).apply < (*pivot).solve
-	v168 := v164 - v141
-	fixed.Narrow[int32](int64(v166) - int64(v150)) // eachAxis < (*pivot).apply < (*pivot).solve
-	v169 := v166 - v150
-	v170 := p0[18]
-	v171 := int64(v170) * int64(v167)
-	v172 := v2 - v171
-	v173 := p0[19]
-	v174 := int64(v173) * int64(v167)
-	v175 := v0 + v174
-	v176 := int64(v170) * int64(v168)
-	v177 := v11 - v176
-	v178 := int64(v173) * int64(v168)
-	v179 := v9 + v178
-	v180 := int64(v170) * int64(v169)
-	v181 := v20 - v180
-	v182 := int64(v173) * int64(v169)
-	v183 := v18 + v182
-	fixed.Narrow[int32]((v171 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).solve
-	v184 := int32((v171 + 1<<29) >> 30)
-	v185 := int64(v33) * int64(v184)
-	fixed.Narrow[int32]((v176 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).solve
-	v186 := int32((v176 + 1<<29) >> 30)
-	v187 := int64(v66) * int64(v186)
-	v188 := v185 + v187
-	fixed.Narrow[int32]((v180 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).solve
-	v189 := int32((v180 + 1<<29) >> 30)
-	v190 := int64(v96) * int64(v189)
-	v191 := v188 + v190
-	v192 := v191 << 6
-	v193 := v5 + v192
-	v194 := int64(v35) * int64(v184)
-	v195 := int64(v68) * int64(v186)
-	v196 := v194 + v195
-	v197 := int64(v98) * int64(v189)
-	v198 := v196 + v197
-	v199 := v198 << 6
-	v200 := v14 + v199
-	v201 := int64(v38) * int64(v184)
-	v202 := int64(v71) * int64(v186)
-	v203 := v201 + v202
-	v204 := int64(v101) * int64(v189)
-	v205 := v203 + v204
+	v127 := v118 + v126
+	fixed.Narrow[int32](v127 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
+	v128 := int32(v127 >> 32)
+	v129 := max(v128, v66)
+	v130 := min(v129, v68)
+	fixed.Narrow[int32](max(int64(v130), -int64(v130))) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
+	v131 := max(v130, -v130)
+	v132 := v131 > v71
+	fixed.Narrow[int32](int64(v130) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).solve
+	v133 := v130 << 8
+	v134 := int32(v127 >> 24)
+	v135 := v134
+	if v132 {
+		v135 = v133
+	}
+	v136 := p0[23]
+	v137 := int64(v136) * int64(v75)
+	v138 := p0[24]
+	v139 := int64(v138) * int64(v105)
+	v140 := v137 + v139
+	v141 := p0[26]
+	v142 := int64(v141) * int64(v135)
+	v143 := v140 + v142
+	fixed.Narrow[int32]((v143 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).solve
+	v144 := int32((v143 + 1<<28) >> 29)
+	v145 := p0[48]
+	fixed.Narrow[int32](int64(v145) - int64(v144)) // eachAxis < (*pivot).wanted < (*pivot).solve
+	v146 := v145 - v144
+	v147 := int64(v138) * int64(v75)
+	v148 := p0[25]
+	v149 := int64(v148) * int64(v105)
+	v150 := v147 + v149
+	v151 := p0[27]
+	v152 := int64(v151) * int64(v135)
+	v153 := v150 + v152
+	fixed.Narrow[int32]((v153 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).solve
+	v154 := int32((v153 + 1<<28) >> 29)
+	v155 := p0[49]
+	fixed.Narrow[int32](int64(v155) - int64(v154)) // eachAxis < (*pivot).wanted < (*pivot).solve
+	v156 := v155 - v154
+	v157 := int64(v141) * int64(v75)
+	v158 := int64(v151) * int64(v105)
+	v159 := v157 + v158
+	v160 := p0[28]
+	v161 := int64(v160) * int64(v135)
+	v162 := v159 + v161
+	fixed.Narrow[int32]((v162 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).solve
+	v163 := int32((v162 + 1<<28) >> 29)
+	v164 := p0[50]
+	fixed.Narrow[int32](int64(v164) - int64(v163)) // eachAxis < (*pivot).wanted < (*pivot).solve
+	v165 := v164 - v163
+	v166 := int32(p3.JointFirmness)
+	v167 := int64(v146) * int64(v166)
+	fixed.Narrow[int32]((v167 + 1<<29) >> 30) // eachAxis < (*pivot).solve
+	v168 := int32((v167 + 1<<29) >> 30)
+	v169 := int64(v156) * int64(v166)
+	fixed.Narrow[int32]((v169 + 1<<29) >> 30) // eachAxis < (*pivot).solve
+	v170 := int32((v169 + 1<<29) >> 30)
+	v171 := int64(v165) * int64(v166)
+	fixed.Narrow[int32]((v171 + 1<<29) >> 30) // eachAxis < (*pivot).solve
+	v172 := int32((v171 + 1<<29) >> 30)
+	v173 := int32(-268435456)
+	v174 := max(v168, v173)
+	v175 := int32(268435456)
+	v176 := min(v174, v175)
+	v177 := max(v170, v173)
+	v178 := min(v177, v175)
+	v179 := max(v172, v173)
+	v180 := min(v179, v175)
+	p0[48] = v176
+	p0[49] = v178
+	p0[50] = v180
+	fixed.Narrow[int32](int64(v176) - int64(v145)) // eachAxis < (*pivot).apply < (*pivot).solve
+	v181 := v176 - v145
+	fixed.Narrow[int32](int64(v178) - int64(v155)) // eachAxis < (*pivot).apply < (*pivot).solve
+	v182 := v178 - v155
+	fixed.Narrow[int32](int64(v180) - int64(v164)) // eachAxis < (*pivot).apply < (*pivot).solve
+	v183 := v180 - v164
+	v184 := p0[18]
+	v185 := int64(v184) * int64(v181)
+	v186 := v6 - v185
+	v187 := p0[19]
+	v188 := int64(v187) * int64(v181)
+	v189 := v0 + v188
+	v190 := int64(v184) * int64(v182)
+	v191 := v19 - v190
+	v192 := int64(v187) * int64(v182)
+	v193 := v15 + v192
+	v194 := int64(v184) * int64(v183)
+	v195 := v32 - v194
+	v196 := int64(v187) * int64(v183)
+	v197 := v28 + v196
+	fixed.Narrow[int32]((v185 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).solve
+	v198 := int32((v185 + 1<<29) >> 30)
+	v199 := int64(v47) * int64(v198)
+	fixed.Narrow[int32]((v190 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).solve
+	v200 := int32((v190 + 1<<29) >> 30)
+	v201 := int64(v80) * int64(v200)
+	v202 := v199 + v201
+	fixed.Narrow[int32]((v194 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).solve
+	v203 := int32((v194 + 1<<29) >> 30)
+	v204 := int64(v110) * int64(v203)
+	v205 := v202 + v204
 	v206 := v205 << 6
-	v207 := v23 + v206
-	fixed.Narrow[int32]((v174 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).solve
-	v208 := int32((v174 + 1<<29) >> 30)
-	v209 := int64(v42) * int64(v208)
-	fixed.Narrow[int32]((v178 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).solve
-	v210 := int32((v178 + 1<<29) >> 30)
-	v211 := int64(v75) * int64(v210)
-	v212 := v209 + v211
-	fixed.Narrow[int32]((v182 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).solve
-	v213 := int32((v182 + 1<<29) >> 30)
-	v214 := int64(v105) * int64(v213)
-	v215 := v212 + v214
-	v216 := v215 << 6
-	v217 := v7 + v216
-	v218 := int64(v44) * int64(v208)
-	v219 := int64(v77) * int64(v210)
-	v220 := v218 + v219
-	v221 := int64(v107) * int64(v213)
-	v222 := v220 + v221
-	v223 := v222 << 6
-	v224 := v16 + v223
-	v225 := int64(v47) * int64(v208)
-	v226 := int64(v80) * int64(v210)
-	v227 := v225 + v226
-	v228 := int64(v110) * int64(v213)
-	v229 := v227 + v228
+	v207 := v11 + v206
+	v208 := int64(v49) * int64(v198)
+	v209 := int64(v82) * int64(v200)
+	v210 := v208 + v209
+	v211 := int64(v112) * int64(v203)
+	v212 := v210 + v211
+	v213 := v212 << 6
+	v214 := v24 + v213
+	v215 := int64(v52) * int64(v198)
+	v216 := int64(v85) * int64(v200)
+	v217 := v215 + v216
+	v218 := int64(v115) * int64(v203)
+	v219 := v217 + v218
+	v220 := v219 << 6
+	v221 := v37 + v220
+	fixed.Narrow[int32]((v188 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).solve
+	v222 := int32((v188 + 1<<29) >> 30)
+	v223 := int64(v56) * int64(v222)
+	fixed.Narrow[int32]((v192 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).solve
+	v224 := int32((v192 + 1<<29) >> 30)
+	v225 := int64(v89) * int64(v224)
+	v226 := v223 + v225
+	fixed.Narrow[int32]((v196 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).solve
+	v227 := int32((v196 + 1<<29) >> 30)
+	v228 := int64(v119) * int64(v227)
+	v229 := v226 + v228
 	v230 := v229 << 6
-	v231 := v25 + v230
-	p1.Parts[0] = v172
-	p1.Parts[1] = v177
-	p1.Parts[2] = v181
-	p1.Parts[3] = v193
-	p1.Parts[4] = v200
-	p1.Parts[5] = v207
-	p2.Parts[0] = v175
-	p2.Parts[1] = v179
-	p2.Parts[2] = v183
-	p2.Parts[3] = v217
-	p2.Parts[4] = v224
-	p2.Parts[5] = v231
+	v231 := v13 + v230
+	v232 := int64(v58) * int64(v222)
+	v233 := int64(v91) * int64(v224)
+	v234 := v232 + v233
+	v235 := int64(v121) * int64(v227)
+	v236 := v234 + v235
+	v237 := v236 << 6
+	v238 := v26 + v237
+	v239 := int64(v61) * int64(v222)
+	v240 := int64(v94) * int64(v224)
+	v241 := v239 + v240
+	v242 := int64(v124) * int64(v227)
+	v243 := v241 + v242
+	v244 := v243 << 6
+	v245 := v39 + v244
+	p1.Parts[0] = v186
+	p1.Parts[1] = v191
+	p1.Parts[2] = v195
+	p1.Parts[3] = v207
+	p1.Parts[4] = v214
+	p1.Parts[5] = v221
+	p2.Parts[0] = v189
+	p2.Parts[1] = v193
+	p2.Parts[2] = v197
+	p2.Parts[3] = v231
+	p2.Parts[4] = v238
+	p2.Parts[5] = v245
 }
 
 func relaxPivotsPortable(batches []pivotBatch, lanes []record.Lanes, velocities []record.Velocity, poses []record.Pose, step *record.Step) {
@@ -8618,258 +8620,258 @@ func relaxPivotsLane(p0 *[52]int32, p1 *record.Velocity, p2 *record.Velocity, p3
 	v595 := v592 + v594
 	p2.Swing[2] = fixed.Q(v595)
 	v596 := p2.Parts[0]
-	fixed.Narrow[int32](v596 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
 	v597 := int32(v596 >> 30)
-	v598 := p1.Parts[0]
-	fixed.Narrow[int32](v598 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v599 := int32(v598 >> 30)
-	fixed.Narrow[int32](int64(v597) - int64(v599)) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v600 := v597 - v599
-	v601 := p1.Parts[3]
-	fixed.Narrow[int32](v601 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v602 := int32(v601 >> 30)
-	v603 := p2.Parts[3]
-	fixed.Narrow[int32](v603 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v604 := int32(v603 >> 30)
-	v605 := p2.Parts[1]
-	fixed.Narrow[int32](v605 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v598 := max(v597, v514)
+	v599 := min(v598, v516)
+	v600 := p1.Parts[0]
+	v601 := int32(v600 >> 30)
+	v602 := max(v601, v514)
+	v603 := min(v602, v516)
+	fixed.Narrow[int32](int64(v599) - int64(v603)) // motionOf < (*bodies).anyMotion < (*pivot).wanted < (*pivot).relax
+	v604 := v599 - v603
+	v605 := p1.Parts[3]
 	v606 := int32(v605 >> 30)
-	v607 := p1.Parts[1]
-	fixed.Narrow[int32](v607 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
+	v607 := p2.Parts[3]
 	v608 := int32(v607 >> 30)
-	fixed.Narrow[int32](int64(v606) - int64(v608)) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v609 := v606 - v608
-	v610 := p1.Parts[4]
-	fixed.Narrow[int32](v610 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v611 := int32(v610 >> 30)
-	v612 := p2.Parts[4]
-	fixed.Narrow[int32](v612 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v613 := int32(v612 >> 30)
-	v614 := p2.Parts[2]
-	fixed.Narrow[int32](v614 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v615 := int32(v614 >> 30)
-	v616 := p1.Parts[2]
-	fixed.Narrow[int32](v616 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v617 := int32(v616 >> 30)
-	fixed.Narrow[int32](int64(v615) - int64(v617)) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v618 := v615 - v617
-	v619 := p1.Parts[5]
-	fixed.Narrow[int32](v619 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v620 := int32(v619 >> 30)
-	v621 := p2.Parts[5]
-	fixed.Narrow[int32](v621 >> 30) // motionOf < (*bodies).motion < (*pivot).wanted < (*pivot).relax
-	v622 := int32(v621 >> 30)
-	v623 := int32(16777216)
-	v624 := int64(v600) * int64(v623)
-	v625 := int64(8388608)
-	v626 := v624 + v625
-	v627 := int64(v82) * int64(v602)
-	v628 := int64(v88) * int64(v611)
-	v629 := v627 + v628
-	v630 := int64(v94) * int64(v620)
-	v631 := v629 + v630
-	v632 := v626 + v631
-	v633 := int64(v111) * int64(v604)
-	v634 := int64(v117) * int64(v613)
-	v635 := v633 + v634
-	v636 := int64(v123) * int64(v622)
-	v637 := v635 + v636
-	v638 := v632 + v637
-	fixed.Narrow[int32](v638 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
-	v639 := int32(v638 >> 32)
-	v640 := int32(-2097152)
-	v641 := max(v639, v640)
-	v642 := int32(2097152)
-	v643 := min(v641, v642)
-	fixed.Narrow[int32](max(int64(v643), -int64(v643))) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
-	v644 := max(v643, -v643)
-	v645 := int32(2097151)
-	v646 := v644 > v645
-	fixed.Narrow[int32](int64(v643) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
-	v647 := v643 << 8
-	v648 := int32(v638 >> 24)
-	v649 := v648
-	if v646 {
-		v649 = v647
+	v609 := p2.Parts[1]
+	v610 := int32(v609 >> 30)
+	v611 := max(v610, v514)
+	v612 := min(v611, v516)
+	v613 := p1.Parts[1]
+	v614 := int32(v613 >> 30)
+	v615 := max(v614, v514)
+	v616 := min(v615, v516)
+	fixed.Narrow[int32](int64(v612) - int64(v616)) // motionOf < (*bodies).anyMotion < (*pivot).wanted < (*pivot).relax
+	v617 := v612 - v616
+	v618 := p1.Parts[4]
+	v619 := int32(v618 >> 30)
+	v620 := p2.Parts[4]
+	v621 := int32(v620 >> 30)
+	v622 := p2.Parts[2]
+	v623 := int32(v622 >> 30)
+	v624 := max(v623, v514)
+	v625 := min(v624, v516)
+	v626 := p1.Parts[2]
+	v627 := int32(v626 >> 30)
+	v628 := max(v627, v514)
+	v629 := min(v628, v516)
+	fixed.Narrow[int32](int64(v625) - int64(v629)) // motionOf < (*bodies).anyMotion < (*pivot).wanted < (*pivot).relax
+	v630 := v625 - v629
+	v631 := p1.Parts[5]
+	v632 := int32(v631 >> 30)
+	v633 := p2.Parts[5]
+	v634 := int32(v633 >> 30)
+	v635 := int32(16777216)
+	v636 := int64(v604) * int64(v635)
+	v637 := int64(8388608)
+	v638 := v636 + v637
+	v639 := int64(v82) * int64(v606)
+	v640 := int64(v88) * int64(v619)
+	v641 := v639 + v640
+	v642 := int64(v94) * int64(v632)
+	v643 := v641 + v642
+	v644 := v638 + v643
+	v645 := int64(v111) * int64(v608)
+	v646 := int64(v117) * int64(v621)
+	v647 := v645 + v646
+	v648 := int64(v123) * int64(v634)
+	v649 := v647 + v648
+	v650 := v644 + v649
+	fixed.Narrow[int32](v650 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v651 := int32(v650 >> 32)
+	v652 := int32(-2097152)
+	v653 := max(v651, v652)
+	v654 := int32(2097152)
+	v655 := min(v653, v654)
+	fixed.Narrow[int32](max(int64(v655), -int64(v655))) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v656 := max(v655, -v655)
+	v657 := int32(2097151)
+	v658 := v656 > v657
+	fixed.Narrow[int32](int64(v655) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v659 := v655 << 8
+	v660 := int32(v650 >> 24)
+	v661 := v660
+	if v658 {
+		v661 = v659
 	}
-	v650 := int64(v609) * int64(v623)
-	v651 := v650 + v625
-	v652 := int64(v166) * int64(v602)
-	v653 := int64(v170) * int64(v611)
-	v654 := v652 + v653
-	v655 := int64(v174) * int64(v620)
-	v656 := v654 + v655
-	v657 := v651 + v656
-	v658 := int64(v189) * int64(v604)
-	v659 := int64(v193) * int64(v613)
-	v660 := v658 + v659
-	v661 := int64(v197) * int64(v622)
-	v662 := v660 + v661
-	v663 := v657 + v662
-	fixed.Narrow[int32](v663 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
-	v664 := int32(v663 >> 32)
-	v665 := max(v664, v640)
-	v666 := min(v665, v642)
-	fixed.Narrow[int32](max(int64(v666), -int64(v666))) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
-	v667 := max(v666, -v666)
-	v668 := v667 > v645
-	fixed.Narrow[int32](int64(v666) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
-	v669 := v666 << 8
-	v670 := int32(v663 >> 24)
-	v671 := v670
-	if v668 {
-		v671 = v669
+	v662 := int64(v617) * int64(v635)
+	v663 := v662 + v637
+	v664 := int64(v166) * int64(v606)
+	v665 := int64(v170) * int64(v619)
+	v666 := v664 + v665
+	v667 := int64(v174) * int64(v632)
+	v668 := v666 + v667
+	v669 := v663 + v668
+	v670 := int64(v189) * int64(v608)
+	v671 := int64(v193) * int64(v621)
+	v672 := v670 + v671
+	v673 := int64(v197) * int64(v634)
+	v674 := v672 + v673
+	v675 := v669 + v674
+	fixed.Narrow[int32](v675 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v676 := int32(v675 >> 32)
+	v677 := max(v676, v652)
+	v678 := min(v677, v654)
+	fixed.Narrow[int32](max(int64(v678), -int64(v678))) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v679 := max(v678, -v678)
+	v680 := v679 > v657
+	fixed.Narrow[int32](int64(v678) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v681 := v678 << 8
+	v682 := int32(v675 >> 24)
+	v683 := v682
+	if v680 {
+		v683 = v681
 	}
-	v672 := int64(v618) * int64(v623)
-	v673 := v672 + v625
-	v674 := int64(v232) * int64(v602)
-	v675 := int64(v236) * int64(v611)
-	v676 := v674 + v675
-	v677 := int64(v240) * int64(v620)
-	v678 := v676 + v677
-	v679 := v673 + v678
-	v680 := int64(v255) * int64(v604)
-	v681 := int64(v259) * int64(v613)
-	v682 := v680 + v681
-	v683 := int64(v263) * int64(v622)
-	v684 := v682 + v683
-	v685 := v679 + v684
-	fixed.Narrow[int32](v685 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
-	v686 := int32(v685 >> 32)
-	v687 := max(v686, v640)
-	v688 := min(v687, v642)
-	fixed.Narrow[int32](max(int64(v688), -int64(v688))) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
-	v689 := max(v688, -v688)
-	v690 := v689 > v645
-	fixed.Narrow[int32](int64(v688) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
-	v691 := v688 << 8
-	v692 := int32(v685 >> 24)
-	v693 := v692
-	if v690 {
-		v693 = v691
-	}
-	v694 := int64(v482) * int64(v649)
-	v695 := int64(v485) * int64(v671)
+	v684 := int64(v630) * int64(v635)
+	v685 := v684 + v637
+	v686 := int64(v232) * int64(v606)
+	v687 := int64(v236) * int64(v619)
+	v688 := v686 + v687
+	v689 := int64(v240) * int64(v632)
+	v690 := v688 + v689
+	v691 := v685 + v690
+	v692 := int64(v255) * int64(v608)
+	v693 := int64(v259) * int64(v621)
+	v694 := v692 + v693
+	v695 := int64(v263) * int64(v634)
 	v696 := v694 + v695
-	v697 := int64(v474) * int64(v693)
-	v698 := v696 + v697
-	fixed.Narrow[int32]((v698 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).relax
-	v699 := int32((v698 + 1<<28) >> 29)
-	fixed.Narrow[int32](int64(v498) - int64(v699)) // eachAxis < (*pivot).wanted < (*pivot).relax
-	v700 := v498 - v699
-	v701 := int64(v485) * int64(v649)
-	v702 := int64(v488) * int64(v671)
-	v703 := v701 + v702
-	v704 := int64(v476) * int64(v693)
-	v705 := v703 + v704
-	fixed.Narrow[int32]((v705 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).relax
-	v706 := int32((v705 + 1<<28) >> 29)
-	fixed.Narrow[int32](int64(v502) - int64(v706)) // eachAxis < (*pivot).wanted < (*pivot).relax
-	v707 := v502 - v706
-	v708 := int64(v474) * int64(v649)
-	v709 := int64(v476) * int64(v671)
+	v697 := v691 + v696
+	fixed.Narrow[int32](v697 >> 32) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v698 := int32(v697 >> 32)
+	v699 := max(v698, v652)
+	v700 := min(v699, v654)
+	fixed.Narrow[int32](max(int64(v700), -int64(v700))) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v701 := max(v700, -v700)
+	v702 := v701 > v657
+	fixed.Narrow[int32](int64(v700) << 8) // saturated < eachAxis < (*pivot).wanted < (*pivot).relax
+	v703 := v700 << 8
+	v704 := int32(v697 >> 24)
+	v705 := v704
+	if v702 {
+		v705 = v703
+	}
+	v706 := int64(v482) * int64(v661)
+	v707 := int64(v485) * int64(v683)
+	v708 := v706 + v707
+	v709 := int64(v474) * int64(v705)
 	v710 := v708 + v709
-	v711 := int64(v465) * int64(v693)
-	v712 := v710 + v711
-	fixed.Narrow[int32]((v712 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).relax
-	v713 := int32((v712 + 1<<28) >> 29)
-	fixed.Narrow[int32](int64(v507) - int64(v713)) // eachAxis < (*pivot).wanted < (*pivot).relax
-	v714 := v507 - v713
-	v715 := int32(-268435456)
-	v716 := max(v700, v715)
-	v717 := int32(268435456)
-	v718 := min(v716, v717)
-	v719 := max(v707, v715)
-	v720 := min(v719, v717)
-	v721 := max(v714, v715)
-	v722 := min(v721, v717)
-	p0[48] = v718
-	p0[49] = v720
-	p0[50] = v722
-	fixed.Narrow[int32](int64(v718) - int64(v498)) // eachAxis < (*pivot).apply < (*pivot).relax
-	v723 := v718 - v498
-	fixed.Narrow[int32](int64(v720) - int64(v502)) // eachAxis < (*pivot).apply < (*pivot).relax
-	v724 := v720 - v502
-	fixed.Narrow[int32](int64(v722) - int64(v507)) // eachAxis < (*pivot).apply < (*pivot).relax
-	v725 := v722 - v507
-	v726 := int64(v290) * int64(v723)
-	v727 := v598 - v726
-	v728 := int64(v298) * int64(v723)
-	v729 := v596 + v728
-	v730 := int64(v290) * int64(v724)
-	v731 := v607 - v730
-	v732 := int64(v298) * int64(v724)
-	v733 := v605 + v732
-	v734 := int64(v290) * int64(v725)
-	v735 := v616 - v734
-	v736 := int64(v298) * int64(v725)
-	v737 := v614 + v736
-	fixed.Narrow[int32]((v726 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
-	v738 := int32((v726 + 1<<29) >> 30)
-	v739 := int64(v82) * int64(v738)
-	fixed.Narrow[int32]((v730 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
-	v740 := int32((v730 + 1<<29) >> 30)
-	v741 := int64(v166) * int64(v740)
-	v742 := v739 + v741
-	fixed.Narrow[int32]((v734 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
-	v743 := int32((v734 + 1<<29) >> 30)
-	v744 := int64(v232) * int64(v743)
-	v745 := v742 + v744
-	v746 := v745 << 6
-	v747 := v601 + v746
-	v748 := int64(v88) * int64(v738)
-	v749 := int64(v170) * int64(v740)
-	v750 := v748 + v749
-	v751 := int64(v236) * int64(v743)
-	v752 := v750 + v751
-	v753 := v752 << 6
-	v754 := v610 + v753
-	v755 := int64(v94) * int64(v738)
-	v756 := int64(v174) * int64(v740)
-	v757 := v755 + v756
-	v758 := int64(v240) * int64(v743)
-	v759 := v757 + v758
-	v760 := v759 << 6
-	v761 := v619 + v760
-	fixed.Narrow[int32]((v728 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
-	v762 := int32((v728 + 1<<29) >> 30)
-	v763 := int64(v111) * int64(v762)
-	fixed.Narrow[int32]((v732 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
-	v764 := int32((v732 + 1<<29) >> 30)
-	v765 := int64(v189) * int64(v764)
-	v766 := v763 + v765
-	fixed.Narrow[int32]((v736 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
-	v767 := int32((v736 + 1<<29) >> 30)
-	v768 := int64(v255) * int64(v767)
-	v769 := v766 + v768
-	v770 := v769 << 6
-	v771 := v603 + v770
-	v772 := int64(v117) * int64(v762)
-	v773 := int64(v193) * int64(v764)
-	v774 := v772 + v773
-	v775 := int64(v259) * int64(v767)
-	v776 := v774 + v775
-	v777 := v776 << 6
-	v778 := v612 + v777
-	v779 := int64(v123) * int64(v762)
-	v780 := int64(v197) * int64(v764)
-	v781 := v779 + v780
-	v782 := int64(v263) * int64(v767)
-	v783 := v781 + v782
-	v784 := v783 << 6
-	v785 := v621 + v784
-	p1.Parts[0] = v727
-	p1.Parts[1] = v731
-	p1.Parts[2] = v735
-	p1.Parts[3] = v747
-	p1.Parts[4] = v754
-	p1.Parts[5] = v761
-	p2.Parts[0] = v729
-	p2.Parts[1] = v733
-	p2.Parts[2] = v737
-	p2.Parts[3] = v771
-	p2.Parts[4] = v778
-	p2.Parts[5] = v785
+	fixed.Narrow[int32]((v710 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).relax
+	v711 := int32((v710 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v498) - int64(v711)) // eachAxis < (*pivot).wanted < (*pivot).relax
+	v712 := v498 - v711
+	v713 := int64(v485) * int64(v661)
+	v714 := int64(v488) * int64(v683)
+	v715 := v713 + v714
+	v716 := int64(v476) * int64(v705)
+	v717 := v715 + v716
+	fixed.Narrow[int32]((v717 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).relax
+	v718 := int32((v717 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v502) - int64(v718)) // eachAxis < (*pivot).wanted < (*pivot).relax
+	v719 := v502 - v718
+	v720 := int64(v474) * int64(v661)
+	v721 := int64(v476) * int64(v683)
+	v722 := v720 + v721
+	v723 := int64(v465) * int64(v705)
+	v724 := v722 + v723
+	fixed.Narrow[int32]((v724 + 1<<28) >> 29) // eachAxis < (*pivot).wanted < (*pivot).relax
+	v725 := int32((v724 + 1<<28) >> 29)
+	fixed.Narrow[int32](int64(v507) - int64(v725)) // eachAxis < (*pivot).wanted < (*pivot).relax
+	v726 := v507 - v725
+	v727 := int32(-268435456)
+	v728 := max(v712, v727)
+	v729 := int32(268435456)
+	v730 := min(v728, v729)
+	v731 := max(v719, v727)
+	v732 := min(v731, v729)
+	v733 := max(v726, v727)
+	v734 := min(v733, v729)
+	p0[48] = v730
+	p0[49] = v732
+	p0[50] = v734
+	fixed.Narrow[int32](int64(v730) - int64(v498)) // eachAxis < (*pivot).apply < (*pivot).relax
+	v735 := v730 - v498
+	fixed.Narrow[int32](int64(v732) - int64(v502)) // eachAxis < (*pivot).apply < (*pivot).relax
+	v736 := v732 - v502
+	fixed.Narrow[int32](int64(v734) - int64(v507)) // eachAxis < (*pivot).apply < (*pivot).relax
+	v737 := v734 - v507
+	v738 := int64(v290) * int64(v735)
+	v739 := v600 - v738
+	v740 := int64(v298) * int64(v735)
+	v741 := v596 + v740
+	v742 := int64(v290) * int64(v736)
+	v743 := v613 - v742
+	v744 := int64(v298) * int64(v736)
+	v745 := v609 + v744
+	v746 := int64(v290) * int64(v737)
+	v747 := v626 - v746
+	v748 := int64(v298) * int64(v737)
+	v749 := v622 + v748
+	fixed.Narrow[int32]((v738 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
+	v750 := int32((v738 + 1<<29) >> 30)
+	v751 := int64(v82) * int64(v750)
+	fixed.Narrow[int32]((v742 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
+	v752 := int32((v742 + 1<<29) >> 30)
+	v753 := int64(v166) * int64(v752)
+	v754 := v751 + v753
+	fixed.Narrow[int32]((v746 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
+	v755 := int32((v746 + 1<<29) >> 30)
+	v756 := int64(v232) * int64(v755)
+	v757 := v754 + v756
+	v758 := v757 << 6
+	v759 := v605 + v758
+	v760 := int64(v88) * int64(v750)
+	v761 := int64(v170) * int64(v752)
+	v762 := v760 + v761
+	v763 := int64(v236) * int64(v755)
+	v764 := v762 + v763
+	v765 := v764 << 6
+	v766 := v618 + v765
+	v767 := int64(v94) * int64(v750)
+	v768 := int64(v174) * int64(v752)
+	v769 := v767 + v768
+	v770 := int64(v240) * int64(v755)
+	v771 := v769 + v770
+	v772 := v771 << 6
+	v773 := v631 + v772
+	fixed.Narrow[int32]((v740 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
+	v774 := int32((v740 + 1<<29) >> 30)
+	v775 := int64(v111) * int64(v774)
+	fixed.Narrow[int32]((v744 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
+	v776 := int32((v744 + 1<<29) >> 30)
+	v777 := int64(v189) * int64(v776)
+	v778 := v775 + v777
+	fixed.Narrow[int32]((v748 + 1<<29) >> 30) // moment < (*bodies).spin < (*pivot).push < (*pivot).apply < (*pivot).relax
+	v779 := int32((v748 + 1<<29) >> 30)
+	v780 := int64(v255) * int64(v779)
+	v781 := v778 + v780
+	v782 := v781 << 6
+	v783 := v607 + v782
+	v784 := int64(v117) * int64(v774)
+	v785 := int64(v193) * int64(v776)
+	v786 := v784 + v785
+	v787 := int64(v259) * int64(v779)
+	v788 := v786 + v787
+	v789 := v788 << 6
+	v790 := v620 + v789
+	v791 := int64(v123) * int64(v774)
+	v792 := int64(v197) * int64(v776)
+	v793 := v791 + v792
+	v794 := int64(v263) * int64(v779)
+	v795 := v793 + v794
+	v796 := v795 << 6
+	v797 := v633 + v796
+	p1.Parts[0] = v739
+	p1.Parts[1] = v743
+	p1.Parts[2] = v747
+	p1.Parts[3] = v759
+	p1.Parts[4] = v766
+	p1.Parts[5] = v773
+	p2.Parts[0] = v741
+	p2.Parts[1] = v745
+	p2.Parts[2] = v749
+	p2.Parts[3] = v783
+	p2.Parts[4] = v790
+	p2.Parts[5] = v797
 }
 
 func keepPivotsPortable(batches []pivotBatch, lanes []record.Lanes, strains []record.Strain, step *record.Step) {
@@ -8938,535 +8940,536 @@ func solveBlocksLane(p0 *record.Block, p1 *record.Velocity, p2 *record.Velocity)
 	laneWithin(v4, 31) // solveBlock
 	v5 := v3 << uint32(v4)
 	v6 := p2.Parts[0]
-	fixed.Narrow[int32](v6 >> 30) // motionOf < (*bodies).motion < solveBlock
 	v7 := int32(v6 >> 30)
-	v8 := p1.Parts[0]
-	fixed.Narrow[int32](v8 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v9 := int32(v8 >> 30)
-	fixed.Narrow[int32](int64(v7) - int64(v9)) // motionOf < (*bodies).motion < solveBlock
-	v10 := v7 - v9
-	v11 := p1.Parts[3]
-	fixed.Narrow[int32](v11 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v12 := int32(v11 >> 30)
-	v13 := p2.Parts[3]
-	fixed.Narrow[int32](v13 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v14 := int32(v13 >> 30)
-	v15 := p2.Parts[1]
-	fixed.Narrow[int32](v15 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v16 := int32(v15 >> 30)
-	v17 := p1.Parts[1]
-	fixed.Narrow[int32](v17 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v8 := int32(-536870912)
+	v9 := max(v7, v8)
+	v10 := int32(536870912)
+	v11 := min(v9, v10)
+	v12 := p1.Parts[0]
+	v13 := int32(v12 >> 30)
+	v14 := max(v13, v8)
+	v15 := min(v14, v10)
+	fixed.Narrow[int32](int64(v11) - int64(v15)) // motionOf < (*bodies).anyMotion < solveBlock
+	v16 := v11 - v15
+	v17 := p1.Parts[3]
 	v18 := int32(v17 >> 30)
-	fixed.Narrow[int32](int64(v16) - int64(v18)) // motionOf < (*bodies).motion < solveBlock
-	v19 := v16 - v18
-	v20 := p1.Parts[4]
-	fixed.Narrow[int32](v20 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v21 := int32(v20 >> 30)
-	v22 := p2.Parts[4]
-	fixed.Narrow[int32](v22 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v23 := int32(v22 >> 30)
-	v24 := p2.Parts[2]
-	fixed.Narrow[int32](v24 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v25 := int32(v24 >> 30)
-	v26 := p1.Parts[2]
-	fixed.Narrow[int32](v26 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v27 := int32(v26 >> 30)
-	fixed.Narrow[int32](int64(v25) - int64(v27)) // motionOf < (*bodies).motion < solveBlock
-	v28 := v25 - v27
-	v29 := p1.Parts[5]
-	fixed.Narrow[int32](v29 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v30 := int32(v29 >> 30)
-	v31 := p2.Parts[5]
-	fixed.Narrow[int32](v31 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v32 := int32(v31 >> 30)
-	v33 := int32(536870912)
+	v19 := p2.Parts[3]
+	v20 := int32(v19 >> 30)
+	v21 := p2.Parts[1]
+	v22 := int32(v21 >> 30)
+	v23 := max(v22, v8)
+	v24 := min(v23, v10)
+	v25 := p1.Parts[1]
+	v26 := int32(v25 >> 30)
+	v27 := max(v26, v8)
+	v28 := min(v27, v10)
+	fixed.Narrow[int32](int64(v24) - int64(v28)) // motionOf < (*bodies).anyMotion < solveBlock
+	v29 := v24 - v28
+	v30 := p1.Parts[4]
+	v31 := int32(v30 >> 30)
+	v32 := p2.Parts[4]
+	v33 := int32(v32 >> 30)
+	v34 := p2.Parts[2]
+	v35 := int32(v34 >> 30)
+	v36 := max(v35, v8)
+	v37 := min(v36, v10)
+	v38 := p1.Parts[2]
+	v39 := int32(v38 >> 30)
+	v40 := max(v39, v8)
+	v41 := min(v40, v10)
+	fixed.Narrow[int32](int64(v37) - int64(v41)) // motionOf < (*bodies).anyMotion < solveBlock
+	v42 := v37 - v41
+	v43 := p1.Parts[5]
+	v44 := int32(v43 >> 30)
+	v45 := p2.Parts[5]
+	v46 := int32(v45 >> 30)
 	laneWithin(v1, 31) // solveBlock
-	v34 := int32(uint32(v33) >> uint32(v1))
-	v35 := int32(0)
-	fixed.Narrow[int32](int64(v35) - int64(v34)) // eachAxis < solveBlock
-	v36 := v35 - v34
-	v37 := max(v12, v36)
-	v38 := min(v34, v37)
+	v47 := int32(uint32(v10) >> uint32(v1))
+	v48 := int32(0)
+	fixed.Narrow[int32](int64(v48) - int64(v47)) // eachAxis < solveBlock
+	v49 := v48 - v47
+	v50 := max(v18, v49)
+	v51 := min(v47, v50)
 	laneWithin(v1, 31) // eachAxis < solveBlock
-	v39 := v38 << uint32(v1)
-	v40 := max(v21, v36)
-	v41 := min(v34, v40)
+	v52 := v51 << uint32(v1)
+	v53 := max(v31, v49)
+	v54 := min(v47, v53)
 	laneWithin(v1, 31) // eachAxis < solveBlock
-	v42 := v41 << uint32(v1)
-	v43 := max(v30, v36)
-	v44 := min(v34, v43)
+	v55 := v54 << uint32(v1)
+	v56 := max(v44, v49)
+	v57 := min(v47, v56)
 	laneWithin(v1, 31) // eachAxis < solveBlock
-	v45 := v44 << uint32(v1)
+	v58 := v57 << uint32(v1)
 	laneWithin(v4, 31) // solveBlock
-	v46 := int32(uint32(v33) >> uint32(v4))
-	fixed.Narrow[int32](int64(v35) - int64(v46)) // eachAxis < solveBlock
-	v47 := v35 - v46
-	v48 := max(v14, v47)
-	v49 := min(v46, v48)
+	v59 := int32(uint32(v10) >> uint32(v4))
+	fixed.Narrow[int32](int64(v48) - int64(v59)) // eachAxis < solveBlock
+	v60 := v48 - v59
+	v61 := max(v20, v60)
+	v62 := min(v59, v61)
 	laneWithin(v4, 31) // eachAxis < solveBlock
-	v50 := v49 << uint32(v4)
-	v51 := max(v23, v47)
-	v52 := min(v46, v51)
+	v63 := v62 << uint32(v4)
+	v64 := max(v33, v60)
+	v65 := min(v59, v64)
 	laneWithin(v4, 31) // eachAxis < solveBlock
-	v53 := v52 << uint32(v4)
-	v54 := max(v32, v47)
-	v55 := min(v46, v54)
+	v66 := v65 << uint32(v4)
+	v67 := max(v46, v60)
+	v68 := min(v59, v67)
 	laneWithin(v4, 31) // eachAxis < solveBlock
-	v56 := v55 << uint32(v4)
-	v57 := int32(p0.Rows[0].Direction.X)
-	v58 := int64(v57) * int64(v10)
-	v59 := int32(p0.Rows[0].Direction.Y)
-	v60 := int64(v59) * int64(v19)
-	v61 := v58 + v60
-	v62 := int32(p0.Rows[0].Direction.Z)
-	v63 := int64(v62) * int64(v28)
-	v64 := v61 + v63
-	v65 := int64(8388608)
-	v66 := v64 + v65
-	v67 := int32(p0.Rows[0].Angular[0].X)
-	v68 := int64(v39) * int64(v67)
-	v69 := int32(p0.Rows[0].Angular[0].Y)
-	v70 := int64(v42) * int64(v69)
-	v71 := v68 + v70
-	v72 := int32(p0.Rows[0].Angular[0].Z)
-	v73 := int64(v45) * int64(v72)
+	v69 := v68 << uint32(v4)
+	v70 := int32(p0.Rows[0].Direction.X)
+	v71 := int64(v70) * int64(v16)
+	v72 := int32(p0.Rows[0].Direction.Y)
+	v73 := int64(v72) * int64(v29)
 	v74 := v71 + v73
-	v75 := v66 + v74
-	v76 := int32(p0.Rows[0].Angular[1].X)
-	v77 := int64(v50) * int64(v76)
-	v78 := int32(p0.Rows[0].Angular[1].Y)
-	v79 := int64(v53) * int64(v78)
-	v80 := v77 + v79
-	v81 := int32(p0.Rows[0].Angular[1].Z)
-	v82 := int64(v56) * int64(v81)
-	v83 := v80 + v82
-	v84 := v75 + v83
-	fixed.Narrow[int32](v84 >> 32) // saturated < solveBlock
-	v85 := int32(v84 >> 32)
-	v86 := int32(-2097152)
-	v87 := max(v85, v86)
-	v88 := int32(2097152)
-	v89 := min(v87, v88)
-	fixed.Narrow[int32](max(int64(v89), -int64(v89))) // saturated < solveBlock
-	v90 := max(v89, -v89)
-	v91 := int32(2097151)
-	v92 := v90 > v91
-	fixed.Narrow[int32](int64(v89) << 8) // saturated < solveBlock
-	v93 := v89 << 8
-	v94 := int32(v84 >> 24)
-	v95 := v94
-	if v92 {
-		v95 = v93
+	v75 := int32(p0.Rows[0].Direction.Z)
+	v76 := int64(v75) * int64(v42)
+	v77 := v74 + v76
+	v78 := int64(8388608)
+	v79 := v77 + v78
+	v80 := int32(p0.Rows[0].Angular[0].X)
+	v81 := int64(v52) * int64(v80)
+	v82 := int32(p0.Rows[0].Angular[0].Y)
+	v83 := int64(v55) * int64(v82)
+	v84 := v81 + v83
+	v85 := int32(p0.Rows[0].Angular[0].Z)
+	v86 := int64(v58) * int64(v85)
+	v87 := v84 + v86
+	v88 := v79 + v87
+	v89 := int32(p0.Rows[0].Angular[1].X)
+	v90 := int64(v63) * int64(v89)
+	v91 := int32(p0.Rows[0].Angular[1].Y)
+	v92 := int64(v66) * int64(v91)
+	v93 := v90 + v92
+	v94 := int32(p0.Rows[0].Angular[1].Z)
+	v95 := int64(v69) * int64(v94)
+	v96 := v93 + v95
+	v97 := v88 + v96
+	fixed.Narrow[int32](v97 >> 32) // saturated < solveBlock
+	v98 := int32(v97 >> 32)
+	v99 := int32(-2097152)
+	v100 := max(v98, v99)
+	v101 := int32(2097152)
+	v102 := min(v100, v101)
+	fixed.Narrow[int32](max(int64(v102), -int64(v102))) // saturated < solveBlock
+	v103 := max(v102, -v102)
+	v104 := int32(2097151)
+	v105 := v103 > v104
+	fixed.Narrow[int32](int64(v102) << 8) // saturated < solveBlock
+	v106 := v102 << 8
+	v107 := int32(v97 >> 24)
+	v108 := v107
+	if v105 {
+		v108 = v106
 	}
-	v96 := int32(p0.Rows[0].Impulse)
-	fixed.Narrow[int32](int64(v95) - int64(v96)) // solveBlock
-	v97 := v95 - v96
-	v98 := int32(p0.Rows[0].Push.Low)
-	v99 := max(v97, v98)
-	v100 := int32(p0.Rows[0].Push.High)
-	v101 := min(v100, v99)
-	fixed.Narrow[int32](int64(v101) - int64(v97)) // solveBlock
-	v102 := v101 - v97
-	v103 := int32(p0.Rows[0].Push.Firmness)
-	v104 := int64(v102) * int64(v103)
-	fixed.Narrow[int32]((v104 + 1<<29) >> 30) // solveBlock
-	v105 := int32((v104 + 1<<29) >> 30)
-	v106 := int32(p0.Rows[0].Push.Preload)
-	fixed.Narrow[int32](int64(v105) + int64(v106)) // solveBlock
-	v107 := v105 + v106
-	v108 := int32(p0.Rows[0].Most)
-	fixed.Narrow[int32](int64(v35) - int64(v108)) // solveBlock
-	v109 := v35 - v108
-	v110 := max(v107, v109)
-	v111 := min(v108, v110)
-	p0.Rows[0].Impulse = fixed.Q(v111)
-	fixed.Narrow[int32](int64(v111) - int64(v96)) // solveBlock
-	v112 := v111 - v96
-	v113 := int64(v57) * int64(v112)
-	fixed.Narrow[int32]((v113 + 1<<23) >> 24) // eachAxis < solveBlock
-	v114 := int32((v113 + 1<<23) >> 24)
-	v115 := int64(v59) * int64(v112)
-	fixed.Narrow[int32]((v115 + 1<<23) >> 24) // eachAxis < solveBlock
-	v116 := int32((v115 + 1<<23) >> 24)
-	v117 := int64(v62) * int64(v112)
-	fixed.Narrow[int32]((v117 + 1<<23) >> 24) // eachAxis < solveBlock
-	v118 := int32((v117 + 1<<23) >> 24)
-	v119 := int64(v0) * int64(v114)
-	v120 := v8 - v119
-	v121 := int64(v3) * int64(v114)
-	v122 := v6 + v121
-	v123 := int64(v0) * int64(v116)
-	v124 := v17 - v123
-	v125 := int64(v3) * int64(v116)
-	v126 := v15 + v125
-	v127 := int64(v0) * int64(v118)
-	v128 := v26 - v127
-	v129 := int64(v3) * int64(v118)
-	v130 := v24 + v129
-	v131 := int64(v2) * int64(v112)
-	fixed.Narrow[int32]((v131 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
-	v132 := int32((v131 + 1<<29) >> 30)
-	v133 := int64(v67) * int64(v132)
-	v134 := v133 << 6
-	v135 := v11 + v134
-	v136 := int64(v69) * int64(v132)
-	v137 := v136 << 6
-	v138 := v20 + v137
-	v139 := int64(v72) * int64(v132)
-	v140 := v139 << 6
-	v141 := v29 + v140
-	v142 := int64(v5) * int64(v112)
-	fixed.Narrow[int32]((v142 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
-	v143 := int32((v142 + 1<<29) >> 30)
-	v144 := int64(v76) * int64(v143)
-	v145 := v144 << 6
-	v146 := v13 + v145
-	v147 := int64(v78) * int64(v143)
-	v148 := v147 << 6
-	v149 := v22 + v148
-	v150 := int64(v81) * int64(v143)
-	v151 := v150 << 6
-	v152 := v31 + v151
-	fixed.Narrow[int32](v122 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v153 := int32(v122 >> 30)
-	fixed.Narrow[int32](v120 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v154 := int32(v120 >> 30)
-	fixed.Narrow[int32](int64(v153) - int64(v154)) // motionOf < (*bodies).motion < solveBlock
-	v155 := v153 - v154
-	fixed.Narrow[int32](v135 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v156 := int32(v135 >> 30)
-	fixed.Narrow[int32](v146 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v157 := int32(v146 >> 30)
-	fixed.Narrow[int32](v126 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v158 := int32(v126 >> 30)
-	fixed.Narrow[int32](v124 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v159 := int32(v124 >> 30)
-	fixed.Narrow[int32](int64(v158) - int64(v159)) // motionOf < (*bodies).motion < solveBlock
-	v160 := v158 - v159
-	fixed.Narrow[int32](v138 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v161 := int32(v138 >> 30)
-	fixed.Narrow[int32](v149 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v162 := int32(v149 >> 30)
-	fixed.Narrow[int32](v130 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v163 := int32(v130 >> 30)
-	fixed.Narrow[int32](v128 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v164 := int32(v128 >> 30)
-	fixed.Narrow[int32](int64(v163) - int64(v164)) // motionOf < (*bodies).motion < solveBlock
-	v165 := v163 - v164
-	fixed.Narrow[int32](v141 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v166 := int32(v141 >> 30)
-	fixed.Narrow[int32](v152 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v167 := int32(v152 >> 30)
-	v168 := max(v36, v156)
-	v169 := min(v34, v168)
+	v109 := int32(p0.Rows[0].Impulse)
+	fixed.Narrow[int32](int64(v108) - int64(v109)) // solveBlock
+	v110 := v108 - v109
+	v111 := int32(p0.Rows[0].Push.Low)
+	v112 := max(v110, v111)
+	v113 := int32(p0.Rows[0].Push.High)
+	v114 := min(v113, v112)
+	fixed.Narrow[int32](int64(v114) - int64(v110)) // solveBlock
+	v115 := v114 - v110
+	v116 := int32(p0.Rows[0].Push.Firmness)
+	v117 := int64(v115) * int64(v116)
+	fixed.Narrow[int32]((v117 + 1<<29) >> 30) // solveBlock
+	v118 := int32((v117 + 1<<29) >> 30)
+	v119 := int32(p0.Rows[0].Push.Preload)
+	fixed.Narrow[int32](int64(v118) + int64(v119)) // solveBlock
+	v120 := v118 + v119
+	v121 := int32(p0.Rows[0].Most)
+	fixed.Narrow[int32](int64(v48) - int64(v121)) // solveBlock
+	v122 := v48 - v121
+	v123 := max(v120, v122)
+	v124 := min(v121, v123)
+	p0.Rows[0].Impulse = fixed.Q(v124)
+	fixed.Narrow[int32](int64(v124) - int64(v109)) // solveBlock
+	v125 := v124 - v109
+	v126 := int64(v70) * int64(v125)
+	fixed.Narrow[int32]((v126 + 1<<23) >> 24) // eachAxis < solveBlock
+	v127 := int32((v126 + 1<<23) >> 24)
+	v128 := int64(v72) * int64(v125)
+	fixed.Narrow[int32]((v128 + 1<<23) >> 24) // eachAxis < solveBlock
+	v129 := int32((v128 + 1<<23) >> 24)
+	v130 := int64(v75) * int64(v125)
+	fixed.Narrow[int32]((v130 + 1<<23) >> 24) // eachAxis < solveBlock
+	v131 := int32((v130 + 1<<23) >> 24)
+	v132 := int64(v0) * int64(v127)
+	v133 := v12 - v132
+	v134 := int64(v3) * int64(v127)
+	v135 := v6 + v134
+	v136 := int64(v0) * int64(v129)
+	v137 := v25 - v136
+	v138 := int64(v3) * int64(v129)
+	v139 := v21 + v138
+	v140 := int64(v0) * int64(v131)
+	v141 := v38 - v140
+	v142 := int64(v3) * int64(v131)
+	v143 := v34 + v142
+	v144 := int64(v2) * int64(v125)
+	fixed.Narrow[int32]((v144 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v145 := int32((v144 + 1<<29) >> 30)
+	v146 := int64(v80) * int64(v145)
+	v147 := v146 << 6
+	v148 := v17 + v147
+	v149 := int64(v82) * int64(v145)
+	v150 := v149 << 6
+	v151 := v30 + v150
+	v152 := int64(v85) * int64(v145)
+	v153 := v152 << 6
+	v154 := v43 + v153
+	v155 := int64(v5) * int64(v125)
+	fixed.Narrow[int32]((v155 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v156 := int32((v155 + 1<<29) >> 30)
+	v157 := int64(v89) * int64(v156)
+	v158 := v157 << 6
+	v159 := v19 + v158
+	v160 := int64(v91) * int64(v156)
+	v161 := v160 << 6
+	v162 := v32 + v161
+	v163 := int64(v94) * int64(v156)
+	v164 := v163 << 6
+	v165 := v45 + v164
+	v166 := int32(v135 >> 30)
+	v167 := max(v166, v8)
+	v168 := min(v167, v10)
+	v169 := int32(v133 >> 30)
+	v170 := max(v169, v8)
+	v171 := min(v170, v10)
+	fixed.Narrow[int32](int64(v168) - int64(v171)) // motionOf < (*bodies).anyMotion < solveBlock
+	v172 := v168 - v171
+	v173 := int32(v148 >> 30)
+	v174 := int32(v159 >> 30)
+	v175 := int32(v139 >> 30)
+	v176 := max(v175, v8)
+	v177 := min(v176, v10)
+	v178 := int32(v137 >> 30)
+	v179 := max(v178, v8)
+	v180 := min(v179, v10)
+	fixed.Narrow[int32](int64(v177) - int64(v180)) // motionOf < (*bodies).anyMotion < solveBlock
+	v181 := v177 - v180
+	v182 := int32(v151 >> 30)
+	v183 := int32(v162 >> 30)
+	v184 := int32(v143 >> 30)
+	v185 := max(v184, v8)
+	v186 := min(v185, v10)
+	v187 := int32(v141 >> 30)
+	v188 := max(v187, v8)
+	v189 := min(v188, v10)
+	fixed.Narrow[int32](int64(v186) - int64(v189)) // motionOf < (*bodies).anyMotion < solveBlock
+	v190 := v186 - v189
+	v191 := int32(v154 >> 30)
+	v192 := int32(v165 >> 30)
+	v193 := max(v49, v173)
+	v194 := min(v47, v193)
 	laneWithin(v1, 31) // eachAxis < solveBlock
-	v170 := v169 << uint32(v1)
-	v171 := max(v36, v161)
-	v172 := min(v34, v171)
+	v195 := v194 << uint32(v1)
+	v196 := max(v49, v182)
+	v197 := min(v47, v196)
 	laneWithin(v1, 31) // eachAxis < solveBlock
-	v173 := v172 << uint32(v1)
-	v174 := max(v36, v166)
-	v175 := min(v34, v174)
+	v198 := v197 << uint32(v1)
+	v199 := max(v49, v191)
+	v200 := min(v47, v199)
 	laneWithin(v1, 31) // eachAxis < solveBlock
-	v176 := v175 << uint32(v1)
-	v177 := max(v47, v157)
-	v178 := min(v46, v177)
+	v201 := v200 << uint32(v1)
+	v202 := max(v60, v174)
+	v203 := min(v59, v202)
 	laneWithin(v4, 31) // eachAxis < solveBlock
-	v179 := v178 << uint32(v4)
-	v180 := max(v47, v162)
-	v181 := min(v46, v180)
+	v204 := v203 << uint32(v4)
+	v205 := max(v60, v183)
+	v206 := min(v59, v205)
 	laneWithin(v4, 31) // eachAxis < solveBlock
-	v182 := v181 << uint32(v4)
-	v183 := max(v47, v167)
-	v184 := min(v46, v183)
+	v207 := v206 << uint32(v4)
+	v208 := max(v60, v192)
+	v209 := min(v59, v208)
 	laneWithin(v4, 31) // eachAxis < solveBlock
-	v185 := v184 << uint32(v4)
-	v186 := int32(p0.Rows[1].Direction.X)
-	v187 := int64(v186) * int64(v155)
-	v188 := int32(p0.Rows[1].Direction.Y)
-	v189 := int64(v188) * int64(v160)
-	v190 := v187 + v189
-	v191 := int32(p0.Rows[1].Direction.Z)
-	v192 := int64(v191) * int64(v165)
-	v193 := v190 + v192
-	v194 := v193 + v65
-	v195 := int32(p0.Rows[1].Angular[0].X)
-	v196 := int64(v170) * int64(v195)
-	v197 := int32(p0.Rows[1].Angular[0].Y)
-	v198 := int64(v173) * int64(v197)
-	v199 := v196 + v198
-	v200 := int32(p0.Rows[1].Angular[0].Z)
-	v201 := int64(v176) * int64(v200)
-	v202 := v199 + v201
-	v203 := v194 + v202
-	v204 := int32(p0.Rows[1].Angular[1].X)
-	v205 := int64(v179) * int64(v204)
-	v206 := int32(p0.Rows[1].Angular[1].Y)
-	v207 := int64(v182) * int64(v206)
-	v208 := v205 + v207
-	v209 := int32(p0.Rows[1].Angular[1].Z)
-	v210 := int64(v185) * int64(v209)
-	v211 := v208 + v210
-	v212 := v203 + v211
-	fixed.Narrow[int32](v212 >> 32) // saturated < solveBlock
-	v213 := int32(v212 >> 32)
-	v214 := max(v213, v86)
-	v215 := min(v214, v88)
-	fixed.Narrow[int32](max(int64(v215), -int64(v215))) // saturated < solveBlock
-	v216 := max(v215, -v215)
-	v217 := v216 > v91
-	fixed.Narrow[int32](int64(v215) << 8) // saturated < solveBlock
-	v218 := v215 << 8
-	v219 := int32(v212 >> 24)
-	v220 := v219
-	if v217 {
-		v220 = v218
+	v210 := v209 << uint32(v4)
+	v211 := int32(p0.Rows[1].Direction.X)
+	v212 := int64(v211) * int64(v172)
+	v213 := int32(p0.Rows[1].Direction.Y)
+	v214 := int64(v213) * int64(v181)
+	v215 := v212 + v214
+	v216 := int32(p0.Rows[1].Direction.Z)
+	v217 := int64(v216) * int64(v190)
+	v218 := v215 + v217
+	v219 := v218 + v78
+	v220 := int32(p0.Rows[1].Angular[0].X)
+	v221 := int64(v195) * int64(v220)
+	v222 := int32(p0.Rows[1].Angular[0].Y)
+	v223 := int64(v198) * int64(v222)
+	v224 := v221 + v223
+	v225 := int32(p0.Rows[1].Angular[0].Z)
+	v226 := int64(v201) * int64(v225)
+	v227 := v224 + v226
+	v228 := v219 + v227
+	v229 := int32(p0.Rows[1].Angular[1].X)
+	v230 := int64(v204) * int64(v229)
+	v231 := int32(p0.Rows[1].Angular[1].Y)
+	v232 := int64(v207) * int64(v231)
+	v233 := v230 + v232
+	v234 := int32(p0.Rows[1].Angular[1].Z)
+	v235 := int64(v210) * int64(v234)
+	v236 := v233 + v235
+	v237 := v228 + v236
+	fixed.Narrow[int32](v237 >> 32) // saturated < solveBlock
+	v238 := int32(v237 >> 32)
+	v239 := max(v238, v99)
+	v240 := min(v239, v101)
+	fixed.Narrow[int32](max(int64(v240), -int64(v240))) // saturated < solveBlock
+	v241 := max(v240, -v240)
+	v242 := v241 > v104
+	fixed.Narrow[int32](int64(v240) << 8) // saturated < solveBlock
+	v243 := v240 << 8
+	v244 := int32(v237 >> 24)
+	v245 := v244
+	if v242 {
+		v245 = v243
 	}
-	v221 := int32(p0.Rows[1].Impulse)
-	fixed.Narrow[int32](int64(v220) - int64(v221)) // solveBlock
-	v222 := v220 - v221
-	v223 := int32(p0.Rows[1].Push.Low)
-	v224 := max(v222, v223)
-	v225 := int32(p0.Rows[1].Push.High)
-	v226 := min(v225, v224)
-	fixed.Narrow[int32](int64(v226) - int64(v222)) // solveBlock
-	v227 := v226 - v222
-	v228 := int32(p0.Rows[1].Push.Firmness)
-	v229 := int64(v227) * int64(v228)
-	fixed.Narrow[int32]((v229 + 1<<29) >> 30) // solveBlock
-	v230 := int32((v229 + 1<<29) >> 30)
-	v231 := int32(p0.Rows[1].Push.Preload)
-	fixed.Narrow[int32](int64(v230) + int64(v231)) // solveBlock
-	v232 := v230 + v231
-	v233 := int32(p0.Rows[1].Most)
-	fixed.Narrow[int32](int64(v35) - int64(v233)) // solveBlock
-	v234 := v35 - v233
-	v235 := max(v232, v234)
-	v236 := min(v233, v235)
-	p0.Rows[1].Impulse = fixed.Q(v236)
-	fixed.Narrow[int32](int64(v236) - int64(v221)) // solveBlock
-	v237 := v236 - v221
-	v238 := int64(v186) * int64(v237)
-	fixed.Narrow[int32]((v238 + 1<<23) >> 24) // eachAxis < solveBlock
-	v239 := int32((v238 + 1<<23) >> 24)
-	v240 := int64(v188) * int64(v237)
-	fixed.Narrow[int32]((v240 + 1<<23) >> 24) // eachAxis < solveBlock
-	v241 := int32((v240 + 1<<23) >> 24)
-	v242 := int64(v191) * int64(v237)
-	fixed.Narrow[int32]((v242 + 1<<23) >> 24) // eachAxis < solveBlock
-	v243 := int32((v242 + 1<<23) >> 24)
-	v244 := int64(v0) * int64(v239)
-	v245 := v120 - v244
-	v246 := int64(v3) * int64(v239)
-	v247 := v122 + v246
-	v248 := int64(v0) * int64(v241)
-	v249 := v124 - v248
-	v250 := int64(v3) * int64(v241)
-	v251 := v126 + v250
-	v252 := int64(v0) * int64(v243)
-	v253 := v128 - v252
-	v254 := int64(v3) * int64(v243)
-	v255 := v130 + v254
-	v256 := int64(v2) * int64(v237)
-	fixed.Narrow[int32]((v256 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
-	v257 := int32((v256 + 1<<29) >> 30)
-	v258 := int64(v195) * int64(v257)
-	v259 := v258 << 6
-	v260 := v135 + v259
-	v261 := int64(v197) * int64(v257)
-	v262 := v261 << 6
-	v263 := v138 + v262
-	v264 := int64(v200) * int64(v257)
-	v265 := v264 << 6
-	v266 := v141 + v265
-	v267 := int64(v5) * int64(v237)
-	fixed.Narrow[int32]((v267 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
-	v268 := int32((v267 + 1<<29) >> 30)
-	v269 := int64(v204) * int64(v268)
-	v270 := v269 << 6
-	v271 := v146 + v270
-	v272 := int64(v206) * int64(v268)
-	v273 := v272 << 6
-	v274 := v149 + v273
-	v275 := int64(v209) * int64(v268)
-	v276 := v275 << 6
-	v277 := v152 + v276
-	fixed.Narrow[int32](v247 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v278 := int32(v247 >> 30)
-	fixed.Narrow[int32](v245 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v279 := int32(v245 >> 30)
-	fixed.Narrow[int32](int64(v278) - int64(v279)) // motionOf < (*bodies).motion < solveBlock
-	v280 := v278 - v279
-	fixed.Narrow[int32](v260 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v281 := int32(v260 >> 30)
-	fixed.Narrow[int32](v271 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v282 := int32(v271 >> 30)
-	fixed.Narrow[int32](v251 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v283 := int32(v251 >> 30)
-	fixed.Narrow[int32](v249 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v284 := int32(v249 >> 30)
-	fixed.Narrow[int32](int64(v283) - int64(v284)) // motionOf < (*bodies).motion < solveBlock
-	v285 := v283 - v284
-	fixed.Narrow[int32](v263 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v286 := int32(v263 >> 30)
-	fixed.Narrow[int32](v274 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v287 := int32(v274 >> 30)
-	fixed.Narrow[int32](v255 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v288 := int32(v255 >> 30)
-	fixed.Narrow[int32](v253 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v289 := int32(v253 >> 30)
-	fixed.Narrow[int32](int64(v288) - int64(v289)) // motionOf < (*bodies).motion < solveBlock
-	v290 := v288 - v289
-	fixed.Narrow[int32](v266 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v291 := int32(v266 >> 30)
-	fixed.Narrow[int32](v277 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v292 := int32(v277 >> 30)
-	v293 := max(v36, v281)
-	v294 := min(v34, v293)
+	v246 := int32(p0.Rows[1].Impulse)
+	fixed.Narrow[int32](int64(v245) - int64(v246)) // solveBlock
+	v247 := v245 - v246
+	v248 := int32(p0.Rows[1].Push.Low)
+	v249 := max(v247, v248)
+	v250 := int32(p0.Rows[1].Push.High)
+	v251 := min(v250, v249)
+	fixed.Narrow[int32](int64(v251) - int64(v247)) // solveBlock
+	v252 := v251 - v247
+	v253 := int32(p0.Rows[1].Push.Firmness)
+	v254 := int64(v252) * int64(v253)
+	fixed.Narrow[int32]((v254 + 1<<29) >> 30) // solveBlock
+	v255 := int32((v254 + 1<<29) >> 30)
+	v256 := int32(p0.Rows[1].Push.Preload)
+	fixed.Narrow[int32](int64(v255) + int64(v256)) // solveBlock
+	v257 := v255 + v256
+	v258 := int32(p0.Rows[1].Most)
+	fixed.Narrow[int32](int64(v48) - int64(v258)) // solveBlock
+	v259 := v48 - v258
+	v260 := max(v257, v259)
+	v261 := min(v258, v260)
+	p0.Rows[1].Impulse = fixed.Q(v261)
+	fixed.Narrow[int32](int64(v261) - int64(v246)) // solveBlock
+	v262 := v261 - v246
+	v263 := int64(v211) * int64(v262)
+	fixed.Narrow[int32]((v263 + 1<<23) >> 24) // eachAxis < solveBlock
+	v264 := int32((v263 + 1<<23) >> 24)
+	v265 := int64(v213) * int64(v262)
+	fixed.Narrow[int32]((v265 + 1<<23) >> 24) // eachAxis < solveBlock
+	v266 := int32((v265 + 1<<23) >> 24)
+	v267 := int64(v216) * int64(v262)
+	fixed.Narrow[int32]((v267 + 1<<23) >> 24) // eachAxis < solveBlock
+	v268 := int32((v267 + 1<<23) >> 24)
+	v269 := int64(v0) * int64(v264)
+	v270 := v133 - v269
+	v271 := int64(v3) * int64(v264)
+	v272 := v135 + v271
+	v273 := int64(v0) * int64(v266)
+	v274 := v137 - v273
+	v275 := int64(v3) * int64(v266)
+	v276 := v139 + v275
+	v277 := int64(v0) * int64(v268)
+	v278 := v141 - v277
+	v279 := int64(v3) * int64(v268)
+	v280 := v143 + v279
+	v281 := int64(v2) * int64(v262)
+	fixed.Narrow[int32]((v281 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v282 := int32((v281 + 1<<29) >> 30)
+	v283 := int64(v220) * int64(v282)
+	v284 := v283 << 6
+	v285 := v148 + v284
+	v286 := int64(v222) * int64(v282)
+	v287 := v286 << 6
+	v288 := v151 + v287
+	v289 := int64(v225) * int64(v282)
+	v290 := v289 << 6
+	v291 := v154 + v290
+	v292 := int64(v5) * int64(v262)
+	fixed.Narrow[int32]((v292 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v293 := int32((v292 + 1<<29) >> 30)
+	v294 := int64(v229) * int64(v293)
+	v295 := v294 << 6
+	v296 := v159 + v295
+	v297 := int64(v231) * int64(v293)
+	v298 := v297 << 6
+	v299 := v162 + v298
+	v300 := int64(v234) * int64(v293)
+	v301 := v300 << 6
+	v302 := v165 + v301
+	v303 := int32(v272 >> 30)
+	v304 := max(v303, v8)
+	v305 := min(v304, v10)
+	v306 := int32(v270 >> 30)
+	v307 := max(v306, v8)
+	v308 := min(v307, v10)
+	fixed.Narrow[int32](int64(v305) - int64(v308)) // motionOf < (*bodies).anyMotion < solveBlock
+	v309 := v305 - v308
+	v310 := int32(v285 >> 30)
+	v311 := int32(v296 >> 30)
+	v312 := int32(v276 >> 30)
+	v313 := max(v312, v8)
+	v314 := min(v313, v10)
+	v315 := int32(v274 >> 30)
+	v316 := max(v315, v8)
+	v317 := min(v316, v10)
+	fixed.Narrow[int32](int64(v314) - int64(v317)) // motionOf < (*bodies).anyMotion < solveBlock
+	v318 := v314 - v317
+	v319 := int32(v288 >> 30)
+	v320 := int32(v299 >> 30)
+	v321 := int32(v280 >> 30)
+	v322 := max(v321, v8)
+	v323 := min(v322, v10)
+	v324 := int32(v278 >> 30)
+	v325 := max(v324, v8)
+	v326 := min(v325, v10)
+	fixed.Narrow[int32](int64(v323) - int64(v326)) // motionOf < (*bodies).anyMotion < solveBlock
+	v327 := v323 - v326
+	v328 := int32(v291 >> 30)
+	v329 := int32(v302 >> 30)
+	v330 := max(v49, v310)
+	v331 := min(v47, v330)
 	laneWithin(v1, 31) // eachAxis < solveBlock
-	v295 := v294 << uint32(v1)
-	v296 := max(v36, v286)
-	v297 := min(v34, v296)
+	v332 := v331 << uint32(v1)
+	v333 := max(v49, v319)
+	v334 := min(v47, v333)
 	laneWithin(v1, 31) // eachAxis < solveBlock
-	v298 := v297 << uint32(v1)
-	v299 := max(v36, v291)
-	v300 := min(v34, v299)
+	v335 := v334 << uint32(v1)
+	v336 := max(v49, v328)
+	v337 := min(v47, v336)
 	laneWithin(v1, 31) // eachAxis < solveBlock
-	v301 := v300 << uint32(v1)
-	v302 := max(v47, v282)
-	v303 := min(v46, v302)
+	v338 := v337 << uint32(v1)
+	v339 := max(v60, v311)
+	v340 := min(v59, v339)
 	laneWithin(v4, 31) // eachAxis < solveBlock
-	v304 := v303 << uint32(v4)
-	v305 := max(v47, v287)
-	v306 := min(v46, v305)
+	v341 := v340 << uint32(v4)
+	v342 := max(v60, v320)
+	v343 := min(v59, v342)
 	laneWithin(v4, 31) // eachAxis < solveBlock
-	v307 := v306 << uint32(v4)
-	v308 := max(v47, v292)
-	v309 := min(v46, v308)
+	v344 := v343 << uint32(v4)
+	v345 := max(v60, v329)
+	v346 := min(v59, v345)
 	laneWithin(v4, 31) // eachAxis < solveBlock
-	v310 := v309 << uint32(v4)
-	v311 := int32(p0.Rows[2].Direction.X)
-	v312 := int64(v311) * int64(v280)
-	v313 := int32(p0.Rows[2].Direction.Y)
-	v314 := int64(v313) * int64(v285)
-	v315 := v312 + v314
-	v316 := int32(p0.Rows[2].Direction.Z)
-	v317 := int64(v316) * int64(v290)
-	v318 := v315 + v317
-	v319 := v318 + v65
-	v320 := int32(p0.Rows[2].Angular[0].X)
-	v321 := int64(v295) * int64(v320)
-	v322 := int32(p0.Rows[2].Angular[0].Y)
-	v323 := int64(v298) * int64(v322)
-	v324 := v321 + v323
-	v325 := int32(p0.Rows[2].Angular[0].Z)
-	v326 := int64(v301) * int64(v325)
-	v327 := v324 + v326
-	v328 := v319 + v327
-	v329 := int32(p0.Rows[2].Angular[1].X)
-	v330 := int64(v304) * int64(v329)
-	v331 := int32(p0.Rows[2].Angular[1].Y)
-	v332 := int64(v307) * int64(v331)
-	v333 := v330 + v332
-	v334 := int32(p0.Rows[2].Angular[1].Z)
-	v335 := int64(v310) * int64(v334)
-	v336 := v333 + v335
-	v337 := v328 + v336
-	fixed.Narrow[int32](v337 >> 32) // saturated < solveBlock
-	v338 := int32(v337 >> 32)
-	v339 := max(v338, v86)
-	v340 := min(v339, v88)
-	fixed.Narrow[int32](max(int64(v340), -int64(v340))) // saturated < solveBlock
-	v341 := max(v340, -v340)
-	v342 := v341 > v91
-	fixed.Narrow[int32](int64(v340) << 8) // saturated < solveBlock
-	v343 := v340 << 8
-	v344 := int32(v337 >> 24)
-	v345 := v344
-	if v342 {
-		v345 = v343
+	v347 := v346 << uint32(v4)
+	v348 := int32(p0.Rows[2].Direction.X)
+	v349 := int64(v348) * int64(v309)
+	v350 := int32(p0.Rows[2].Direction.Y)
+	v351 := int64(v350) * int64(v318)
+	v352 := v349 + v351
+	v353 := int32(p0.Rows[2].Direction.Z)
+	v354 := int64(v353) * int64(v327)
+	v355 := v352 + v354
+	v356 := v355 + v78
+	v357 := int32(p0.Rows[2].Angular[0].X)
+	v358 := int64(v332) * int64(v357)
+	v359 := int32(p0.Rows[2].Angular[0].Y)
+	v360 := int64(v335) * int64(v359)
+	v361 := v358 + v360
+	v362 := int32(p0.Rows[2].Angular[0].Z)
+	v363 := int64(v338) * int64(v362)
+	v364 := v361 + v363
+	v365 := v356 + v364
+	v366 := int32(p0.Rows[2].Angular[1].X)
+	v367 := int64(v341) * int64(v366)
+	v368 := int32(p0.Rows[2].Angular[1].Y)
+	v369 := int64(v344) * int64(v368)
+	v370 := v367 + v369
+	v371 := int32(p0.Rows[2].Angular[1].Z)
+	v372 := int64(v347) * int64(v371)
+	v373 := v370 + v372
+	v374 := v365 + v373
+	fixed.Narrow[int32](v374 >> 32) // saturated < solveBlock
+	v375 := int32(v374 >> 32)
+	v376 := max(v375, v99)
+	v377 := min(v376, v101)
+	fixed.Narrow[int32](max(int64(v377), -int64(v377))) // saturated < solveBlock
+	v378 := max(v377, -v377)
+	v379 := v378 > v104
+	fixed.Narrow[int32](int64(v377) << 8) // saturated < solveBlock
+	v380 := v377 << 8
+	v381 := int32(v374 >> 24)
+	v382 := v381
+	if v379 {
+		v382 = v380
 	}
-	v346 := int32(p0.Rows[2].Impulse)
-	fixed.Narrow[int32](int64(v345) - int64(v346)) // solveBlock
-	v347 := v345 - v346
-	v348 := int32(p0.Rows[2].Push.Low)
-	v349 := max(v347, v348)
-	v350 := int32(p0.Rows[2].Push.High)
-	v351 := min(v350, v349)
-	fixed.Narrow[int32](int64(v351) - int64(v347)) // solveBlock
-	v352 := v351 - v347
-	v353 := int32(p0.Rows[2].Push.Firmness)
-	v354 := int64(v352) * int64(v353)
-	fixed.Narrow[int32]((v354 + 1<<29) >> 30) // solveBlock
-	v355 := int32((v354 + 1<<29) >> 30)
-	v356 := int32(p0.Rows[2].Push.Preload)
-	fixed.Narrow[int32](int64(v355) + int64(v356)) // solveBlock
-	v357 := v355 + v356
-	v358 := int32(p0.Rows[2].Most)
-	fixed.Narrow[int32](int64(v35) - int64(v358)) // solveBlock
-	v359 := v35 - v358
-	v360 := max(v357, v359)
-	v361 := min(v358, v360)
-	p0.Rows[2].Impulse = fixed.Q(v361)
-	fixed.Narrow[int32](int64(v361) - int64(v346)) // solveBlock
-	v362 := v361 - v346
-	v363 := int64(v311) * int64(v362)
-	fixed.Narrow[int32]((v363 + 1<<23) >> 24) // eachAxis < solveBlock
-	v364 := int32((v363 + 1<<23) >> 24)
-	v365 := int64(v313) * int64(v362)
-	fixed.Narrow[int32]((v365 + 1<<23) >> 24) // eachAxis < solveBlock
-	v366 := int32((v365 + 1<<23) >> 24)
-	v367 := int64(v316) * int64(v362)
-	fixed.Narrow[int32]((v367 + 1<<23) >> 24) // eachAxis < solveBlock
-	v368 := int32((v367 + 1<<23) >> 24)
-	v369 := int64(v0) * int64(v364)
-	v370 := v245 - v369
-	v371 := int64(v3) * int64(v364)
-	v372 := v247 + v371
-	v373 := int64(v0) * int64(v366)
-	v374 := v249 - v373
-	v375 := int64(v3) * int64(v366)
-	v376 := v251 + v375
-	v377 := int64(v0) * int64(v368)
-	v378 := v253 - v377
-	v379 := int64(v3) * int64(v368)
-	v380 := v255 + v379
-	v381 := int64(v2) * int64(v362)
-	fixed.Narrow[int32]((v381 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
-	v382 := int32((v381 + 1<<29) >> 30)
-	v383 := int64(v320) * int64(v382)
-	v384 := v383 << 6
-	v385 := v260 + v384
-	v386 := int64(v322) * int64(v382)
-	v387 := v386 << 6
-	v388 := v263 + v387
-	v389 := int64(v325) * int64(v382)
-	v390 := v389 << 6
-	v391 := v266 + v390
-	v392 := int64(v5) * int64(v362)
-	fixed.Narrow[int32]((v392 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
-	v393 := int32((v392 + 1<<29) >> 30)
-	v394 := int64(v329) * int64(v393)
-	v395 := v394 << 6
-	v396 := v271 + v395
-	v397 := int64(v331) * int64(v393)
-	v398 := v397 << 6
-	v399 := v274 + v398
-	v400 := int64(v334) * int64(v393)
-	v401 := v400 << 6
-	v402 := v277 + v401
-	p1.Parts[0] = v370
-	p1.Parts[1] = v374
-	p1.Parts[2] = v378
-	p1.Parts[3] = v385
-	p1.Parts[4] = v388
-	p1.Parts[5] = v391
-	p2.Parts[0] = v372
-	p2.Parts[1] = v376
-	p2.Parts[2] = v380
-	p2.Parts[3] = v396
-	p2.Parts[4] = v399
-	p2.Parts[5] = v402
+	v383 := int32(p0.Rows[2].Impulse)
+	fixed.Narrow[int32](int64(v382) - int64(v383)) // solveBlock
+	v384 := v382 - v383
+	v385 := int32(p0.Rows[2].Push.Low)
+	v386 := max(v384, v385)
+	v387 := int32(p0.Rows[2].Push.High)
+	v388 := min(v387, v386)
+	fixed.Narrow[int32](int64(v388) - int64(v384)) // solveBlock
+	v389 := v388 - v384
+	v390 := int32(p0.Rows[2].Push.Firmness)
+	v391 := int64(v389) * int64(v390)
+	fixed.Narrow[int32]((v391 + 1<<29) >> 30) // solveBlock
+	v392 := int32((v391 + 1<<29) >> 30)
+	v393 := int32(p0.Rows[2].Push.Preload)
+	fixed.Narrow[int32](int64(v392) + int64(v393)) // solveBlock
+	v394 := v392 + v393
+	v395 := int32(p0.Rows[2].Most)
+	fixed.Narrow[int32](int64(v48) - int64(v395)) // solveBlock
+	v396 := v48 - v395
+	v397 := max(v394, v396)
+	v398 := min(v395, v397)
+	p0.Rows[2].Impulse = fixed.Q(v398)
+	fixed.Narrow[int32](int64(v398) - int64(v383)) // solveBlock
+	v399 := v398 - v383
+	v400 := int64(v348) * int64(v399)
+	fixed.Narrow[int32]((v400 + 1<<23) >> 24) // eachAxis < solveBlock
+	v401 := int32((v400 + 1<<23) >> 24)
+	v402 := int64(v350) * int64(v399)
+	fixed.Narrow[int32]((v402 + 1<<23) >> 24) // eachAxis < solveBlock
+	v403 := int32((v402 + 1<<23) >> 24)
+	v404 := int64(v353) * int64(v399)
+	fixed.Narrow[int32]((v404 + 1<<23) >> 24) // eachAxis < solveBlock
+	v405 := int32((v404 + 1<<23) >> 24)
+	v406 := int64(v0) * int64(v401)
+	v407 := v270 - v406
+	v408 := int64(v3) * int64(v401)
+	v409 := v272 + v408
+	v410 := int64(v0) * int64(v403)
+	v411 := v274 - v410
+	v412 := int64(v3) * int64(v403)
+	v413 := v276 + v412
+	v414 := int64(v0) * int64(v405)
+	v415 := v278 - v414
+	v416 := int64(v3) * int64(v405)
+	v417 := v280 + v416
+	v418 := int64(v2) * int64(v399)
+	fixed.Narrow[int32]((v418 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v419 := int32((v418 + 1<<29) >> 30)
+	v420 := int64(v357) * int64(v419)
+	v421 := v420 << 6
+	v422 := v285 + v421
+	v423 := int64(v359) * int64(v419)
+	v424 := v423 << 6
+	v425 := v288 + v424
+	v426 := int64(v362) * int64(v419)
+	v427 := v426 << 6
+	v428 := v291 + v427
+	v429 := int64(v5) * int64(v399)
+	fixed.Narrow[int32]((v429 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v430 := int32((v429 + 1<<29) >> 30)
+	v431 := int64(v366) * int64(v430)
+	v432 := v431 << 6
+	v433 := v296 + v432
+	v434 := int64(v368) * int64(v430)
+	v435 := v434 << 6
+	v436 := v299 + v435
+	v437 := int64(v371) * int64(v430)
+	v438 := v437 << 6
+	v439 := v302 + v438
+	p1.Parts[0] = v407
+	p1.Parts[1] = v411
+	p1.Parts[2] = v415
+	p1.Parts[3] = v422
+	p1.Parts[4] = v425
+	p1.Parts[5] = v428
+	p2.Parts[0] = v409
+	p2.Parts[1] = v413
+	p2.Parts[2] = v417
+	p2.Parts[3] = v433
+	p2.Parts[4] = v436
+	p2.Parts[5] = v439
 }
 
 func relaxBlocksPortable(lanes []record.Lanes, blocks []record.Block, velocities []record.Velocity) {
@@ -9487,535 +9490,536 @@ func relaxBlocksLane(p0 *record.Block, p1 *record.Velocity, p2 *record.Velocity)
 	laneWithin(v4, 31) // solveBlock
 	v5 := v3 << uint32(v4)
 	v6 := p2.Parts[0]
-	fixed.Narrow[int32](v6 >> 30) // motionOf < (*bodies).motion < solveBlock
 	v7 := int32(v6 >> 30)
-	v8 := p1.Parts[0]
-	fixed.Narrow[int32](v8 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v9 := int32(v8 >> 30)
-	fixed.Narrow[int32](int64(v7) - int64(v9)) // motionOf < (*bodies).motion < solveBlock
-	v10 := v7 - v9
-	v11 := p1.Parts[3]
-	fixed.Narrow[int32](v11 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v12 := int32(v11 >> 30)
-	v13 := p2.Parts[3]
-	fixed.Narrow[int32](v13 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v14 := int32(v13 >> 30)
-	v15 := p2.Parts[1]
-	fixed.Narrow[int32](v15 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v16 := int32(v15 >> 30)
-	v17 := p1.Parts[1]
-	fixed.Narrow[int32](v17 >> 30) // motionOf < (*bodies).motion < solveBlock
+	v8 := int32(-536870912)
+	v9 := max(v7, v8)
+	v10 := int32(536870912)
+	v11 := min(v9, v10)
+	v12 := p1.Parts[0]
+	v13 := int32(v12 >> 30)
+	v14 := max(v13, v8)
+	v15 := min(v14, v10)
+	fixed.Narrow[int32](int64(v11) - int64(v15)) // motionOf < (*bodies).anyMotion < solveBlock
+	v16 := v11 - v15
+	v17 := p1.Parts[3]
 	v18 := int32(v17 >> 30)
-	fixed.Narrow[int32](int64(v16) - int64(v18)) // motionOf < (*bodies).motion < solveBlock
-	v19 := v16 - v18
-	v20 := p1.Parts[4]
-	fixed.Narrow[int32](v20 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v21 := int32(v20 >> 30)
-	v22 := p2.Parts[4]
-	fixed.Narrow[int32](v22 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v23 := int32(v22 >> 30)
-	v24 := p2.Parts[2]
-	fixed.Narrow[int32](v24 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v25 := int32(v24 >> 30)
-	v26 := p1.Parts[2]
-	fixed.Narrow[int32](v26 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v27 := int32(v26 >> 30)
-	fixed.Narrow[int32](int64(v25) - int64(v27)) // motionOf < (*bodies).motion < solveBlock
-	v28 := v25 - v27
-	v29 := p1.Parts[5]
-	fixed.Narrow[int32](v29 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v30 := int32(v29 >> 30)
-	v31 := p2.Parts[5]
-	fixed.Narrow[int32](v31 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v32 := int32(v31 >> 30)
-	v33 := int32(536870912)
+	v19 := p2.Parts[3]
+	v20 := int32(v19 >> 30)
+	v21 := p2.Parts[1]
+	v22 := int32(v21 >> 30)
+	v23 := max(v22, v8)
+	v24 := min(v23, v10)
+	v25 := p1.Parts[1]
+	v26 := int32(v25 >> 30)
+	v27 := max(v26, v8)
+	v28 := min(v27, v10)
+	fixed.Narrow[int32](int64(v24) - int64(v28)) // motionOf < (*bodies).anyMotion < solveBlock
+	v29 := v24 - v28
+	v30 := p1.Parts[4]
+	v31 := int32(v30 >> 30)
+	v32 := p2.Parts[4]
+	v33 := int32(v32 >> 30)
+	v34 := p2.Parts[2]
+	v35 := int32(v34 >> 30)
+	v36 := max(v35, v8)
+	v37 := min(v36, v10)
+	v38 := p1.Parts[2]
+	v39 := int32(v38 >> 30)
+	v40 := max(v39, v8)
+	v41 := min(v40, v10)
+	fixed.Narrow[int32](int64(v37) - int64(v41)) // motionOf < (*bodies).anyMotion < solveBlock
+	v42 := v37 - v41
+	v43 := p1.Parts[5]
+	v44 := int32(v43 >> 30)
+	v45 := p2.Parts[5]
+	v46 := int32(v45 >> 30)
 	laneWithin(v1, 31) // solveBlock
-	v34 := int32(uint32(v33) >> uint32(v1))
-	v35 := int32(0)
-	fixed.Narrow[int32](int64(v35) - int64(v34)) // eachAxis < solveBlock
-	v36 := v35 - v34
-	v37 := max(v12, v36)
-	v38 := min(v34, v37)
+	v47 := int32(uint32(v10) >> uint32(v1))
+	v48 := int32(0)
+	fixed.Narrow[int32](int64(v48) - int64(v47)) // eachAxis < solveBlock
+	v49 := v48 - v47
+	v50 := max(v18, v49)
+	v51 := min(v47, v50)
 	laneWithin(v1, 31) // eachAxis < solveBlock
-	v39 := v38 << uint32(v1)
-	v40 := max(v21, v36)
-	v41 := min(v34, v40)
+	v52 := v51 << uint32(v1)
+	v53 := max(v31, v49)
+	v54 := min(v47, v53)
 	laneWithin(v1, 31) // eachAxis < solveBlock
-	v42 := v41 << uint32(v1)
-	v43 := max(v30, v36)
-	v44 := min(v34, v43)
+	v55 := v54 << uint32(v1)
+	v56 := max(v44, v49)
+	v57 := min(v47, v56)
 	laneWithin(v1, 31) // eachAxis < solveBlock
-	v45 := v44 << uint32(v1)
+	v58 := v57 << uint32(v1)
 	laneWithin(v4, 31) // solveBlock
-	v46 := int32(uint32(v33) >> uint32(v4))
-	fixed.Narrow[int32](int64(v35) - int64(v46)) // eachAxis < solveBlock
-	v47 := v35 - v46
-	v48 := max(v14, v47)
-	v49 := min(v46, v48)
+	v59 := int32(uint32(v10) >> uint32(v4))
+	fixed.Narrow[int32](int64(v48) - int64(v59)) // eachAxis < solveBlock
+	v60 := v48 - v59
+	v61 := max(v20, v60)
+	v62 := min(v59, v61)
 	laneWithin(v4, 31) // eachAxis < solveBlock
-	v50 := v49 << uint32(v4)
-	v51 := max(v23, v47)
-	v52 := min(v46, v51)
+	v63 := v62 << uint32(v4)
+	v64 := max(v33, v60)
+	v65 := min(v59, v64)
 	laneWithin(v4, 31) // eachAxis < solveBlock
-	v53 := v52 << uint32(v4)
-	v54 := max(v32, v47)
-	v55 := min(v46, v54)
+	v66 := v65 << uint32(v4)
+	v67 := max(v46, v60)
+	v68 := min(v59, v67)
 	laneWithin(v4, 31) // eachAxis < solveBlock
-	v56 := v55 << uint32(v4)
-	v57 := int32(p0.Rows[0].Direction.X)
-	v58 := int64(v57) * int64(v10)
-	v59 := int32(p0.Rows[0].Direction.Y)
-	v60 := int64(v59) * int64(v19)
-	v61 := v58 + v60
-	v62 := int32(p0.Rows[0].Direction.Z)
-	v63 := int64(v62) * int64(v28)
-	v64 := v61 + v63
-	v65 := int64(8388608)
-	v66 := v64 + v65
-	v67 := int32(p0.Rows[0].Angular[0].X)
-	v68 := int64(v39) * int64(v67)
-	v69 := int32(p0.Rows[0].Angular[0].Y)
-	v70 := int64(v42) * int64(v69)
-	v71 := v68 + v70
-	v72 := int32(p0.Rows[0].Angular[0].Z)
-	v73 := int64(v45) * int64(v72)
+	v69 := v68 << uint32(v4)
+	v70 := int32(p0.Rows[0].Direction.X)
+	v71 := int64(v70) * int64(v16)
+	v72 := int32(p0.Rows[0].Direction.Y)
+	v73 := int64(v72) * int64(v29)
 	v74 := v71 + v73
-	v75 := v66 + v74
-	v76 := int32(p0.Rows[0].Angular[1].X)
-	v77 := int64(v50) * int64(v76)
-	v78 := int32(p0.Rows[0].Angular[1].Y)
-	v79 := int64(v53) * int64(v78)
-	v80 := v77 + v79
-	v81 := int32(p0.Rows[0].Angular[1].Z)
-	v82 := int64(v56) * int64(v81)
-	v83 := v80 + v82
-	v84 := v75 + v83
-	fixed.Narrow[int32](v84 >> 32) // saturated < solveBlock
-	v85 := int32(v84 >> 32)
-	v86 := int32(-2097152)
-	v87 := max(v85, v86)
-	v88 := int32(2097152)
-	v89 := min(v87, v88)
-	fixed.Narrow[int32](max(int64(v89), -int64(v89))) // saturated < solveBlock
-	v90 := max(v89, -v89)
-	v91 := int32(2097151)
-	v92 := v90 > v91
-	fixed.Narrow[int32](int64(v89) << 8) // saturated < solveBlock
-	v93 := v89 << 8
-	v94 := int32(v84 >> 24)
-	v95 := v94
-	if v92 {
-		v95 = v93
+	v75 := int32(p0.Rows[0].Direction.Z)
+	v76 := int64(v75) * int64(v42)
+	v77 := v74 + v76
+	v78 := int64(8388608)
+	v79 := v77 + v78
+	v80 := int32(p0.Rows[0].Angular[0].X)
+	v81 := int64(v52) * int64(v80)
+	v82 := int32(p0.Rows[0].Angular[0].Y)
+	v83 := int64(v55) * int64(v82)
+	v84 := v81 + v83
+	v85 := int32(p0.Rows[0].Angular[0].Z)
+	v86 := int64(v58) * int64(v85)
+	v87 := v84 + v86
+	v88 := v79 + v87
+	v89 := int32(p0.Rows[0].Angular[1].X)
+	v90 := int64(v63) * int64(v89)
+	v91 := int32(p0.Rows[0].Angular[1].Y)
+	v92 := int64(v66) * int64(v91)
+	v93 := v90 + v92
+	v94 := int32(p0.Rows[0].Angular[1].Z)
+	v95 := int64(v69) * int64(v94)
+	v96 := v93 + v95
+	v97 := v88 + v96
+	fixed.Narrow[int32](v97 >> 32) // saturated < solveBlock
+	v98 := int32(v97 >> 32)
+	v99 := int32(-2097152)
+	v100 := max(v98, v99)
+	v101 := int32(2097152)
+	v102 := min(v100, v101)
+	fixed.Narrow[int32](max(int64(v102), -int64(v102))) // saturated < solveBlock
+	v103 := max(v102, -v102)
+	v104 := int32(2097151)
+	v105 := v103 > v104
+	fixed.Narrow[int32](int64(v102) << 8) // saturated < solveBlock
+	v106 := v102 << 8
+	v107 := int32(v97 >> 24)
+	v108 := v107
+	if v105 {
+		v108 = v106
 	}
-	v96 := int32(p0.Rows[0].Impulse)
-	fixed.Narrow[int32](int64(v95) - int64(v96)) // solveBlock
-	v97 := v95 - v96
-	v98 := int32(p0.Rows[0].Relax.Low)
-	v99 := max(v97, v98)
-	v100 := int32(p0.Rows[0].Relax.High)
-	v101 := min(v100, v99)
-	fixed.Narrow[int32](int64(v101) - int64(v97)) // solveBlock
-	v102 := v101 - v97
-	v103 := int32(p0.Rows[0].Relax.Firmness)
-	v104 := int64(v102) * int64(v103)
-	fixed.Narrow[int32]((v104 + 1<<29) >> 30) // solveBlock
-	v105 := int32((v104 + 1<<29) >> 30)
-	v106 := int32(p0.Rows[0].Relax.Preload)
-	fixed.Narrow[int32](int64(v105) + int64(v106)) // solveBlock
-	v107 := v105 + v106
-	v108 := int32(p0.Rows[0].Most)
-	fixed.Narrow[int32](int64(v35) - int64(v108)) // solveBlock
-	v109 := v35 - v108
-	v110 := max(v107, v109)
-	v111 := min(v108, v110)
-	p0.Rows[0].Impulse = fixed.Q(v111)
-	fixed.Narrow[int32](int64(v111) - int64(v96)) // solveBlock
-	v112 := v111 - v96
-	v113 := int64(v57) * int64(v112)
-	fixed.Narrow[int32]((v113 + 1<<23) >> 24) // eachAxis < solveBlock
-	v114 := int32((v113 + 1<<23) >> 24)
-	v115 := int64(v59) * int64(v112)
-	fixed.Narrow[int32]((v115 + 1<<23) >> 24) // eachAxis < solveBlock
-	v116 := int32((v115 + 1<<23) >> 24)
-	v117 := int64(v62) * int64(v112)
-	fixed.Narrow[int32]((v117 + 1<<23) >> 24) // eachAxis < solveBlock
-	v118 := int32((v117 + 1<<23) >> 24)
-	v119 := int64(v0) * int64(v114)
-	v120 := v8 - v119
-	v121 := int64(v3) * int64(v114)
-	v122 := v6 + v121
-	v123 := int64(v0) * int64(v116)
-	v124 := v17 - v123
-	v125 := int64(v3) * int64(v116)
-	v126 := v15 + v125
-	v127 := int64(v0) * int64(v118)
-	v128 := v26 - v127
-	v129 := int64(v3) * int64(v118)
-	v130 := v24 + v129
-	v131 := int64(v2) * int64(v112)
-	fixed.Narrow[int32]((v131 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
-	v132 := int32((v131 + 1<<29) >> 30)
-	v133 := int64(v67) * int64(v132)
-	v134 := v133 << 6
-	v135 := v11 + v134
-	v136 := int64(v69) * int64(v132)
-	v137 := v136 << 6
-	v138 := v20 + v137
-	v139 := int64(v72) * int64(v132)
-	v140 := v139 << 6
-	v141 := v29 + v140
-	v142 := int64(v5) * int64(v112)
-	fixed.Narrow[int32]((v142 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
-	v143 := int32((v142 + 1<<29) >> 30)
-	v144 := int64(v76) * int64(v143)
-	v145 := v144 << 6
-	v146 := v13 + v145
-	v147 := int64(v78) * int64(v143)
-	v148 := v147 << 6
-	v149 := v22 + v148
-	v150 := int64(v81) * int64(v143)
-	v151 := v150 << 6
-	v152 := v31 + v151
-	fixed.Narrow[int32](v122 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v153 := int32(v122 >> 30)
-	fixed.Narrow[int32](v120 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v154 := int32(v120 >> 30)
-	fixed.Narrow[int32](int64(v153) - int64(v154)) // motionOf < (*bodies).motion < solveBlock
-	v155 := v153 - v154
-	fixed.Narrow[int32](v135 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v156 := int32(v135 >> 30)
-	fixed.Narrow[int32](v146 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v157 := int32(v146 >> 30)
-	fixed.Narrow[int32](v126 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v158 := int32(v126 >> 30)
-	fixed.Narrow[int32](v124 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v159 := int32(v124 >> 30)
-	fixed.Narrow[int32](int64(v158) - int64(v159)) // motionOf < (*bodies).motion < solveBlock
-	v160 := v158 - v159
-	fixed.Narrow[int32](v138 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v161 := int32(v138 >> 30)
-	fixed.Narrow[int32](v149 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v162 := int32(v149 >> 30)
-	fixed.Narrow[int32](v130 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v163 := int32(v130 >> 30)
-	fixed.Narrow[int32](v128 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v164 := int32(v128 >> 30)
-	fixed.Narrow[int32](int64(v163) - int64(v164)) // motionOf < (*bodies).motion < solveBlock
-	v165 := v163 - v164
-	fixed.Narrow[int32](v141 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v166 := int32(v141 >> 30)
-	fixed.Narrow[int32](v152 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v167 := int32(v152 >> 30)
-	v168 := max(v36, v156)
-	v169 := min(v34, v168)
+	v109 := int32(p0.Rows[0].Impulse)
+	fixed.Narrow[int32](int64(v108) - int64(v109)) // solveBlock
+	v110 := v108 - v109
+	v111 := int32(p0.Rows[0].Relax.Low)
+	v112 := max(v110, v111)
+	v113 := int32(p0.Rows[0].Relax.High)
+	v114 := min(v113, v112)
+	fixed.Narrow[int32](int64(v114) - int64(v110)) // solveBlock
+	v115 := v114 - v110
+	v116 := int32(p0.Rows[0].Relax.Firmness)
+	v117 := int64(v115) * int64(v116)
+	fixed.Narrow[int32]((v117 + 1<<29) >> 30) // solveBlock
+	v118 := int32((v117 + 1<<29) >> 30)
+	v119 := int32(p0.Rows[0].Relax.Preload)
+	fixed.Narrow[int32](int64(v118) + int64(v119)) // solveBlock
+	v120 := v118 + v119
+	v121 := int32(p0.Rows[0].Most)
+	fixed.Narrow[int32](int64(v48) - int64(v121)) // solveBlock
+	v122 := v48 - v121
+	v123 := max(v120, v122)
+	v124 := min(v121, v123)
+	p0.Rows[0].Impulse = fixed.Q(v124)
+	fixed.Narrow[int32](int64(v124) - int64(v109)) // solveBlock
+	v125 := v124 - v109
+	v126 := int64(v70) * int64(v125)
+	fixed.Narrow[int32]((v126 + 1<<23) >> 24) // eachAxis < solveBlock
+	v127 := int32((v126 + 1<<23) >> 24)
+	v128 := int64(v72) * int64(v125)
+	fixed.Narrow[int32]((v128 + 1<<23) >> 24) // eachAxis < solveBlock
+	v129 := int32((v128 + 1<<23) >> 24)
+	v130 := int64(v75) * int64(v125)
+	fixed.Narrow[int32]((v130 + 1<<23) >> 24) // eachAxis < solveBlock
+	v131 := int32((v130 + 1<<23) >> 24)
+	v132 := int64(v0) * int64(v127)
+	v133 := v12 - v132
+	v134 := int64(v3) * int64(v127)
+	v135 := v6 + v134
+	v136 := int64(v0) * int64(v129)
+	v137 := v25 - v136
+	v138 := int64(v3) * int64(v129)
+	v139 := v21 + v138
+	v140 := int64(v0) * int64(v131)
+	v141 := v38 - v140
+	v142 := int64(v3) * int64(v131)
+	v143 := v34 + v142
+	v144 := int64(v2) * int64(v125)
+	fixed.Narrow[int32]((v144 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v145 := int32((v144 + 1<<29) >> 30)
+	v146 := int64(v80) * int64(v145)
+	v147 := v146 << 6
+	v148 := v17 + v147
+	v149 := int64(v82) * int64(v145)
+	v150 := v149 << 6
+	v151 := v30 + v150
+	v152 := int64(v85) * int64(v145)
+	v153 := v152 << 6
+	v154 := v43 + v153
+	v155 := int64(v5) * int64(v125)
+	fixed.Narrow[int32]((v155 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v156 := int32((v155 + 1<<29) >> 30)
+	v157 := int64(v89) * int64(v156)
+	v158 := v157 << 6
+	v159 := v19 + v158
+	v160 := int64(v91) * int64(v156)
+	v161 := v160 << 6
+	v162 := v32 + v161
+	v163 := int64(v94) * int64(v156)
+	v164 := v163 << 6
+	v165 := v45 + v164
+	v166 := int32(v135 >> 30)
+	v167 := max(v166, v8)
+	v168 := min(v167, v10)
+	v169 := int32(v133 >> 30)
+	v170 := max(v169, v8)
+	v171 := min(v170, v10)
+	fixed.Narrow[int32](int64(v168) - int64(v171)) // motionOf < (*bodies).anyMotion < solveBlock
+	v172 := v168 - v171
+	v173 := int32(v148 >> 30)
+	v174 := int32(v159 >> 30)
+	v175 := int32(v139 >> 30)
+	v176 := max(v175, v8)
+	v177 := min(v176, v10)
+	v178 := int32(v137 >> 30)
+	v179 := max(v178, v8)
+	v180 := min(v179, v10)
+	fixed.Narrow[int32](int64(v177) - int64(v180)) // motionOf < (*bodies).anyMotion < solveBlock
+	v181 := v177 - v180
+	v182 := int32(v151 >> 30)
+	v183 := int32(v162 >> 30)
+	v184 := int32(v143 >> 30)
+	v185 := max(v184, v8)
+	v186 := min(v185, v10)
+	v187 := int32(v141 >> 30)
+	v188 := max(v187, v8)
+	v189 := min(v188, v10)
+	fixed.Narrow[int32](int64(v186) - int64(v189)) // motionOf < (*bodies).anyMotion < solveBlock
+	v190 := v186 - v189
+	v191 := int32(v154 >> 30)
+	v192 := int32(v165 >> 30)
+	v193 := max(v49, v173)
+	v194 := min(v47, v193)
 	laneWithin(v1, 31) // eachAxis < solveBlock
-	v170 := v169 << uint32(v1)
-	v171 := max(v36, v161)
-	v172 := min(v34, v171)
+	v195 := v194 << uint32(v1)
+	v196 := max(v49, v182)
+	v197 := min(v47, v196)
 	laneWithin(v1, 31) // eachAxis < solveBlock
-	v173 := v172 << uint32(v1)
-	v174 := max(v36, v166)
-	v175 := min(v34, v174)
+	v198 := v197 << uint32(v1)
+	v199 := max(v49, v191)
+	v200 := min(v47, v199)
 	laneWithin(v1, 31) // eachAxis < solveBlock
-	v176 := v175 << uint32(v1)
-	v177 := max(v47, v157)
-	v178 := min(v46, v177)
+	v201 := v200 << uint32(v1)
+	v202 := max(v60, v174)
+	v203 := min(v59, v202)
 	laneWithin(v4, 31) // eachAxis < solveBlock
-	v179 := v178 << uint32(v4)
-	v180 := max(v47, v162)
-	v181 := min(v46, v180)
+	v204 := v203 << uint32(v4)
+	v205 := max(v60, v183)
+	v206 := min(v59, v205)
 	laneWithin(v4, 31) // eachAxis < solveBlock
-	v182 := v181 << uint32(v4)
-	v183 := max(v47, v167)
-	v184 := min(v46, v183)
+	v207 := v206 << uint32(v4)
+	v208 := max(v60, v192)
+	v209 := min(v59, v208)
 	laneWithin(v4, 31) // eachAxis < solveBlock
-	v185 := v184 << uint32(v4)
-	v186 := int32(p0.Rows[1].Direction.X)
-	v187 := int64(v186) * int64(v155)
-	v188 := int32(p0.Rows[1].Direction.Y)
-	v189 := int64(v188) * int64(v160)
-	v190 := v187 + v189
-	v191 := int32(p0.Rows[1].Direction.Z)
-	v192 := int64(v191) * int64(v165)
-	v193 := v190 + v192
-	v194 := v193 + v65
-	v195 := int32(p0.Rows[1].Angular[0].X)
-	v196 := int64(v170) * int64(v195)
-	v197 := int32(p0.Rows[1].Angular[0].Y)
-	v198 := int64(v173) * int64(v197)
-	v199 := v196 + v198
-	v200 := int32(p0.Rows[1].Angular[0].Z)
-	v201 := int64(v176) * int64(v200)
-	v202 := v199 + v201
-	v203 := v194 + v202
-	v204 := int32(p0.Rows[1].Angular[1].X)
-	v205 := int64(v179) * int64(v204)
-	v206 := int32(p0.Rows[1].Angular[1].Y)
-	v207 := int64(v182) * int64(v206)
-	v208 := v205 + v207
-	v209 := int32(p0.Rows[1].Angular[1].Z)
-	v210 := int64(v185) * int64(v209)
-	v211 := v208 + v210
-	v212 := v203 + v211
-	fixed.Narrow[int32](v212 >> 32) // saturated < solveBlock
-	v213 := int32(v212 >> 32)
-	v214 := max(v213, v86)
-	v215 := min(v214, v88)
-	fixed.Narrow[int32](max(int64(v215), -int64(v215))) // saturated < solveBlock
-	v216 := max(v215, -v215)
-	v217 := v216 > v91
-	fixed.Narrow[int32](int64(v215) << 8) // saturated < solveBlock
-	v218 := v215 << 8
-	v219 := int32(v212 >> 24)
-	v220 := v219
-	if v217 {
-		v220 = v218
+	v210 := v209 << uint32(v4)
+	v211 := int32(p0.Rows[1].Direction.X)
+	v212 := int64(v211) * int64(v172)
+	v213 := int32(p0.Rows[1].Direction.Y)
+	v214 := int64(v213) * int64(v181)
+	v215 := v212 + v214
+	v216 := int32(p0.Rows[1].Direction.Z)
+	v217 := int64(v216) * int64(v190)
+	v218 := v215 + v217
+	v219 := v218 + v78
+	v220 := int32(p0.Rows[1].Angular[0].X)
+	v221 := int64(v195) * int64(v220)
+	v222 := int32(p0.Rows[1].Angular[0].Y)
+	v223 := int64(v198) * int64(v222)
+	v224 := v221 + v223
+	v225 := int32(p0.Rows[1].Angular[0].Z)
+	v226 := int64(v201) * int64(v225)
+	v227 := v224 + v226
+	v228 := v219 + v227
+	v229 := int32(p0.Rows[1].Angular[1].X)
+	v230 := int64(v204) * int64(v229)
+	v231 := int32(p0.Rows[1].Angular[1].Y)
+	v232 := int64(v207) * int64(v231)
+	v233 := v230 + v232
+	v234 := int32(p0.Rows[1].Angular[1].Z)
+	v235 := int64(v210) * int64(v234)
+	v236 := v233 + v235
+	v237 := v228 + v236
+	fixed.Narrow[int32](v237 >> 32) // saturated < solveBlock
+	v238 := int32(v237 >> 32)
+	v239 := max(v238, v99)
+	v240 := min(v239, v101)
+	fixed.Narrow[int32](max(int64(v240), -int64(v240))) // saturated < solveBlock
+	v241 := max(v240, -v240)
+	v242 := v241 > v104
+	fixed.Narrow[int32](int64(v240) << 8) // saturated < solveBlock
+	v243 := v240 << 8
+	v244 := int32(v237 >> 24)
+	v245 := v244
+	if v242 {
+		v245 = v243
 	}
-	v221 := int32(p0.Rows[1].Impulse)
-	fixed.Narrow[int32](int64(v220) - int64(v221)) // solveBlock
-	v222 := v220 - v221
-	v223 := int32(p0.Rows[1].Relax.Low)
-	v224 := max(v222, v223)
-	v225 := int32(p0.Rows[1].Relax.High)
-	v226 := min(v225, v224)
-	fixed.Narrow[int32](int64(v226) - int64(v222)) // solveBlock
-	v227 := v226 - v222
-	v228 := int32(p0.Rows[1].Relax.Firmness)
-	v229 := int64(v227) * int64(v228)
-	fixed.Narrow[int32]((v229 + 1<<29) >> 30) // solveBlock
-	v230 := int32((v229 + 1<<29) >> 30)
-	v231 := int32(p0.Rows[1].Relax.Preload)
-	fixed.Narrow[int32](int64(v230) + int64(v231)) // solveBlock
-	v232 := v230 + v231
-	v233 := int32(p0.Rows[1].Most)
-	fixed.Narrow[int32](int64(v35) - int64(v233)) // solveBlock
-	v234 := v35 - v233
-	v235 := max(v232, v234)
-	v236 := min(v233, v235)
-	p0.Rows[1].Impulse = fixed.Q(v236)
-	fixed.Narrow[int32](int64(v236) - int64(v221)) // solveBlock
-	v237 := v236 - v221
-	v238 := int64(v186) * int64(v237)
-	fixed.Narrow[int32]((v238 + 1<<23) >> 24) // eachAxis < solveBlock
-	v239 := int32((v238 + 1<<23) >> 24)
-	v240 := int64(v188) * int64(v237)
-	fixed.Narrow[int32]((v240 + 1<<23) >> 24) // eachAxis < solveBlock
-	v241 := int32((v240 + 1<<23) >> 24)
-	v242 := int64(v191) * int64(v237)
-	fixed.Narrow[int32]((v242 + 1<<23) >> 24) // eachAxis < solveBlock
-	v243 := int32((v242 + 1<<23) >> 24)
-	v244 := int64(v0) * int64(v239)
-	v245 := v120 - v244
-	v246 := int64(v3) * int64(v239)
-	v247 := v122 + v246
-	v248 := int64(v0) * int64(v241)
-	v249 := v124 - v248
-	v250 := int64(v3) * int64(v241)
-	v251 := v126 + v250
-	v252 := int64(v0) * int64(v243)
-	v253 := v128 - v252
-	v254 := int64(v3) * int64(v243)
-	v255 := v130 + v254
-	v256 := int64(v2) * int64(v237)
-	fixed.Narrow[int32]((v256 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
-	v257 := int32((v256 + 1<<29) >> 30)
-	v258 := int64(v195) * int64(v257)
-	v259 := v258 << 6
-	v260 := v135 + v259
-	v261 := int64(v197) * int64(v257)
-	v262 := v261 << 6
-	v263 := v138 + v262
-	v264 := int64(v200) * int64(v257)
-	v265 := v264 << 6
-	v266 := v141 + v265
-	v267 := int64(v5) * int64(v237)
-	fixed.Narrow[int32]((v267 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
-	v268 := int32((v267 + 1<<29) >> 30)
-	v269 := int64(v204) * int64(v268)
-	v270 := v269 << 6
-	v271 := v146 + v270
-	v272 := int64(v206) * int64(v268)
-	v273 := v272 << 6
-	v274 := v149 + v273
-	v275 := int64(v209) * int64(v268)
-	v276 := v275 << 6
-	v277 := v152 + v276
-	fixed.Narrow[int32](v247 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v278 := int32(v247 >> 30)
-	fixed.Narrow[int32](v245 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v279 := int32(v245 >> 30)
-	fixed.Narrow[int32](int64(v278) - int64(v279)) // motionOf < (*bodies).motion < solveBlock
-	v280 := v278 - v279
-	fixed.Narrow[int32](v260 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v281 := int32(v260 >> 30)
-	fixed.Narrow[int32](v271 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v282 := int32(v271 >> 30)
-	fixed.Narrow[int32](v251 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v283 := int32(v251 >> 30)
-	fixed.Narrow[int32](v249 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v284 := int32(v249 >> 30)
-	fixed.Narrow[int32](int64(v283) - int64(v284)) // motionOf < (*bodies).motion < solveBlock
-	v285 := v283 - v284
-	fixed.Narrow[int32](v263 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v286 := int32(v263 >> 30)
-	fixed.Narrow[int32](v274 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v287 := int32(v274 >> 30)
-	fixed.Narrow[int32](v255 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v288 := int32(v255 >> 30)
-	fixed.Narrow[int32](v253 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v289 := int32(v253 >> 30)
-	fixed.Narrow[int32](int64(v288) - int64(v289)) // motionOf < (*bodies).motion < solveBlock
-	v290 := v288 - v289
-	fixed.Narrow[int32](v266 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v291 := int32(v266 >> 30)
-	fixed.Narrow[int32](v277 >> 30) // motionOf < (*bodies).motion < solveBlock
-	v292 := int32(v277 >> 30)
-	v293 := max(v36, v281)
-	v294 := min(v34, v293)
+	v246 := int32(p0.Rows[1].Impulse)
+	fixed.Narrow[int32](int64(v245) - int64(v246)) // solveBlock
+	v247 := v245 - v246
+	v248 := int32(p0.Rows[1].Relax.Low)
+	v249 := max(v247, v248)
+	v250 := int32(p0.Rows[1].Relax.High)
+	v251 := min(v250, v249)
+	fixed.Narrow[int32](int64(v251) - int64(v247)) // solveBlock
+	v252 := v251 - v247
+	v253 := int32(p0.Rows[1].Relax.Firmness)
+	v254 := int64(v252) * int64(v253)
+	fixed.Narrow[int32]((v254 + 1<<29) >> 30) // solveBlock
+	v255 := int32((v254 + 1<<29) >> 30)
+	v256 := int32(p0.Rows[1].Relax.Preload)
+	fixed.Narrow[int32](int64(v255) + int64(v256)) // solveBlock
+	v257 := v255 + v256
+	v258 := int32(p0.Rows[1].Most)
+	fixed.Narrow[int32](int64(v48) - int64(v258)) // solveBlock
+	v259 := v48 - v258
+	v260 := max(v257, v259)
+	v261 := min(v258, v260)
+	p0.Rows[1].Impulse = fixed.Q(v261)
+	fixed.Narrow[int32](int64(v261) - int64(v246)) // solveBlock
+	v262 := v261 - v246
+	v263 := int64(v211) * int64(v262)
+	fixed.Narrow[int32]((v263 + 1<<23) >> 24) // eachAxis < solveBlock
+	v264 := int32((v263 + 1<<23) >> 24)
+	v265 := int64(v213) * int64(v262)
+	fixed.Narrow[int32]((v265 + 1<<23) >> 24) // eachAxis < solveBlock
+	v266 := int32((v265 + 1<<23) >> 24)
+	v267 := int64(v216) * int64(v262)
+	fixed.Narrow[int32]((v267 + 1<<23) >> 24) // eachAxis < solveBlock
+	v268 := int32((v267 + 1<<23) >> 24)
+	v269 := int64(v0) * int64(v264)
+	v270 := v133 - v269
+	v271 := int64(v3) * int64(v264)
+	v272 := v135 + v271
+	v273 := int64(v0) * int64(v266)
+	v274 := v137 - v273
+	v275 := int64(v3) * int64(v266)
+	v276 := v139 + v275
+	v277 := int64(v0) * int64(v268)
+	v278 := v141 - v277
+	v279 := int64(v3) * int64(v268)
+	v280 := v143 + v279
+	v281 := int64(v2) * int64(v262)
+	fixed.Narrow[int32]((v281 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v282 := int32((v281 + 1<<29) >> 30)
+	v283 := int64(v220) * int64(v282)
+	v284 := v283 << 6
+	v285 := v148 + v284
+	v286 := int64(v222) * int64(v282)
+	v287 := v286 << 6
+	v288 := v151 + v287
+	v289 := int64(v225) * int64(v282)
+	v290 := v289 << 6
+	v291 := v154 + v290
+	v292 := int64(v5) * int64(v262)
+	fixed.Narrow[int32]((v292 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v293 := int32((v292 + 1<<29) >> 30)
+	v294 := int64(v229) * int64(v293)
+	v295 := v294 << 6
+	v296 := v159 + v295
+	v297 := int64(v231) * int64(v293)
+	v298 := v297 << 6
+	v299 := v162 + v298
+	v300 := int64(v234) * int64(v293)
+	v301 := v300 << 6
+	v302 := v165 + v301
+	v303 := int32(v272 >> 30)
+	v304 := max(v303, v8)
+	v305 := min(v304, v10)
+	v306 := int32(v270 >> 30)
+	v307 := max(v306, v8)
+	v308 := min(v307, v10)
+	fixed.Narrow[int32](int64(v305) - int64(v308)) // motionOf < (*bodies).anyMotion < solveBlock
+	v309 := v305 - v308
+	v310 := int32(v285 >> 30)
+	v311 := int32(v296 >> 30)
+	v312 := int32(v276 >> 30)
+	v313 := max(v312, v8)
+	v314 := min(v313, v10)
+	v315 := int32(v274 >> 30)
+	v316 := max(v315, v8)
+	v317 := min(v316, v10)
+	fixed.Narrow[int32](int64(v314) - int64(v317)) // motionOf < (*bodies).anyMotion < solveBlock
+	v318 := v314 - v317
+	v319 := int32(v288 >> 30)
+	v320 := int32(v299 >> 30)
+	v321 := int32(v280 >> 30)
+	v322 := max(v321, v8)
+	v323 := min(v322, v10)
+	v324 := int32(v278 >> 30)
+	v325 := max(v324, v8)
+	v326 := min(v325, v10)
+	fixed.Narrow[int32](int64(v323) - int64(v326)) // motionOf < (*bodies).anyMotion < solveBlock
+	v327 := v323 - v326
+	v328 := int32(v291 >> 30)
+	v329 := int32(v302 >> 30)
+	v330 := max(v49, v310)
+	v331 := min(v47, v330)
 	laneWithin(v1, 31) // eachAxis < solveBlock
-	v295 := v294 << uint32(v1)
-	v296 := max(v36, v286)
-	v297 := min(v34, v296)
+	v332 := v331 << uint32(v1)
+	v333 := max(v49, v319)
+	v334 := min(v47, v333)
 	laneWithin(v1, 31) // eachAxis < solveBlock
-	v298 := v297 << uint32(v1)
-	v299 := max(v36, v291)
-	v300 := min(v34, v299)
+	v335 := v334 << uint32(v1)
+	v336 := max(v49, v328)
+	v337 := min(v47, v336)
 	laneWithin(v1, 31) // eachAxis < solveBlock
-	v301 := v300 << uint32(v1)
-	v302 := max(v47, v282)
-	v303 := min(v46, v302)
+	v338 := v337 << uint32(v1)
+	v339 := max(v60, v311)
+	v340 := min(v59, v339)
 	laneWithin(v4, 31) // eachAxis < solveBlock
-	v304 := v303 << uint32(v4)
-	v305 := max(v47, v287)
-	v306 := min(v46, v305)
+	v341 := v340 << uint32(v4)
+	v342 := max(v60, v320)
+	v343 := min(v59, v342)
 	laneWithin(v4, 31) // eachAxis < solveBlock
-	v307 := v306 << uint32(v4)
-	v308 := max(v47, v292)
-	v309 := min(v46, v308)
+	v344 := v343 << uint32(v4)
+	v345 := max(v60, v329)
+	v346 := min(v59, v345)
 	laneWithin(v4, 31) // eachAxis < solveBlock
-	v310 := v309 << uint32(v4)
-	v311 := int32(p0.Rows[2].Direction.X)
-	v312 := int64(v311) * int64(v280)
-	v313 := int32(p0.Rows[2].Direction.Y)
-	v314 := int64(v313) * int64(v285)
-	v315 := v312 + v314
-	v316 := int32(p0.Rows[2].Direction.Z)
-	v317 := int64(v316) * int64(v290)
-	v318 := v315 + v317
-	v319 := v318 + v65
-	v320 := int32(p0.Rows[2].Angular[0].X)
-	v321 := int64(v295) * int64(v320)
-	v322 := int32(p0.Rows[2].Angular[0].Y)
-	v323 := int64(v298) * int64(v322)
-	v324 := v321 + v323
-	v325 := int32(p0.Rows[2].Angular[0].Z)
-	v326 := int64(v301) * int64(v325)
-	v327 := v324 + v326
-	v328 := v319 + v327
-	v329 := int32(p0.Rows[2].Angular[1].X)
-	v330 := int64(v304) * int64(v329)
-	v331 := int32(p0.Rows[2].Angular[1].Y)
-	v332 := int64(v307) * int64(v331)
-	v333 := v330 + v332
-	v334 := int32(p0.Rows[2].Angular[1].Z)
-	v335 := int64(v310) * int64(v334)
-	v336 := v333 + v335
-	v337 := v328 + v336
-	fixed.Narrow[int32](v337 >> 32) // saturated < solveBlock
-	v338 := int32(v337 >> 32)
-	v339 := max(v338, v86)
-	v340 := min(v339, v88)
-	fixed.Narrow[int32](max(int64(v340), -int64(v340))) // saturated < solveBlock
-	v341 := max(v340, -v340)
-	v342 := v341 > v91
-	fixed.Narrow[int32](int64(v340) << 8) // saturated < solveBlock
-	v343 := v340 << 8
-	v344 := int32(v337 >> 24)
-	v345 := v344
-	if v342 {
-		v345 = v343
+	v347 := v346 << uint32(v4)
+	v348 := int32(p0.Rows[2].Direction.X)
+	v349 := int64(v348) * int64(v309)
+	v350 := int32(p0.Rows[2].Direction.Y)
+	v351 := int64(v350) * int64(v318)
+	v352 := v349 + v351
+	v353 := int32(p0.Rows[2].Direction.Z)
+	v354 := int64(v353) * int64(v327)
+	v355 := v352 + v354
+	v356 := v355 + v78
+	v357 := int32(p0.Rows[2].Angular[0].X)
+	v358 := int64(v332) * int64(v357)
+	v359 := int32(p0.Rows[2].Angular[0].Y)
+	v360 := int64(v335) * int64(v359)
+	v361 := v358 + v360
+	v362 := int32(p0.Rows[2].Angular[0].Z)
+	v363 := int64(v338) * int64(v362)
+	v364 := v361 + v363
+	v365 := v356 + v364
+	v366 := int32(p0.Rows[2].Angular[1].X)
+	v367 := int64(v341) * int64(v366)
+	v368 := int32(p0.Rows[2].Angular[1].Y)
+	v369 := int64(v344) * int64(v368)
+	v370 := v367 + v369
+	v371 := int32(p0.Rows[2].Angular[1].Z)
+	v372 := int64(v347) * int64(v371)
+	v373 := v370 + v372
+	v374 := v365 + v373
+	fixed.Narrow[int32](v374 >> 32) // saturated < solveBlock
+	v375 := int32(v374 >> 32)
+	v376 := max(v375, v99)
+	v377 := min(v376, v101)
+	fixed.Narrow[int32](max(int64(v377), -int64(v377))) // saturated < solveBlock
+	v378 := max(v377, -v377)
+	v379 := v378 > v104
+	fixed.Narrow[int32](int64(v377) << 8) // saturated < solveBlock
+	v380 := v377 << 8
+	v381 := int32(v374 >> 24)
+	v382 := v381
+	if v379 {
+		v382 = v380
 	}
-	v346 := int32(p0.Rows[2].Impulse)
-	fixed.Narrow[int32](int64(v345) - int64(v346)) // solveBlock
-	v347 := v345 - v346
-	v348 := int32(p0.Rows[2].Relax.Low)
-	v349 := max(v347, v348)
-	v350 := int32(p0.Rows[2].Relax.High)
-	v351 := min(v350, v349)
-	fixed.Narrow[int32](int64(v351) - int64(v347)) // solveBlock
-	v352 := v351 - v347
-	v353 := int32(p0.Rows[2].Relax.Firmness)
-	v354 := int64(v352) * int64(v353)
-	fixed.Narrow[int32]((v354 + 1<<29) >> 30) // solveBlock
-	v355 := int32((v354 + 1<<29) >> 30)
-	v356 := int32(p0.Rows[2].Relax.Preload)
-	fixed.Narrow[int32](int64(v355) + int64(v356)) // solveBlock
-	v357 := v355 + v356
-	v358 := int32(p0.Rows[2].Most)
-	fixed.Narrow[int32](int64(v35) - int64(v358)) // solveBlock
-	v359 := v35 - v358
-	v360 := max(v357, v359)
-	v361 := min(v358, v360)
-	p0.Rows[2].Impulse = fixed.Q(v361)
-	fixed.Narrow[int32](int64(v361) - int64(v346)) // solveBlock
-	v362 := v361 - v346
-	v363 := int64(v311) * int64(v362)
-	fixed.Narrow[int32]((v363 + 1<<23) >> 24) // eachAxis < solveBlock
-	v364 := int32((v363 + 1<<23) >> 24)
-	v365 := int64(v313) * int64(v362)
-	fixed.Narrow[int32]((v365 + 1<<23) >> 24) // eachAxis < solveBlock
-	v366 := int32((v365 + 1<<23) >> 24)
-	v367 := int64(v316) * int64(v362)
-	fixed.Narrow[int32]((v367 + 1<<23) >> 24) // eachAxis < solveBlock
-	v368 := int32((v367 + 1<<23) >> 24)
-	v369 := int64(v0) * int64(v364)
-	v370 := v245 - v369
-	v371 := int64(v3) * int64(v364)
-	v372 := v247 + v371
-	v373 := int64(v0) * int64(v366)
-	v374 := v249 - v373
-	v375 := int64(v3) * int64(v366)
-	v376 := v251 + v375
-	v377 := int64(v0) * int64(v368)
-	v378 := v253 - v377
-	v379 := int64(v3) * int64(v368)
-	v380 := v255 + v379
-	v381 := int64(v2) * int64(v362)
-	fixed.Narrow[int32]((v381 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
-	v382 := int32((v381 + 1<<29) >> 30)
-	v383 := int64(v320) * int64(v382)
-	v384 := v383 << 6
-	v385 := v260 + v384
-	v386 := int64(v322) * int64(v382)
-	v387 := v386 << 6
-	v388 := v263 + v387
-	v389 := int64(v325) * int64(v382)
-	v390 := v389 << 6
-	v391 := v266 + v390
-	v392 := int64(v5) * int64(v362)
-	fixed.Narrow[int32]((v392 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
-	v393 := int32((v392 + 1<<29) >> 30)
-	v394 := int64(v329) * int64(v393)
-	v395 := v394 << 6
-	v396 := v271 + v395
-	v397 := int64(v331) * int64(v393)
-	v398 := v397 << 6
-	v399 := v274 + v398
-	v400 := int64(v334) * int64(v393)
-	v401 := v400 << 6
-	v402 := v277 + v401
-	p1.Parts[0] = v370
-	p1.Parts[1] = v374
-	p1.Parts[2] = v378
-	p1.Parts[3] = v385
-	p1.Parts[4] = v388
-	p1.Parts[5] = v391
-	p2.Parts[0] = v372
-	p2.Parts[1] = v376
-	p2.Parts[2] = v380
-	p2.Parts[3] = v396
-	p2.Parts[4] = v399
-	p2.Parts[5] = v402
+	v383 := int32(p0.Rows[2].Impulse)
+	fixed.Narrow[int32](int64(v382) - int64(v383)) // solveBlock
+	v384 := v382 - v383
+	v385 := int32(p0.Rows[2].Relax.Low)
+	v386 := max(v384, v385)
+	v387 := int32(p0.Rows[2].Relax.High)
+	v388 := min(v387, v386)
+	fixed.Narrow[int32](int64(v388) - int64(v384)) // solveBlock
+	v389 := v388 - v384
+	v390 := int32(p0.Rows[2].Relax.Firmness)
+	v391 := int64(v389) * int64(v390)
+	fixed.Narrow[int32]((v391 + 1<<29) >> 30) // solveBlock
+	v392 := int32((v391 + 1<<29) >> 30)
+	v393 := int32(p0.Rows[2].Relax.Preload)
+	fixed.Narrow[int32](int64(v392) + int64(v393)) // solveBlock
+	v394 := v392 + v393
+	v395 := int32(p0.Rows[2].Most)
+	fixed.Narrow[int32](int64(v48) - int64(v395)) // solveBlock
+	v396 := v48 - v395
+	v397 := max(v394, v396)
+	v398 := min(v395, v397)
+	p0.Rows[2].Impulse = fixed.Q(v398)
+	fixed.Narrow[int32](int64(v398) - int64(v383)) // solveBlock
+	v399 := v398 - v383
+	v400 := int64(v348) * int64(v399)
+	fixed.Narrow[int32]((v400 + 1<<23) >> 24) // eachAxis < solveBlock
+	v401 := int32((v400 + 1<<23) >> 24)
+	v402 := int64(v350) * int64(v399)
+	fixed.Narrow[int32]((v402 + 1<<23) >> 24) // eachAxis < solveBlock
+	v403 := int32((v402 + 1<<23) >> 24)
+	v404 := int64(v353) * int64(v399)
+	fixed.Narrow[int32]((v404 + 1<<23) >> 24) // eachAxis < solveBlock
+	v405 := int32((v404 + 1<<23) >> 24)
+	v406 := int64(v0) * int64(v401)
+	v407 := v270 - v406
+	v408 := int64(v3) * int64(v401)
+	v409 := v272 + v408
+	v410 := int64(v0) * int64(v403)
+	v411 := v274 - v410
+	v412 := int64(v3) * int64(v403)
+	v413 := v276 + v412
+	v414 := int64(v0) * int64(v405)
+	v415 := v278 - v414
+	v416 := int64(v3) * int64(v405)
+	v417 := v280 + v416
+	v418 := int64(v2) * int64(v399)
+	fixed.Narrow[int32]((v418 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v419 := int32((v418 + 1<<29) >> 30)
+	v420 := int64(v357) * int64(v419)
+	v421 := v420 << 6
+	v422 := v285 + v421
+	v423 := int64(v359) * int64(v419)
+	v424 := v423 << 6
+	v425 := v288 + v424
+	v426 := int64(v362) * int64(v419)
+	v427 := v426 << 6
+	v428 := v291 + v427
+	v429 := int64(v5) * int64(v399)
+	fixed.Narrow[int32]((v429 + 1<<29) >> 30) // moment < (*bodies).spin < solveBlock
+	v430 := int32((v429 + 1<<29) >> 30)
+	v431 := int64(v366) * int64(v430)
+	v432 := v431 << 6
+	v433 := v296 + v432
+	v434 := int64(v368) * int64(v430)
+	v435 := v434 << 6
+	v436 := v299 + v435
+	v437 := int64(v371) * int64(v430)
+	v438 := v437 << 6
+	v439 := v302 + v438
+	p1.Parts[0] = v407
+	p1.Parts[1] = v411
+	p1.Parts[2] = v415
+	p1.Parts[3] = v422
+	p1.Parts[4] = v425
+	p1.Parts[5] = v428
+	p2.Parts[0] = v409
+	p2.Parts[1] = v413
+	p2.Parts[2] = v417
+	p2.Parts[3] = v433
+	p2.Parts[4] = v436
+	p2.Parts[5] = v439
 }
 
 func moveBodiesPortable(lanes []record.Lanes, velocities []record.Velocity, rotors []record.Rotor, poses []record.Pose, step *record.Step) {

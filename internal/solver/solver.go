@@ -123,6 +123,7 @@ func (s *Solver) solveGroup(g *group, manifolds []record.Manifold) {
 			s.move(step)
 			s.relaxJoints(step)
 			s.swing()
+			s.limitJointed()
 			s.holdAll(members)
 		}
 		s.relaxContacts(step)
