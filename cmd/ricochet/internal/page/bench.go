@@ -99,7 +99,9 @@ func (b *bench) leave() error {
 	return nil
 }
 
-func (b *bench) placing() bool { return !slices.Contains([]string{selecting, erasing, centring}, b.tool) }
+func (b *bench) placing() bool {
+	return !slices.Contains([]string{selecting, erasing, centring}, b.tool)
+}
 
 func (b *bench) face() (editor.Face, bool) {
 	if b.pointer == nil {

@@ -1,7 +1,7 @@
 // The editor's panels, pointer and keys. The program does the picking, snapping and editing.
 import { addScaled, byAxis, cross, scale, toWorld } from "./carom/maths.js";
 import { all, control, element, fill, isGameKey, make, show, toast, write } from "./dom.js";
-import { styles, up } from "./look.js";
+import { styles, swatchOf, up } from "./look.js";
 import { bodies, canvas, isUnit, known, link, point, rounded, vector, view } from "./stage.js";
 /** @import { Pose, Vec3 } from "./carom/maths.js" */
 /** @import { Painter, Pen } from "./carom/painter.js" */
@@ -73,7 +73,7 @@ export function paintEditor(paint) {
   paintAxes(paint, [0, 0, 0]);
   if (origin) paintAxes(paint, vector(origin));
   if (ghost) {
-    paint.box(ghost.position, scale(vector(ghost.scale), 0.5), { colour: styles[now.brush.code].colour, opacity: 0.5 }, ghost.rotation);
+    paint.box(ghost.position, scale(vector(ghost.scale), 0.5), { colour: swatchOf(now.brush.code), opacity: 0.5 }, ghost.rotation);
     outline(paint, ghost, scale(vector(ghost.scale), 0.5), { width: 1.5 });
   }
   /** @type {[number, Pen][]} */
@@ -121,7 +121,7 @@ function describe() {
 
 for (const { name, label, sign, key } of tools) {
   const swatch = make("i", {}, sign);
-  if (!sign) swatch.style.background = styles[/** @type {Code} */ (name)].colour;
+  if (!sign) swatch.style.background = swatchOf(/** @type {Code} */ (name));
   if (name.endsWith("Core")) swatch.style.cssText += "rotate: 45deg; scale: 0.8";
   const button = make("button", { id: `tool-${name}`, value: name, onclick: () => link.send("edit.tool", name) }, make("kbd", {}, key), swatch, label);
   element("tools").append(button);

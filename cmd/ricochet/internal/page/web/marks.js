@@ -19,8 +19,8 @@ export function paintMarks(paint, game, clock, moving) {
   callout.hidden = true;
   const chosen = game?.state.phase === "aiming" && bodies.get(game.state.unit);
   if (!game || !chosen) return;
-  const { state, rules, line } = game, { light } = teams[state.side], foot = (/** @type {Vec3} */ at) => addScaled(at, up, -0.46);
-  paint.ring(foot(chosen.position), up, 0.95 + 0.05 * Math.sin(clock * 4), { colour: light, metres: 0.2, glow: true });
+  const { state, rules, line } = game, { colour, light } = teams[state.side], foot = (/** @type {Vec3} */ at) => addScaled(at, up, -0.46);
+  paint.ring(foot(chosen.position), up, 0.95 + 0.05 * Math.sin(clock * 4), { colour, metres: 0.22, glow: true });
   if (state.side === game.status.seat) {
     paint.ring(foot(vector(state.origin)), up, rules.walkRange, { colour: light, dash: 0.2, width: moving ? 3 : 1.5, opacity: moving ? 1 : 0.4 });
     for (const unit of game.ready) {
@@ -35,7 +35,7 @@ export function paintMarks(paint, game, clock, moving) {
 function paintLine(paint, { blocks, rules }, line, clock) {
   const points = line.points.map(vector), { colour, light } = teams[line.side], spacing = 1.2;
   let next = (clock * line.aim.power * 0.15) % spacing; // Beads run along it, faster with more power.
-  paint.line(points, { colour: light, width: 1.5, opacity: 0.3, onTop: true });
+  paint.line(points, { colour: light, width: 1.5, opacity: 0.55, onTop: true });
   for (let i = 1; i < points.length; i++) {
     const [a, b] = [points[i - 1], points[i]], span = length(sub(b, a)), fades = i === points.length - 1 && line.target < 0;
     paint.segment(a, b, { colour, width: 12, metres: 0.42, glow: true, square: true }, 0.8, fades ? 0.2 : 0.8);

@@ -1,11 +1,13 @@
 // The menu, which lies over whatever else is on the screen.
 import { all, control, element, fill, make, show, write } from "./dom.js";
-import { styles } from "./look.js";
+import { footprint } from "./layout.js";
+import { swatchOf } from "./look.js";
 import { known, link, playing } from "./stage.js";
 /** @import { Block, Choice, Listing } from "./types.js" */
 
 /** Choices made since the program last published them, so that a second does not undo the first. @type {Partial<Choice>} */
 let pending = {};
+let unloading = false;
 link.on("screen", () => (pending = {}));
 link.on("problem", () => (pending = {}));
 
@@ -45,18 +47,14 @@ export function refreshMenu() {
 function plan(blocks) {
   const picture = make("canvas", { width: 240, height: 160 }), pen = picture.getContext("2d");
   if (!pen || blocks.length === 0) return picture;
-  const corners = blocks.flatMap(({ position, rotation, scale }) => {
-    const [cos, sin] = [Math.cos, Math.sin].map((f) => Math.abs(f((rotation.Y * Math.PI) / 180)) / 2);
-    return [-1, 1].map((way) => [position.X + way * (scale.X * cos + scale.Z * sin), position.Z + way * (scale.X * sin + scale.Z * cos)]);
-  });
-  const [[left, right], [top, bottom]] = [0, 1].map((axis) => [Math.min, Math.max].map((f) => f(...corners.map((corner) => corner[axis]))));
+  const { min: [left, , top], max: [right, , bottom] } = footprint(blocks);
   const zoom = Math.min(picture.width / (right - left), picture.height / (bottom - top));
   const height = (/** @type {Block} */ block) => block.position.Y + block.scale.Y / 2;
   for (const { code, position, rotation, scale } of blocks.toSorted((a, b) => height(a) - height(b))) {
     pen.setTransform(zoom, 0, 0, zoom, picture.width / 2, picture.height / 2);
     pen.translate(position.X - (left + right) / 2, position.Z - (top + bottom) / 2);
     pen.rotate((-rotation.Y * Math.PI) / 180);
-    pen.fillStyle = styles[code].colour;
+    pen.fillStyle = swatchOf(code);
     pen.fillRect(-scale.X / 2, -scale.Z / 2, scale.X, scale.Z);
   }
   return picture;
@@ -84,6 +82,11 @@ for (const button of all("#tabs button")) button.onclick = () => openTab(button.
 for (const button of all("#levels button")) button.onclick = () => choose({ level: button.value });
 element("player").oninput = () => choose({ name: control("player").value });
 element("open-menu").onclick = () => link.send("menu", true);
+addEventListener("visibilitychange", () => {
+  const game = playing(); // A match against the computer waits for a player who looks away.
+  if (document.hidden && !unloading && game?.status.sync === "local" && !game.status.bot && game.state.phase !== "over") link.send("menu", true);
+});
+addEventListener("beforeunload", () => (unloading = true));
 element("resume").onclick = () => link.send("menu", false);
 element("resign").onclick = () => {
   link.send("resign");

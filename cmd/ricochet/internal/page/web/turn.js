@@ -119,6 +119,7 @@ addEventListener("keyup", (event) => {
   fine = event.shiftKey;
   release(event.code);
 });
+addEventListener("focus", () => (turn = "")); // Another tab may have aimed meanwhile.
 addEventListener("blur", () => [...held].forEach(release));
 
 for (const [id, code] of [["left", "ArrowLeft"], ["right", "ArrowRight"]]) {
