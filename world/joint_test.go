@@ -144,7 +144,7 @@ func TestDampedSpringSagsAndFollowsItsTarget(t *testing.T) {
 	for _, hertz := range []float64{1, 5, 1000} {
 		r := newRig(t, sleepless, aPost(), aCube(0.5))
 		spring := body.Spring{Hertz: toQ(hertz), DampingRatio: fixed.One}
-		id, sag := r.join(0, 1, body.Joint{Kind: body.Slider, Axis: alongY, Spring: spring}), fallRate/math.Pow(2*math.Pi*hertz, 2)
+		id, sag := r.join(0, 1, body.Joint{Kind: body.Slider, Axis: alongY, Spring: spring}), fallRate/(4*math.Pi*math.Pi*hertz*hertz)
 		for range 180 {
 			require.Greater(t, r.run(1).position(1)[1], -sag-millimetre/10, "it overshot at %v Hz", hertz)
 		}

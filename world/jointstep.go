@@ -50,7 +50,10 @@ func (w *World) indexJoint(slot uint32) {
 // jointsOf yields each joint of a body, and the other body, in no defined order.
 func (x *jointIndex) jointsOf(slot uint32) iter.Seq2[uint32, uint32] {
 	return func(yield func(joint, other uint32) bool) {
-		for at := x.firstTies[slot]; at != 0 && yield(at/2, x.ties[at].other); at = x.ties[at].next {
+		for at := x.firstTies[slot]; at != 0; at = x.ties[at].next {
+			if !yield(at/2, x.ties[at].other) {
+				return
+			}
 		}
 	}
 }
@@ -97,7 +100,7 @@ func (w *World) wakeJoined(slot uint32) {
 // wakeThroughJoints adds to the bodies that are waking all those that joints tie them to.
 func (w *World) wakeThroughJoints() {
 	before := len(w.waking)
-	for i := 0; i < len(w.waking); i++ {
+	for i := 0; i < len(w.waking); i++ { //nolint:intrange // the list grows
 		for _, other := range w.jointsOf(w.waking[i]) {
 			w.wakeJoined(other)
 		}

@@ -115,6 +115,9 @@ func (s *Solver) solveGroup(g *group, manifolds []record.Manifold) {
 			s.solveJoints(step)
 			s.holdAll(members)
 		}
+		if jointed {
+			s.limitJointed()
+		}
 		s.solveContacts(step)
 		if s.advance(members); substep == s.substeps-1 {
 			step = s.closing(step)
