@@ -81,7 +81,7 @@ func (b *bench) update(a *app, show bool) time.Duration {
 	}
 	switch face, found := b.face(); {
 	case !found:
-	case b.placing():
+	case places(b.tool):
 		block := e.Snap(b.brush, face)
 		pose := render.PoseOf(block.Pose())
 		v.Ghost = &ghost{pose.Position, pose.Rotation, block.Scale}
@@ -99,9 +99,7 @@ func (b *bench) leave() error {
 	return nil
 }
 
-func (b *bench) placing() bool {
-	return !slices.Contains([]string{selecting, erasing, centring}, b.tool)
-}
+func places(tool string) bool { return tool != selecting && tool != erasing && tool != centring }
 
 func (b *bench) face() (editor.Face, bool) {
 	if b.pointer == nil {
@@ -120,7 +118,7 @@ func (b *bench) onGrid(p geom.Vec3) geom.Vec3 {
 }
 
 func (b *bench) take(tool string) error {
-	if !slices.Contains([]string{selecting, erasing, centring}, tool) {
+	if places(tool) {
 		var code arena.Code
 		if err := code.UnmarshalText([]byte(tool)); err != nil {
 			return err
@@ -184,7 +182,7 @@ func (b *bench) resize(to geom.Vec3) error {
 	if !inRange(to, arena.MinScale, arena.MaxScale) {
 		return fmt.Errorf("scale: each edge is from %v to %v", arena.MinScale, arena.MaxScale)
 	}
-	if b.selected != rules.None || !b.placing() {
+	if b.selected != rules.None || !places(b.tool) {
 		if err := b.withSelected(func(block int) error { return b.editor.Scale(block, to) }); err != nil {
 			return err
 		}

@@ -40,7 +40,8 @@ export function reframe() {
  */
 function overview(blocks, screen, seat) {
   const { min, max } = footprint(blocks), { way } = front(blocks), before = camera.viewpoint, title = screen === "title", wide = camera.aspect > 1;
-  const yaw = Math.atan2(-way[2], way[0]) + (wide ? 0 : seat === 1 ? Math.PI / 2 : -Math.PI / 2) + (title ? 0.5 : 0), pitch = title ? 0.62 : wide ? 0.86 : 1.1;
+  const quarters = Math.round(Math.atan2(-way[2], way[0]) / (Math.PI / 2)) + (wide ? 0 : seat === 1 ? 1 : -1);
+  const yaw = (quarters * Math.PI) / 2 + (title ? 0.5 : 0), pitch = title ? 0.62 : wide ? 0.86 : 1.1;
   Object.assign(camera, { yaw, pitch });
   const { right, up, back } = camera.axes, [across, high] = camera.spread, centre = mix(min, max, 0.5), half = sub(max, centre);
   Object.assign(camera, before);
@@ -53,7 +54,7 @@ function overview(blocks, screen, seat) {
     const corner = [x * half[0], 0, z * half[2]];
     return dot(corner, back) + Math.max(Math.abs(dot(corner, right)) / room[0], Math.abs(dot(corner, up)) / room[1]);
   })) * (title ? 0.9 : 1);
-  const target = addScaled(centre, normalise([back[0], 0, back[2]]), length(half) * 0.09);
+  const target = addScaled(centre, normalise([back[0], 0, back[2]]), length(half) * (wide || screen !== "match" ? 0.09 : 0.25));
   return { target: addScaled(target, right, panel * across * distance), distance, yaw, pitch };
 }
 

@@ -1,6 +1,7 @@
 // What a match's events look and sound like. None of it touches the simulation.
 import { addScaled, axisAngle, byAxis, scale } from "./carom/maths.js";
 import { element, make } from "./dom.js";
+import { footprint } from "./layout.js";
 import { styles, teams, up } from "./look.js";
 import { tone } from "./sound.js";
 import { isCore, link, pin, playing, scene, sideOf, vector, view } from "./stage.js";
@@ -57,6 +58,15 @@ function shatter(at, { code, scale: size }) {
   tone("sawtooth", 150, 25, big ? 1.4 : 0.7);
 }
 
+/** Sets off fireworks over the arena. @type {(blocks: Block[], colour: string) => void} */
+function celebrate(blocks, colour) {
+  const { min, max } = footprint(blocks);
+  for (let i = 0; i < 12; i++) {
+    const at = byAxis((axis) => (axis === 1 ? max[1] + 4 : min[axis] + Math.random() * (max[axis] - min[axis])));
+    start(0.1 + i * 0.25, () => {}, () => view.particles.burst(at, { colour: i % 3 ? colour : "#ffd27a", count: 70, speed: 8, size: 0.1, seconds: 1.2 }));
+  }
+}
+
 /** @type {(event: GameEvent, game: Game) => void} */
 function react({ kind, side, block, amount, banks, position }, { blocks, status, state }) {
   const at = vector(position), colour = teams[side & 1].light, struck = /** @type {Block | undefined} */ (blocks[block]);
@@ -88,6 +98,7 @@ function react({ kind, side, block, amount, banks, position }, { blocks, status,
       if (struck) shatter(at, struck);
       break;
     case "ended":
+      if (state.winner >= 0) celebrate(blocks, teams[state.winner].light);
       (status.seat < 0 || state.winner === status.seat ? [523, 659, 784, 1047] : [392, 330, 262]).forEach((pitch, i) => tone("triangle", pitch, pitch, 0.5, i * 0.14));
   }
 }

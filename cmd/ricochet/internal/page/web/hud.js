@@ -31,8 +31,8 @@ export function refreshHud(game) {
   write("tick", status.tick);
   write("hash", status.hash);
   write("ping", `${status.ping} ms`);
-  show("hashed", status.hash);
-  show("pinged", status.code);
+  show("hashed", status.hash && status.tick > 0);
+  show("pinged", status.code && status.stage === "playing");
   show("lobby", status.stage === "lobby" && status.seat === 0);
   write("code", status.code);
   if (status.error !== lastError && status.error && status.stage !== "ended") toast(status.error, true);
@@ -83,7 +83,8 @@ function refreshOutcome(game) {
   element("outcome").className = `card panel ${over && winner >= 0 ? teams[winner].name : ""}`;
   write("verdict", over ? verdict : "Disconnected");
   write("reason", over ? (reasons[state.ending] ?? "") + news : status.error || "The host has closed the match.");
-  write("tally", over ? `${nameOf(game, 0)}  ${state.sides[0].wins} – ${state.sides[1].wins}  ${nameOf(game, 1)}` : "");
+  show("tally", over);
+  [nameOf(game, 0), `${state.sides[0].wins} – ${state.sides[1].wins}`, nameOf(game, 1)].forEach((text, i) => write(element("tally").children[i], text));
   show("rematch", seated && open);
   control("rematch").disabled = asked;
   write("rematch", asked ? "Waiting for them…" : "Rematch");

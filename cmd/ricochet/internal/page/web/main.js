@@ -12,9 +12,9 @@ import { advanceTurn, isMoving, refreshTurn } from "./turn.js";
 
 /** Seconds of idle motion, such as a core's turning. */
 let clock = 0;
-let stale = true, greeted = false;
+let stale = true, greeted = false, pointed = false;
 
-for (const name of ["rules", "screen", "map", "moment", "bench"]) link.on(name, () => (stale = true));
+for (const name of ["rules", "screen", "map", "moment", "bench", "problem"]) link.on(name, () => (stale = true));
 link.on("problem", (text) => toast(text, true));
 
 /** Brings the panels up to date, at most once a frame. It does not wait for the GPU, as drawing does. */
@@ -35,7 +35,7 @@ refresh();
 
 view.onDraw = (paint, seconds) => {
   const game = playing();
-  if (!calm.matches && known.screen?.name !== "editor" && !known.screen?.menu) clock += seconds;
+  if (!calm.matches && (known.screen?.name === "title" || (game && !known.screen?.menu))) clock += seconds;
   direct(game);
   advanceTurn(seconds);
   paintPieces(paint, game, clock);
@@ -45,9 +45,12 @@ view.onDraw = (paint, seconds) => {
 };
 
 for (const button of all("[data-send]")) button.onclick = () => link.send(button.dataset.send ?? "");
-// A clicked button would keep the focus, and with it the space bar.
+// A clicked button or list would keep the focus, and with it the keys.
 addEventListener("click", (event) => event.detail > 0 && document.activeElement instanceof HTMLButtonElement && document.activeElement.blur());
+addEventListener("change", ({ target }) => target instanceof HTMLSelectElement && pointed && target.blur());
+addEventListener("pointerdown", () => (pointed = true));
 addEventListener("keydown", (event) => {
+  pointed = false;
   if (event.repeat) return;
   if (event.key === "Escape") link.send("menu", !known.screen?.menu);
   else if (isGameKey(event) && event.code === "KeyV") reframe();

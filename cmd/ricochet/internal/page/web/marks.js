@@ -3,7 +3,8 @@ import { addScaled, length, mix, sub } from "./carom/maths.js";
 import { element, make, write } from "./dom.js";
 import { counted } from "./effects.js";
 import { teams, up } from "./look.js";
-import { bodies, isCore, pin, sideOf, vector } from "./stage.js";
+import { bodies, isCore, pin, sideOf, vector, view } from "./stage.js";
+/** @import { Body } from "./carom/body.js" */
 /** @import { Vec3 } from "./carom/maths.js" */
 /** @import { Painter } from "./carom/painter.js" */
 /** @import { Game } from "./stage.js" */
@@ -12,6 +13,9 @@ import { bodies, isCore, pin, sideOf, vector } from "./stage.js";
 const callout = element("tags").appendChild(make("p", { hidden: true }));
 /** By block. @type {Map<number, HTMLElement>} */
 const bars = new Map();
+
+/** A point that is clear of a body on the screen, from any angle. @type {(body: Body, gap: number) => Vec3} */
+const above = (body, gap) => addScaled(body.position, view.camera.axes.up, body.reach + gap);
 
 /** @type {(paint: Painter, game: Game | null, clock: number, moving: boolean) => void} */
 export function paintMarks(paint, game, clock, moving) {
@@ -50,7 +54,7 @@ function paintLine(paint, { blocks, rules }, line, clock) {
   paint.ring(addScaled(target.position, up, 0.05 - top), up, target.reach * 1.25, { colour: own ? "#fff" : "#ffc857", metres: 0.22, glow: true });
   callout.className = own ? "callout own" : "callout";
   write(callout, `${own ? "Own side! " : ""}−${line.damage}${line.banks > 0 ? ` · ${counted(line.banks)}` : ""}`);
-  pin(callout, addScaled(target.position, up, top + 1.3));
+  pin(callout, above(target, 0.6));
 }
 
 /** @param {Game | null} game */
@@ -64,7 +68,7 @@ function placeBars(game) {
     shown.add(block);
     bar.className = `bar ${teams[sideOf(code)].name} ${isCore(code) ? "large" : ""}`;
     bar.style.setProperty("--left", String(health / game.rules.health[code]));
-    pin(bar, addScaled(body.position, up, body.shapes[0].half[1] + 1.1));
+    pin(bar, above(body, 0.5));
   });
   for (const [block, bar] of bars) if (!shown.has(block) && bars.delete(block)) bar.remove();
 }

@@ -35,7 +35,8 @@ export function refreshMenu() {
   show("copy-again", game?.status.code && game.status.stage !== "ended");
   show("continue", screen.drafted);
   show("cancel", screen.joining);
-  write("warning", going && game.status.code ? "The match goes on meanwhile. Starting anything else resigns it." : "");
+  write("warning", going && game.status.code ? "The match goes on meanwhile. Starting anything else resigns it."
+    : known.bench?.unsaved ? "The editor has unsaved work. If you open another map there, Undo brings it back." : "");
   write("join", screen.joining ? "Connecting…" : "Join");
   control("join").disabled = control("spectate").disabled = screen.joining;
   highlight("#maps button", JSON.stringify(screen.choice.map));
