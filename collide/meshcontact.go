@@ -34,6 +34,8 @@ type candidate struct {
 	time         int64 // of the contact
 	square       bool  // the guest's lowest point comes down within the triangle
 	tip          uint8 // that point
+	whole        bool  // the contact alone keeps all of the guest above the plane
+	atEdge       bool  // the contact's normal is not that of any face
 	contact      Manifold
 	floor        plane // of the contact
 }
@@ -99,14 +101,11 @@ func (c *MeshContact) gather(p *polyPair, mesh *geom.Mesh, bounds geom.Bounds, p
 			least = min(least, gap)
 			return true
 		}
-		tip := p.vertex(vertex)
-		if time > 0 {
-			tip = tip.add(path.scaled(time))
-		}
+		tip := p.vertex(vertex).moved(path, time)
 		side, inside := s.sideBeyond(tip.sub(s.normal.reaching(gap - scale(closing, time))))
 		if inside < 0 { // most such triangles are well clear of the guest, as one more axis shows
 			if p.radius == 0 {
-				tip = middle.add(path.scaled(time))
+				tip = middle.moved(path, time)
 			}
 			if away := s.awayFrom(side, tip); away != (vec{}) {
 				apart, closing := p.gapFrom(s.corners[:], away), -path.along(away)
@@ -119,10 +118,19 @@ func (c *MeshContact) gather(p *polyPair, mesh *geom.Mesh, bounds geom.Bounds, p
 		square := gap > p.radius-p.size/2 && inside >= 0
 		c.candidates = slices.Grow(c.candidates, 1)[:len(c.candidates)+1]
 		t := &c.candidates[len(c.candidates)-1]
-		t.sheet, t.gap, t.closing, t.time, t.square, t.tip, t.contact.Count = s, gap, closing, time, square, vertex, 0
+		t.sheet, t.gap, t.closing, t.time, t.tip = s, gap, closing, time, vertex
+		t.square, t.whole, t.atEdge, t.contact.Count = square, false, false, 0
 		return true
 	})
 	return least
+}
+
+// moved returns where a point is at a time on a path. That is nearly always the start.
+func (v vec) moved(path vec, time int64) vec {
+	if time == 0 {
+		return v
+	}
+	return v.add(path.scaled(time))
 }
 
 func (c *MeshContact) sooner(i, j int) int {
@@ -141,15 +149,14 @@ func cosine(a, b vec) int64 { return a.dot(b) >> unitBits }
 // touch sets a candidate's contact, and returns a gap that is no more than its spine's present distance.
 func (c *MeshContact) touch(p *polyPair, t *candidate, path vec, within int64) int64 {
 	if t.square {
-		if !t.onTip(p, path, within) {
+		if t.whole = t.onTip(p, path, within); !t.whole {
 			t.onFace(p, path, within)
 		}
 		return t.gap
 	}
 	for _, i := range c.floors {
 		if floor := &c.candidates[i]; t.behind(&floor.floor) {
-			if cosine(t.normal, floor.floor.normal) >= gentle {
-				t.square = true
+			if !floor.whole && cosine(t.normal, floor.floor.normal) >= gentle {
 				t.onFace(p, path, within)
 			}
 			return max(t.gap, floor.gap-touching)
@@ -172,7 +179,7 @@ func (t *candidate) onTip(p *polyPair, path vec, within int64) bool {
 	}
 	m := &t.contact
 	m.Count, m.Separation, t.floor = 0, fixed.Saturate(raw(gap-p.radius)), t.plane
-	m.add(p.vertex(t.tip).add(path.scaled(t.time)).sub(t.normal.reaching(gap)), tip.times(one), gap-p.radius)
+	m.add(p.vertex(t.tip).moved(path, t.time).sub(t.normal.reaching(gap)), tip.times(one), gap-p.radius)
 	return true
 }
 
@@ -180,7 +187,7 @@ func (t *candidate) onTip(p *polyPair, path vec, within int64) bool {
 func (t *candidate) onFace(p *polyPair, path vec, within int64) {
 	p.setFaces(&t.sheet)
 	m, start := &t.contact, p.centre
-	m.Count, t.floor, p.centre = 0, t.plane, start.add(path.scaled(t.time))
+	m.Count, t.floor, p.centre = 0, t.plane, start.moved(path, t.time)
 	m.Separation = fixed.Saturate(raw(t.gap - scale(t.closing, t.time) - p.radius))
 	switch p.kind {
 	case geom.SphereKind:
@@ -203,7 +210,7 @@ func (t *candidate) advance(p *polyPair, path vec, within int64) (least int64) {
 	m, start := &t.contact, p.centre
 	least = t.gap
 	for step := 0; ; step++ {
-		m.Count, p.centre = 0, start.add(path.scaled(t.time))
+		m.Count, p.centre = 0, start.moved(path, t.time)
 		normal := m.withPolyhedron(p, within)
 		gap, closing := fine(m.Separation), -path.along(normal)
 		least = max(least, gap+p.radius+scale(closing, t.time)-one)
@@ -226,9 +233,8 @@ func (t *candidate) advance(p *polyPair, path vec, within int64) (least int64) {
 	_, t.floor.offset = support(t.corners[:], t.floor.normal)
 	through := m.Count > 0 && t.floor.height(p.middle()) < 0 // the shortest way out would take the guest's centre through
 	if p.centre = start; through {
-		t.square = true
 		t.onFace(p, path, within)
-	} else if cosine(t.floor.normal, t.normal) >= sameWay {
+	} else if t.atEdge = cosine(t.floor.normal, t.normal) < sameWay; !t.atEdge {
 		t.floor = t.plane
 	}
 	return least
@@ -238,7 +244,7 @@ func (t *candidate) advance(p *polyPair, path vec, within int64) (least int64) {
 func (c *MeshContact) accept(p *polyPair, index int, path vec, within int64) {
 	const maxFloors = 8
 	t := &c.candidates[index]
-	if t.floor.normal != t.normal && slices.ContainsFunc(c.floors, func(i int) bool { return t.buriedBy(&c.candidates[i].floor) }) {
+	if slices.ContainsFunc(c.floors, func(i int) bool { return t.buriedBy(&c.candidates[i].floor) }) {
 		depth := min(t.contact.Separation, 0) - fixed.Q(raw(p.size/8))
 		if t.onFace(p, path, within); t.contact.Count > 0 && t.contact.deepest() < depth {
 			t.contact.Count = 0 // a part that passes beside the triangle, and goes on behind it
@@ -251,19 +257,8 @@ func (c *MeshContact) accept(p *polyPair, index int, path vec, within int64) {
 }
 
 func (t *candidate) buriedBy(floor *plane) bool {
-	return cosine(t.floor.normal, floor.normal) < sameWay && !slices.ContainsFunc(t.contact.Points[:t.contact.Count], func(p Point) bool {
+	return t.atEdge && cosine(t.floor.normal, floor.normal) < sameWay && !slices.ContainsFunc(t.contact.Points[:t.contact.Count], func(p Point) bool {
 		return fromVec3(p.A).dot(floor.normal) > floor.offset+touching
-	})
-}
-
-// hidden reports whether a candidate is a wall behind another contact's plane, which the guest meets only by sinking.
-// Of two that are behind each other, as at a sharp edge, the sooner counts, or else the shallower.
-func (c *MeshContact) hidden(index int) bool {
-	t := &c.candidates[index]
-	return slices.ContainsFunc(c.floors, func(i int) bool {
-		other := &c.candidates[i]
-		return cosine(t.floor.normal, other.floor.normal) < gentle && t.behind(&other.floor) &&
-			(!other.behind(&t.floor) || t.time > other.time || t.time == other.time && c.sooner(index, i) < 0)
 	})
 }
 

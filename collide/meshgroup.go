@@ -9,18 +9,20 @@ import (
 
 // group is the contacts with a mesh that share a normal.
 type group struct {
-	normal     vec
-	separation fixed.Q
-	count      int
-	points     [16]Point
+	normal       vec
+	separation   fixed.Q
+	count, parts int // of its points, and of the triangles that gave them
+	points       [16]Point
 }
 
 // groupAll sorts the candidates' contacts into manifolds by their normals, the soonest and deepest first.
 func (c *MeshContact) groupAll(p *polyPair, axes *geom.Basis) {
 	c.order, c.Count = c.order[:0], 0
 	for i := range c.candidates {
-		if c.candidates[i].contact.Count > 0 && !c.hidden(i) {
-			c.order = append(c.order, i)
+		if m := &c.candidates[i].contact; m.Count > 0 {
+			if c.hide(p, i); m.Count > 0 {
+				c.order = append(c.order, i)
+			}
 		}
 	}
 	slices.SortFunc(c.order, c.sooner)
@@ -30,6 +32,7 @@ func (c *MeshContact) groupAll(p *polyPair, axes *geom.Basis) {
 		if g == nil {
 			continue
 		}
+		g.parts++
 		if g.count+t.contact.Count > len(g.points) {
 			g.reduce(p)
 		}
@@ -40,6 +43,38 @@ func (c *MeshContact) groupAll(p *polyPair, axes *geom.Basis) {
 		g.reduce(p)
 		m.Normal, m.Separation, m.Count = toWorld(axes, g.normal).direction().dir(), g.separation, copy(m.Points[:], g.points[:g.count])
 	}
+}
+
+// hide deals with a candidate that is behind another contact's plane, which the guest meets only by sinking. A wall loses
+// its contact. A solid's contact with a slope takes that plane, so that the far side of a notch cannot lift it.
+func (c *MeshContact) hide(p *polyPair, index int) {
+	t := &c.candidates[index]
+	for _, i := range c.floors {
+		floor := &c.candidates[i].floor
+		switch along := cosine(t.floor.normal, floor.normal); {
+		case along >= sameWay || along >= gentle && p.radius != 0 || !t.behind(floor) || !c.outranks(i, index):
+		case along < gentle:
+			t.contact.Count = 0
+		default:
+			t.floor = *floor
+		}
+	}
+}
+
+// outranks reports whether candidate i's surface hides j, which is behind it. If they are behind each other, as at
+// an edge, the one that goes on in front of the other wins; or else the sooner, or else the shallower.
+func (c *MeshContact) outranks(i, j int) bool {
+	a, b := &c.candidates[i], &c.candidates[j]
+	goesOn := func(own, other *plane) bool {
+		for k := range c.candidates {
+			if t := &c.candidates[k]; t.contact.Count > 0 && cosine(t.floor.normal, own.normal) >= sameWay && !t.behind(other) {
+				return true
+			}
+		}
+		return false
+	}
+	return !a.behind(&b.floor) || goesOn(&a.floor, &b.floor) ||
+		!goesOn(&b.floor, &a.floor) && (a.time < b.time || a.time == b.time && c.sooner(j, i) < 0)
 }
 
 // groupFor returns the group for a contact, or nil if there is no room. A round shape's points lie
@@ -63,47 +98,50 @@ func (c *MeshContact) groupFor(p *polyPair, t *candidate) *group {
 		c.Count--
 	}
 	g := &c.groups[c.Count]
-	g.normal, g.separation, g.count = t.floor.normal, t.contact.Separation, 0
+	g.normal, g.separation, g.count, g.parts = t.floor.normal, t.contact.Separation, 0, 0
 	c.Count++
 	return g
 }
 
 // reduce keeps at most four points: one of the deepest, the farthest from it, and the farthest on each side of those two.
+// Depth counts for far more than distance, or a slab on bumps would be given the low ones at its rim, and rock.
 func (g *group) reduce(p *polyPair) {
-	if g.count == 1 {
+	const depthWeight = 64
+	if g.parts == 1 {
 		return
 	}
-	points := g.points[:g.count]
-	least, sum := fixed.Max, vec{}
-	for i := range points {
-		least, sum = min(least, points[i].Separation), sum.add(fromVec3(points[i].B))
-	}
-	greatest := func(measure func(at vec, separation fixed.Q) int64) (best Point, most int64) {
-		most = -1
+	points, weld := g.points[:g.count], raw(touching+p.size>>7)
+	// farthest takes a fine measure, and passes over points for which that is under a raw least.
+	farthest := func(least int64, measure func(at vec) int64) (best Point, found bool) {
+		var most int64
 		for i := range points {
-			if m := measure(fromVec3(points[i].B), points[i].Separation); m > most {
-				best, most = points[i], m
+			distance := measure(fromVec3(points[i].B)) >> unitBits
+			if score := distance - depthWeight*int64(points[i].Separation); distance >= least && (!found || score > most) {
+				best, most, found = points[i], score, true
 			}
 		}
-		return best, most
+		return best, found
 	}
+	from := func(origin vec) func(vec) int64 {
+		return func(at vec) int64 { return int64(fixed.Root(uint64(at.sub(origin).dot(at.sub(origin))))) * one }
+	}
+	var sum vec
+	for i := range points {
+		sum = sum.add(fromVec3(points[i].B))
+	}
+	var kept [4]Point
+	var found bool
+	count := 1
 	// Taking the outermost of those that are about as deep keeps a point on a seam from displacing a corner.
-	middle, weld := vec{sum.x / int64(g.count), sum.y / int64(g.count), sum.z / int64(g.count)}, raw(touching+p.size>>7)
-	first, _ := greatest(func(at vec, separation fixed.Q) int64 {
-		if int64(separation-least) > weld {
-			return -1
-		}
-		return at.sub(middle).dot(at.sub(middle))
-	})
-	origin := fromVec3(first.B)
-	second, square := greatest(func(at vec, _ fixed.Q) int64 { return at.sub(origin).dot(at.sub(origin)) })
-	kept, count := [4]Point{first, second}, 1
-	if square >= weld*weld {
+	kept[0], _ = farthest(0, from(vec{sum.x / int64(g.count), sum.y / int64(g.count), sum.z / int64(g.count)}))
+	origin := fromVec3(kept[0].B)
+	if kept[1], found = farthest(weld, from(origin)); found {
 		count++
-		aside := p.toGuest(g.normal).cross(fromVec3(second.B).sub(origin).direction()).rounded()
+	}
+	if found && g.count > 2 {
+		aside := p.toGuest(g.normal).cross(fromVec3(kept[1].B).sub(origin).direction()).rounded()
 		for _, side := range [...]int64{1, -1} {
-			if point, distance := greatest(func(at vec, _ fixed.Q) int64 { return side * at.sub(origin).dot(aside) }); distance >= weld*one {
-				kept[count] = point
+			if kept[count], found = farthest(weld, func(at vec) int64 { return side * at.sub(origin).dot(aside) }); found {
 				count++
 			}
 		}

@@ -147,7 +147,11 @@ func (m *Manifold) clipToFace(p *polyPair, f *geom.Face, normal vec, corners []u
 	m.Count = 0
 	for i := range patch {
 		foot := u.reaching(max(min(patch[i].x, highX), lowX)).add(v.reaching(max(min(patch[i].y, highY), lowY)))
-		foot = foot.add(normal.reaching(scale(f.Offset-foot.along(own), secant)))
+		rise := f.Offset
+		if own != normal {
+			rise = scale(f.Offset-foot.along(own), secant)
+		}
+		foot = foot.add(normal.reaching(rise))
 		m.add(foot, p.onSpine(foot.add(normal.reaching(patch[i].z))), patch[i].z-p.radius)
 	}
 	return deepest(patch)

@@ -12,15 +12,18 @@ func sweepPolyhedra(moving *geom.Shape, from *geom.Frame, motion geom.Vec3, targ
 	path := toLocal(&at.Axes, fromVec3(motion))
 	var time int64
 	var normal vec
+	var triangle uint32
 	switch target.Kind {
 	case geom.MeshKind:
-		time, normal = p.sweepMesh(target.Mesh, path, timeLimit(limit))
+		time, normal, triangle = p.sweepMesh(target.Mesh, path, timeLimit(limit))
 	case geom.TriangleKind:
 		time, normal = p.sweepTriangle(target.Mesh, target.Triangle, path, timeLimit(limit), true)
 	default:
 		time, normal = p.advance(path, timeLimit(limit))
 	}
-	return impactAt(time, normal, &at.Axes, limit)
+	impact, hit := impactAt(time, normal, &at.Axes, limit)
+	impact.Triangle = triangle
+	return impact, hit
 }
 
 func (p *polyPair) isRay() bool { return p.kind == geom.SphereKind && p.radius <= thin }
@@ -50,11 +53,10 @@ func (p *polyPair) advance(path vec, limit int64) (int64, vec) {
 }
 
 // sweepMesh returns the first impact on any triangle. Ties go to the first triangle.
-func (p *polyPair) sweepMesh(mesh *geom.Mesh, path vec, limit int64) (first int64, normal vec) {
+func (p *polyPair) sweepMesh(mesh *geom.Mesh, path vec, limit int64) (first int64, normal vec, struck uint32) {
 	own := p.bounds(2*touching, vec{})
 	x, y, z := newSlab(own.Min.X, own.Max.X, path.x), newSlab(own.Min.Y, own.Max.Y, path.y), newSlab(own.Min.Z, own.Max.Z, path.z)
 	first = never
-	var struck uint32
 	mesh.Search(limit, func(b geom.Bounds) int64 {
 		enterX, leaveX := x.times(b.Min.X, b.Max.X)
 		enterY, leaveY := y.times(b.Min.Y, b.Max.Y)
@@ -70,7 +72,7 @@ func (p *polyPair) sweepMesh(mesh *geom.Mesh, path vec, limit int64) (first int6
 		}
 		return limit
 	})
-	return first, normal
+	return first, normal, struck
 }
 
 // slab is a raw interval that moves along one axis.
@@ -107,15 +109,20 @@ func (p *polyPair) sweepTriangle(mesh *geom.Mesh, triangle uint32, path vec, lim
 	if abs(gap) <= touching && !approaches(gap, closing, drift) { // it skims the plane, and so has no edge to trip on
 		return never, vec{}
 	}
+	time, normal := int64(0), s.normal
 	if gap > touching {
-		time := timeToClose(gap, closing)
-		if time > limit || s.holds(p.vertex(vertex).add(path.scaled(time)).sub(s.normal.reaching(p.radius))) {
-			return time, s.normal
+		if time = timeToClose(gap, closing); time > limit {
+			return never, vec{}
 		}
 	}
-	p.setFaces(&s)
-	p.setEdges()
-	time, normal := p.advance(path, limit)
+	square := gap > touching && s.holds(p.vertex(vertex).moved(path, time).sub(s.normal.reaching(p.radius)))
+	if !square || p.kind != geom.SphereKind {
+		p.setFaces(&s)
+		p.setEdges()
+	}
+	if !square {
+		time, normal = p.advance(path, limit)
+	}
 	if time > limit || alone || normal == s.normal && p.kind == geom.SphereKind {
 		return time, normal
 	}
@@ -130,21 +137,30 @@ func (p *polyPair) sweepTriangle(mesh *geom.Mesh, triangle uint32, path vec, lim
 
 // exposed returns the normal with which the guest meets the host, a triangle that it touches. Where they touch in the
 // plane of a nearer surface, that is the surface's own if the path approaches it, and otherwise the triangle's.
-// It is zero if the whole triangle is then out of the way.
+// It is zero if the whole triangle lies behind a surface that the guest is moving along.
 func (p *polyPair) exposed(mesh *geom.Mesh, s *sheet, normal, path vec) vec {
-	var own, nearer witness
+	var own witness
 	own.toGuestSpine(p)
-	nearer.toMesh(p, mesh, own.distance)
-	floor := plane{nearer.normal, nearer.host.along(nearer.normal)}
-	switch {
-	case nearer.distance == own.distance || floor.height(own.host) > touching:
-		return normal
-	case -path.along(floor.normal) > drift(path):
-		return floor.normal
-	case s.behind(&floor):
-		return vec{}
-	}
-	return s.normal
+	least, exposed, middle, drift := own.distance, normal, p.middle(), drift(path)
+	mesh.Overlapping(p.bounds(touching, vec{}), func(triangle uint32) bool {
+		var w witness
+		p.takeWhole(mesh, triangle)
+		w.toGuestSpine(p)
+		floor, approached := plane{normal: w.normal}, -path.along(w.normal) > drift
+		_, floor.offset = support(p.host.Vertices, w.normal)
+		switch {
+		case w.distance > p.radius+touching:
+		case !approached && cosine(w.normal, normal) < sameWay && s.behind(&floor) && floor.height(middle) > 0:
+			exposed = vec{}
+			return false
+		case w.distance < least && floor.height(own.host) <= touching:
+			if least, exposed = w.distance, s.normal; approached {
+				exposed = w.normal
+			}
+		}
+		return true
+	})
+	return exposed
 }
 
 // raySkin is how far short of a triangle a ray stops, so that rounding its end leaves it on its own side.

@@ -7,8 +7,9 @@ import (
 
 // Impact is where a moving shape first meets a target.
 type Impact struct {
-	Time   fixed.Unit // the fraction of the motion made, rounded down
-	Normal geom.Dir   // in world axes, out of the target
+	Time     fixed.Unit // the fraction of the motion made, rounded down
+	Normal   geom.Dir   // in world axes, out of the target
+	Triangle uint32     // of a mesh, the one that is hit
 }
 
 // Sweep moves a shape by motion, without turning it, and returns its first impact on the target,
@@ -19,7 +20,8 @@ func Sweep(moving *geom.Shape, from *geom.Frame, motion geom.Vec3, target *geom.
 		return SweepSphere(from.Origin, motion, moving.Radius, target, at, limit)
 	case target.Kind < moving.Kind:
 		impact, hit := Sweep(target, at, motion.Neg(), moving, from, limit)
-		return Impact{impact.Time, impact.Normal.Neg()}, hit
+		impact.Normal = impact.Normal.Neg()
+		return impact, hit
 	case target.Kind >= geom.HullKind:
 		return sweepPolyhedra(moving, from, motion, target, at, limit)
 	}
@@ -39,7 +41,7 @@ func impactAt(time int64, normal vec, axes *geom.Basis, limit fixed.Unit) (Impac
 	if time > timeLimit(limit) {
 		return Impact{}, false
 	}
-	return Impact{fixed.Narrow[fixed.Unit](time), toWorld(axes, normal).rounded().dir()}, true
+	return Impact{Time: fixed.Narrow[fixed.Unit](time), Normal: toWorld(axes, normal).rounded().dir()}, true
 }
 
 // timeToClose returns when a gap, which is not negative, is closed by a motion that closes it by closing in all.

@@ -68,7 +68,7 @@ func SweepSphere(from, motion geom.Vec3, radius fixed.Q, target *geom.Shape, at 
 		return impactAt(time, f.normal, axes, limit)
 	}
 	normal := fromDir(*[3]*geom.Dir{&axes.X, &axes.Y, &axes.Z}[axis]).times(sign(start.part(axis)))
-	return Impact{fixed.Narrow[fixed.Unit](time), normal.dir()}, true
+	return Impact{Time: fixed.Narrow[fixed.Unit](time), Normal: normal.dir()}, true
 }
 
 // lastToClose returns the axis whose gap stays open longest. One must be open.

@@ -16,7 +16,9 @@ const (
 
 // geometry returns a shape whose half sizes lie in a range.
 func (d dice) geometry(least, most float64) geom.Shape {
-	switch radius := q(d.magnitude(least, most)); d.IntN(4) {
+	switch radius := q(d.magnitude(least, most)); d.IntN(6) {
+	case 4, 5:
+		return d.hull(least, most)
 	case 0:
 		return geom.Sphere(radius)
 	case 1:
@@ -27,10 +29,17 @@ func (d dice) geometry(least, most float64) geom.Shape {
 }
 
 func (d dice) material() *body.Material {
-	return &body.Material{
+	m := &body.Material{
 		Friction:    q(choose(d, 0, 0.6, d.Float64(), d.magnitude(0.001, 10))),
 		Restitution: q(choose(d, 0, 0, 1, d.Float64())),
 	}
+	if d.oneIn(8) {
+		m.RollingResistance = q(d.magnitude(0.001, 1))
+	}
+	if d.oneIn(12) {
+		m.SurfaceVelocity = d.vector(0.01, 100)
+	}
+	return m
 }
 
 // shapes returns one shape, or a few of them spread about the origin.
@@ -51,6 +60,9 @@ func (d dice) weigh(shapes []body.Shape, mass float64) {
 		g := &shapes[i].Geometry
 		r := g.Radius.Float64()
 		volume := 8*g.Half.X.Float64()*g.Half.Y.Float64()*g.Half.Z.Float64() + math.Pi*r*r*(2*g.Half.Y.Float64()+4*r/3)
+		if g.Hull != nil {
+			volume = float64(g.Hull.Volume().Size) / (1 << geom.VolumeBits)
+		}
 		shapes[i].Density = max(wide(mass/float64(len(shapes))/volume), 1)
 	}
 }
@@ -136,6 +148,9 @@ func (s setting) shapes(d dice, kind body.Kind) []body.Shape {
 			shapes[i].Filter = d.filter()
 		}
 		shapes[i].Sensor, shapes[i].UserData = (i > 0 || kind != body.Dynamic) && d.oneIn(5), d.Uint64()
+		if kind != body.Dynamic && !shapes[i].Sensor && d.oneIn(3) {
+			shapes[i].Geometry = d.mesh(most)
+		}
 	}
 	return shapes
 }
@@ -169,12 +184,17 @@ func (s setting) body(d dice) *body.Def {
 	if s.wild(d) {
 		d.weigh(def.Shapes, d.anyMass())
 	}
+	s.embellish(d, def)
 	return def
 }
 
-// enclosure returns a floor of flush tiles, or a room with thin walls.
+// enclosure returns a mesh, a floor of flush tiles, or a room with thin walls.
 func (s setting) enclosure(d dice) *body.Def {
 	def, half := &body.Def{Kind: body.Static, Position: s.centre}, q(4*s.size)
+	if d.oneIn(3) {
+		def.Shapes = []body.Shape{{Geometry: d.mesh(8 * s.size), Position: geom.Vec3{Y: -half / 2}}}
+		return def
+	}
 	if d.oneIn(2) {
 		for i := range 4 {
 			at := geom.V(i&1*2-1, -2, i&2-1).Mul(half)

@@ -96,9 +96,13 @@ func (s siege) build() (*room, error) {
 	if r.half = r.magnitude(0.5, 10); s.Walls == body.Static {
 		r.half, thinnest = choose(r.dice, r.half, r.magnitude(0.1, 400)), leastStatic
 	}
-	shell.Shapes = r.raiseWalls(s.Wedges, thinnest)
+	if shell.Shapes, err = r.recast(r.raiseWalls(s.Wedges, thinnest), s.Walls); err != nil {
+		return nil, err
+	}
 	if s.Walls != body.Static {
 		shell.Velocity, shell.Spin = r.vector(0.01, 100), choose(r.dice, geom.Vec3{}, r.vector(0.01, 10))
+	}
+	if s.Walls == body.Dynamic {
 		r.weigh(shell.Shapes, r.magnitude(1, 1e9))
 	}
 	if r.shell, err = r.world.Create(shell); err != nil {
@@ -150,6 +154,9 @@ func (r *room) admit(shot bool) {
 		def.Velocity, def.Spin = r.vector(0.1, 50), r.vector(0.01, 10)
 		if shot {
 			def.Velocity, def.Spin = r.vector(5, 2000), choose(r.dice, geom.Vec3{}, r.vector(0.1, 30), r.vector(1, 500))
+		}
+		if r.oneIn(8) {
+			def.Locks = r.locks()
 		}
 		if !r.holds(&def) {
 			continue
@@ -221,7 +228,8 @@ func (r *room) findEscape(walls body.Kind) error {
 			return err
 		}
 		for s := range guest.def.Shapes {
-			centre := r.frame.ToLocal(pose.Apply(guest.def.Shapes[s].Position))
+			_, core := guest.def.Shapes[s].Centred()
+			centre := r.frame.ToLocal(pose.Apply(core.Position))
 			for w := range r.walls {
 				if height := r.walls[w].height(centre); height < 0 {
 					return fmt.Errorf("shape %d of body %#x (%d shapes, bullet %t, %v) is %.5f m past wall %d; notices %v",

@@ -170,9 +170,13 @@ type patch struct {
 
 func (w *World) touchingPatch(p *patch, c *caster, hit castHit) {
 	target, frame := &w.placed[hit.shape], geom.Frame{Origin: c.centreAt(hit.Time), Axes: c.frame.Axes}
+	geometry := target.geometry
+	if geometry.Mesh != nil {
+		geometry = geometry.Mesh.Part(hit.Triangle)
+	}
 	// An impact leaves a gap of at most Touching, plus the rounding of a pair that spans kilometres.
 	for margin := 2 * collide.Touching; p.Count == 0; margin *= 4 {
-		p.Collide(&target.geometry, &target.frame, &c.shape, &frame, margin)
+		p.Collide(&geometry, &target.frame, &c.shape, &frame, margin)
 	}
 	var sum geom.WideVec3
 	for _, point := range p.Points[:p.Count] {

@@ -2,6 +2,7 @@ package world
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/carom/carom/collide"
 	"github.com/carom/carom/fixed"
@@ -44,10 +45,12 @@ func (w *World) measureMesh(p *pair, a, b *whereabouts, size fixed.Q) {
 	if fast {
 		move, arc = b.ahead.Sub(a.ahead), a.turnAhead+b.turnAhead
 	}
-	near := margin(size) + min(arc, size/4)
-	reach, spinning := near+margin(size), p.Manifold == 0 && arc > size/2
+	near := max(margin(size), min(arc, size/2)/2)
+	reach, spinning := near, p.Manifold == 0 && arc > size/2
 	if spinning {
 		reach += arc
+	} else if p.Manifold == 0 { // to learn for how long it need not look again
+		reach += margin(size)
 	}
 	c.Collide(&pa.geometry, &pa.frame, &pb.geometry, &pb.frame, move, near, reach)
 	separation := c.Separation
@@ -60,10 +63,14 @@ func (w *World) measureMesh(p *pair, a, b *whereabouts, size fixed.Q) {
 		p.Slack = max(separation-margin(size)/2, min(tolerance(size), separation), 0)
 	}
 	w.watch(p, a, b, separation)
-	if c.Count == 0 {
+	manifolds := c.Manifolds[:c.Count]
+	if w.shapes.Rows[p.ShapeB].Flags.has(isLocked) {
+		manifolds = slices.DeleteFunc(manifolds, func(m collide.Manifold) bool { return w.lockedOut(p, m.Normal) })
+	}
+	if len(manifolds) == 0 {
 		w.dropManifold(p, 0)
 	} else {
-		w.keepChain(p, c.Manifolds[:c.Count])
+		w.keepChain(p, manifolds)
 	}
 }
 

@@ -88,6 +88,12 @@ func TestInnerEdgesTripNothing(t *testing.T) {
 	}
 }
 
+func TestASlabSlidesOverNotches(t *testing.T) {
+	notched := aTerrain(10, 100, func(x, _ float64) float64 { return min(0, 0.5*math.Cos(math.Pi*x)+0.45) })
+	r := newRig(t, sleepless, notched, aBox(1.5, 0.1, 0.5).at(-7, 0.1, 0).moving(5, 0, 0)).run(100)
+	assertNear(t, xyz{5, 0, 0}, r.velocity(1), 0.01, "velocity")
+}
+
 func TestRollingAndSlidingDownAMeshSlope(t *testing.T) {
 	const grade, seconds = 0.5, 1.5
 	sin, cos := math.Sincos(math.Atan(grade))
@@ -149,15 +155,20 @@ func TestABallInAGrooveHasTwoContactsAndOneEvent(t *testing.T) {
 
 func TestAWallOfTheFloorsOwnMeshStopsThingsAsABoxDoes(t *testing.T) {
 	for name, slider := range sliders() {
-		farthest := func(room ...thing) (x float64) {
+		deepest := func(room ...thing) (depth float64) {
 			r, hits := newRig(t, sleepless, append(room, slider.at(0, 0.2, 0).moving(40, 0, 0))...), 0
-			for range 10 {
-				hits, x = hits+len(r.run(1).Hits()), max(x, r.body(len(room)).Centre.X.Float64())
+			for r.Tick() < 10 && hits == 0 {
+				b := r.run(1).body(len(room))
+				q := world.Query{Shape: slider.Shapes[0].Geometry, Position: b.Position, Rotation: b.Rotation, Filter: world.Filter{Skip: world.SkipDynamic}}
+				for _, found := range must(r.Overlaps(q, nil)) {
+					depth = max(depth, -found.Distance.Float64())
+				}
+				hits += len(r.Hits())
 			}
 			assert.Positive(t, hits, name)
-			return x
+			return depth
 		}
-		assert.Less(t, farthest(meshOfBoxes([2]xyz{{5, 5, 5}, {0, 5, 0}})), farthest(aFloor(), aWall(5, 6))+3*millimetre, name)
+		assert.Less(t, deepest(meshOfBoxes([2]xyz{{5, 5, 5}, {0, 5, 0}})), deepest(aFloor(), aWall(5, 6))+3*millimetre, name)
 	}
 }
 
@@ -298,4 +309,39 @@ func TestGeometryThatCannotWorkIsRefused(t *testing.T) {
 	_, _, err := r.Cast(world.Query{Shape: ground.Shapes[0].Geometry}, geom.V(1, 0, 0))
 	require.Error(t, err)
 	assert.Equal(t, before, r.Hash())
+}
+
+func TestCastsSlideOverAMeshAndStopAtItsWalls(t *testing.T) {
+	blocks := [][2]xyz{{{0.5, 2, 5}, {5.5, 0, 0}}}
+	for i := range 10 {
+		blocks = append(blocks, [2]xyz{{0.5, 1, 5}, {float64(i) - 4.5, -1, 0}})
+	}
+	r := newRig(t, weightless, meshOfBoxes(blocks...))
+	for name, s := range sliders() {
+		for _, sunk := range []float64{-millimetre, 0, 2 * rawUnit, millimetre} {
+			q := world.Query{Shape: s.Shapes[0].Geometry, Position: xyz{-4, 0.2 - sunk, 0.3}.fixed(), Rotation: s.Rotation}
+			found, hit, err := r.Cast(q, geom.V(20, 0, 1))
+			require.True(t, hit && err == nil)
+			if !assertNear(t, xyz{-1, 0, 0}, xyzOfDir(found.Normal), 1e-6, name) || !assert.InDelta(t, 5, found.Point.X.Float64(), millimetre) {
+				t.Log(name, sunk, found)
+			}
+			assert.False(t, must(r.CastAny(q, geom.V(1, 1, 0))), "%s leaving", name)
+		}
+	}
+}
+
+func TestThingsRestOnRidgesPeaksAndFineBumps(t *testing.T) {
+	for name, c := range map[string]struct {
+		height func(x, z float64) float64
+		cells  int
+	}{
+		"ridges": {func(x, _ float64) float64 { return -3 * math.Abs(math.Abs(x)-0.5) }, 8},
+		"peaks":  {func(x, z float64) float64 { return -3 * (math.Abs(math.Abs(x)-0.5) + math.Abs(math.Abs(z)-0.5)) }, 8},
+		"bumps":  {func(x, z float64) float64 { return 0.02 * (math.Cos(10*math.Pi*x)*math.Cos(10*math.Pi*z) - 1) }, 40},
+	} {
+		for _, slab := range []thing{aBox(1, 0.1, 1), built(geom.NewCylinder(toQ(1), toQ(0.1), 16))} {
+			r := newRig(t, withGravity, aTerrain(2, c.cells, c.height).rough(0.5), slab.rough(0.5).turned(xyz{0, 1, 0}, 0.2).at(0.03, 0.3, 0)).runToRest(120)
+			assertNear(t, xyz{0.03, 0.1, 0}, r.position(1), 2*millimetre, name)
+		}
+	}
 }
