@@ -150,7 +150,7 @@ func (p *polyPair) exposed(mesh *geom.Mesh, s *sheet, normal, path vec) vec {
 		_, floor.offset = support(p.host.Vertices, w.normal)
 		switch {
 		case w.distance > p.radius+touching:
-		case !approached && cosine(w.normal, normal) < sameWay && s.behind(&floor) && floor.height(middle) > 0:
+		case !approached && (cosine(w.normal, normal) < sameWay || w.distance < own.distance) && s.behind(&floor) && floor.height(middle) > 0:
 			exposed = vec{}
 			return false
 		case w.distance < least && floor.height(own.host) <= touching:
