@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/carom/carom/body"
+	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/geom"
 	"github.com/carom/carom/world"
 )
@@ -368,4 +369,31 @@ func BenchmarkCharacters(b *testing.B) {
 			r.must(r.Restore(start))
 		}
 	}
+}
+
+func TestCharacterCrossesHillsWithoutLosingSpeedOrGround(t *testing.T) {
+	var heights []fixed.Q
+	for i := range 41 * 41 {
+		heights = append(heights, toQ(0.6*math.Sin(float64(i%41)/2)*math.Cos(float64(i/41)/3)))
+	}
+	hills, err := geom.NewHeightField(heights, 41, fixed.One, fixed.One)
+	require.NoError(t, err)
+	for _, way := range []xyz{{5, 0, 0}, {4, 0, -4}, {-1.3, 0, 4.1}} { // the first two follow edges
+		r := newRig(t, withGravity, aPerson().at(0, 1, 0), solid(hills).static()).run(60).walking(way[0], way[2])
+		for range 200 {
+			v := r.runOnGround(1).velocity(0)
+			require.True(t, assertNear(t, way, xyz{v[0], 0, v[2]}, 0.02, "velocity"))
+		}
+		r.walking(0, 0).run(2).requireStill(10)
+	}
+}
+
+func TestCharacterCrouchesAndRidesAFallingCrate(t *testing.T) {
+	r := newRig(t, withGravity, aPerson(), aFloor(), aBox(2, 0.5, 5).at(3, 1.7, 0).static()).walking(2, 0).run(60)
+	assert.Less(t, r.position(0)[0], 1.0)
+	r.must(r.SetShape(r.shape(0), body.StandingCapsule(toQ(0.4), toQ(1.1))))
+	assert.Greater(t, r.runOnGround(60).position(0)[0], 2.5)
+
+	r = newRig(t, withGravity, aPerson().at(0, 4, 0), aFloor().rough(0.6), aCube(0.5).at(0, 3.5, 0).weighing(200).rough(0.6)).run(60).runToRest(120)
+	assertNear(t, xyz{0, 1, 0}, r.position(0), 2*millimetre, "on the crate")
 }

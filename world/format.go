@@ -6,8 +6,9 @@ import (
 )
 
 // An encoded world is little-endian: the magic, a savedWorld, a savedBody and a savedShape for each slot from 1,
-// each different hull and mesh as package geom encodes it, the number of joint slots and a savedJoint for each,
-// the caches, and an xxh3 checksum of all that. The saved records say what the world is, in terms that do not
+// each different hull and mesh as package geom encodes it, the number of characters and a savedCharacter for each,
+// the number of joint slots and a savedJoint for each, the caches, and an xxh3 checksum of all that.
+// The saved records say what the world is, in terms that do not
 // depend on how it is simulated, and never change within a format version. The caches are the exact tables of one
 // Revision, each after its number of rows; any other revision skips them and works them out afresh.
 const (

@@ -1,7 +1,11 @@
 package world
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/carom/carom/body"
+	"github.com/carom/carom/collide"
 	"github.com/carom/carom/fixed"
 	"github.com/carom/carom/geom"
 	"github.com/carom/carom/internal/solver"
@@ -76,6 +80,30 @@ func (b *bodyRecord) yieldAlong(d geom.Dir) (mass fixed.Wide, velocity geom.Wide
 // askew reports whether locks take up part of a push along a normal. The solver then needs more passes, as for a landing.
 func (w *World) askew(p *pair, normal geom.Dir) bool {
 	return min(w.bodies.Rows[p.BodyA].freedom(normal), w.bodies.Rows[p.BodyB].freedom(normal)) < fixed.WideOne-fixed.WideOne/16
+}
+
+// restrain leaves a manifold only the points that locks leave any use for: the deepest if nothing turns, and the two
+// outermost if all turning is about one axis. More would only make its spring stiffer, and a tall pile would ring.
+func (w *World) restrain(p *pair, m *collide.Manifold, frameB *geom.Frame) {
+	a, b := &w.bodies.Rows[p.BodyA], &w.bodies.Rows[p.BodyB]
+	locks := b.Locks
+	if a.Kind == body.Dynamic {
+		locks &= a.Locks
+	}
+	turning := ^locks & body.LockRotation
+	switch points := m.Points[:m.Count]; {
+	case m.Count == 0 || w.lockedOut(p, m.Normal):
+		m.Count = 0
+	case a.Kind == body.Kinematic && w.motions.Rows[p.BodyA].Rates.Angular != geom.WideVec3{}:
+	case turning == 0:
+		points[0], m.Count = slices.MinFunc(points, func(x, y collide.Point) int { return cmp.Compare(x.Separation, y.Separation) }), 1
+	case m.Count > 2 && turning&(turning-1) == 0:
+		axis, _ := solver.SpinAxis(locks, &worldAxes)
+		if sideways := frameB.Axes.DirToLocal(m.Normal.Cross(axis)); max(m.Normal.Dot(axis), -m.Normal.Dot(axis)) < fixed.UnitOne/32 {
+			order := func(x, y collide.Point) int { return cmp.Compare(x.B.Along(sideways), y.B.Along(sideways)) }
+			points[0], points[1], m.Count = slices.MinFunc(points, order), slices.MaxFunc(points, order), 2
+		}
+	}
 }
 
 // lockedOut reports whether locks leave neither body of a pair any way to give along a normal.

@@ -41,24 +41,34 @@ func TestPlanarBodiesNeverLeaveTheirPlane(t *testing.T) {
 	}
 }
 
-func TestPlanarTowerIsAsSteadyAsAFreeOne(t *testing.T) {
-	sway := func(locks body.Locks) (drift, speed float64) {
+func TestPlanarPilesAreAsSteadyAsFreeOnes(t *testing.T) {
+	// A tower of offset cubes sways for long; a tall pyramid rings if its contacts are too stiff.
+	fastest := func(locks body.Locks, rows, taper, ticks int) (speed float64) {
 		r := newRig(t, sleepless, aFloor().rough(0.6))
-		for i := range 20 {
-			r.add(aCube(0.5).at(0.02*math.Sin(float64(i)), 0.5+float64(i), 0).rough(0.6).locked(locks))
+		for row := range rows {
+			for i := range 1 + taper*(rows-1-row) {
+				x := float64(i) + 0.5*float64(taper*row) + 0.02*math.Sin(float64(row*(1-taper)))
+				r.add(aCube(0.5).at(x, 0.5+float64(row), 0).rough(0.6).locked(locks))
+			}
 		}
-		start := r.position(20)
-		r.run(600)
-		for range 120 {
-			speed = max(speed, r.run(1).velocity(20).length())
+		r.run(ticks)
+		for range ticks {
+			speed = max(speed, r.run(1).velocity(len(r.ids)-1).length())
 		}
-		return r.position(20).minus(start).length(), speed
+		return speed
 	}
-	freeDrift, freeSpeed := sway(0)
-	drift, speed := sway(body.PlaneXY)
-	t.Log(freeDrift, freeSpeed, drift, speed)
-	assert.LessOrEqual(t, drift, freeDrift+millimetre)
-	assert.LessOrEqual(t, speed, freeSpeed+millimetre)
+	assert.Less(t, fastest(body.PlaneXY, 25, 0, 500), fastest(0, 25, 0, 500))
+	assert.Less(t, fastest(body.PlaneXY, 40, 1, 100), fastest(0, 40, 1, 100))
+}
+
+func TestBodyThatCannotTurnLandsOnItsCornerAndStays(t *testing.T) {
+	r := newRig(t, withGravity, aFloor().rough(0.6), aCube(0.5).at(0, 5, 0).turned(xyz{1, 0, 2}, 0.3).rough(0.6).locked(body.LockRotation))
+	start, rebound := r.body(1).Rotation, 0.0
+	for range 90 {
+		rebound = max(rebound, r.run(1).velocity(1)[1])
+	}
+	assert.Less(t, rebound, 0.01)
+	assert.Equal(t, start, r.runToRest(60).body(1).Rotation)
 }
 
 func TestLockedBodyHasTheInertiaOfItsFreeAxis(t *testing.T) {

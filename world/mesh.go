@@ -65,7 +65,10 @@ func (w *World) measureMesh(p *pair, a, b *whereabouts, size fixed.Q) {
 	w.watch(p, a, b, separation)
 	manifolds := c.Manifolds[:c.Count]
 	if w.shapes.Rows[p.ShapeB].Flags.has(isLocked) {
-		manifolds = slices.DeleteFunc(manifolds, func(m collide.Manifold) bool { return w.lockedOut(p, m.Normal) })
+		for i := range manifolds {
+			w.restrain(p, &manifolds[i], &pb.frame)
+		}
+		manifolds = slices.DeleteFunc(manifolds, func(m collide.Manifold) bool { return m.Count == 0 })
 	}
 	if len(manifolds) == 0 {
 		w.dropManifold(p, 0)

@@ -117,7 +117,10 @@ func (w *World) measure(p *pair, a, b *whereabouts) {
 	if m.Count > 0 {
 		w.smoothSeams(&m, [2]uint32{p.ShapeA, p.ShapeB}, frames)
 	}
-	if m.Count == 0 || (sa.Flags|sb.Flags).has(isLocked) && w.lockedOut(p, m.Normal) {
+	if (sa.Flags | sb.Flags).has(isLocked) {
+		w.restrain(p, &m, frames[1])
+	}
+	if m.Count == 0 {
 		w.dropManifold(p, 0)
 	} else {
 		w.keepManifold(p, &m)

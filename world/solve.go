@@ -89,7 +89,7 @@ func (w *World) addToSolver(slot uint32) uint32 {
 	}
 	at.solver = w.solver.AddBody(&m.Centre, axes, held, &b.Radii, &b.InverseGyration, &m.Rates, &w.movers[at.mover].gain)
 	if b.Locks != 0 {
-		w.solver.Lock(at.solver, b.Locks, &b.Radii, w.firstTies[slot] != 0)
+		w.solver.Lock(at.solver, b.Locks, &b.Radii)
 	}
 	return at.solver
 }

@@ -116,8 +116,7 @@ func (s *Solver) bounceAll(contacts []Contact, step *record.Step) {
 	}
 	b, p := &s.bounce, &s.plan
 	p.arrange(contacts, len(s.bodies))
-	s.prepare(b.manifolds, step)
-	s.beginTending(contacts, &b.surfaces, b.manifolds)
+	s.prepareTended(contacts, &b.surfaces, b.manifolds, step)
 	for range bouncePasses {
 		if s.tending.needed {
 			s.tendPass(bouncing, step)

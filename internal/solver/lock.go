@@ -11,12 +11,14 @@ import (
 
 // The kernels know nothing of locks. In the units of a record.Velocity a lock is an orthogonal projection, which is
 // applied after each batch that touches the body. A row's mass is then too small, if anything, so it still converges.
+// Where the locks on spin lie along principal axes, the angular parts of contacts' rows are exact.
 
 // lock is a body's projection.
 type lock struct {
-	still uint8    // a bit for each part of the velocity that is zero
-	only  bool     // the spin is along axis, and not across it
-	axis  geom.Dir // zero if still says it all
+	still  uint8    // a bit for each part of the velocity that is zero
+	only   bool     // the spin is along axis, and not across it
+	axis   geom.Dir // zero if still says it all
+	hidden [3]int32 // see swapGyration
 }
 
 // SpinAxis returns the world axis that is the odd one out among one or two locks on spin, as a body sees it,
@@ -29,17 +31,11 @@ func SpinAxis(locks body.Locks, axes *geom.Basis) (axis geom.Dir, free bool) {
 	return axes.DirToLocal(geom.Dir{X: fixed.Unit(odd&1) << 30, Y: fixed.Unit(odd&2) << 29, Z: fixed.Unit(odd&4) << 28}), free
 }
 
-// Lock holds an added body to its locks. Unless it is jointed, the rows of its contacts leave out the principal
-// axes that it cannot turn about, so that their masses are exact; a joint's rows would become singular.
-func (s *Solver) Lock(i uint32, locks body.Locks, radii *geom.WideVec3, jointed bool) {
+// Lock holds an added body to its locks.
+func (s *Solver) Lock(i uint32, locks body.Locks, radii *geom.WideVec3) {
 	l, frame := lock{still: uint8(locks)}, &s.frames[i]
 	if spin := locks & body.LockRotation; spin != 0 && spin != body.LockRotation {
 		l = spinLock(locks, frame, radii)
-	}
-	for axis := range frame.InverseGyration {
-		if l.still>>(3+axis)&1 != 0 && !jointed {
-			frame.InverseGyration[axis] = 0
-		}
 	}
 	for len(s.locks) <= int(i) {
 		s.locks = grown(s.locks)
@@ -76,6 +72,19 @@ func spinLock(locks body.Locks, frame *record.Frame, radii *geom.WideVec3) lock 
 }
 
 func (s *Solver) isLocked(i uint32) bool { return int(i) < len(s.locks) && s.locks[i] != lock{} }
+
+// swapGyration hides the inverse gyration about the axes that some bodies cannot turn about, or brings it back.
+// It is hidden while contacts' rows are built, and not for joints, whose rows would become singular.
+func (s *Solver) swapGyration(bodies []uint32) {
+	for _, i := range bodies {
+		l, inverse := &s.locks[i], &s.frames[i].InverseGyration
+		for axis := range inverse {
+			if l.still>>(3+axis)&1 != 0 {
+				inverse[axis], l.hidden[axis] = l.hidden[axis], inverse[axis]
+			}
+		}
+	}
+}
 
 // hold takes the locked motions out of a body's velocity.
 func (s *Solver) hold(i uint32) {

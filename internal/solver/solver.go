@@ -87,7 +87,11 @@ func (s *Solver) Solve(manifolds []record.Manifold, links []record.Link, strains
 	s.outcomes = resize(s.outcomes, len(manifolds))
 	s.islands.arrange([lists][]Contact{s.contacts, s.joints.added})
 	for i := 1; i < len(s.islands.groups); i++ {
-		s.solveGroup(&s.islands.groups[i], manifolds)
+		if g := &s.islands.groups[i]; g.needs&needsSplit != 0 {
+			s.solveSplit(g, manifolds)
+		} else {
+			s.solveGroup(g, manifolds)
+		}
 	}
 }
 
@@ -102,8 +106,7 @@ func (s *Solver) solveGroup(g *group, manifolds []record.Manifold) {
 		s.startFollowed(members, uint(step.ExtraBits))
 		s.prepareJoints(joints, step)
 	}
-	s.prepare(manifolds, step)
-	if s.beginTending(s.islands.listOf(g, contactList), &s.surfaces, manifolds); s.tending.needed {
+	if s.prepareTended(s.islands.listOf(g, contactList), &s.surfaces, manifolds, step); s.tending.needed {
 		s.tendPass(preparing, step)
 	}
 	for substep := range s.substeps {

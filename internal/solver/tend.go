@@ -13,6 +13,7 @@ import (
 // tending is the list of contacts that is being solved.
 type tending struct {
 	needed    bool
+	locked    []uint32 // its bodies that have locks
 	surfaces  *surfaces
 	manifolds []record.Manifold
 	step      *record.Step
@@ -29,13 +30,24 @@ const (
 	bouncing
 )
 
-// beginTending finds whether a list of contacts needs tending.
-func (s *Solver) beginTending(contacts []Contact, surfaces *surfaces, manifolds []record.Manifold) {
+// prepareTended is prepare for a list of contacts, once it has found whether they need tending.
+func (s *Solver) prepareTended(contacts []Contact, surfaces *surfaces, manifolds []record.Manifold, step *record.Step) {
 	t := &s.tending
-	t.surfaces, t.manifolds = surfaces, manifolds
-	t.needed = len(s.locks)+len(surfaces.all) > 0 && slices.ContainsFunc(contacts, func(c Contact) bool {
-		return s.isLocked(c.A) || s.isLocked(c.B) || surfaces.of(c.Manifold) != nil
-	})
+	t.surfaces, t.manifolds, t.needed, t.locked = surfaces, manifolds, false, t.locked[:0]
+	for i := 0; len(s.locks)+len(surfaces.all) > 0 && i < len(contacts); i++ {
+		c := &contacts[i]
+		for _, own := range [2]uint32{c.A, c.B} {
+			if s.isLocked(own) {
+				t.locked = append(t.locked, own)
+			}
+		}
+		t.needed = t.needed || len(t.locked) > 0 || surfaces.of(c.Manifold) != nil
+	}
+	slices.Sort(t.locked)
+	t.locked = slices.Compact(t.locked)
+	s.swapGyration(t.locked)
+	s.prepare(manifolds, step)
+	s.swapGyration(t.locked)
 }
 
 // tendPass runs a pass over all the contacts, in the order that it has without tending.
