@@ -135,15 +135,13 @@ func TestTwoPagesPlayAMatch(t *testing.T) {
 	blue.Do(chromedp.KeyEvent(kb.Enter))
 	blue.waitText("side0", "<b>Ann</b>")
 
-	// Red, with a mouse and keys, walks and hits blue's core. Blue sees the aim, and a reload keeps it.
+	// Red, with a mouse and keys, walks and hits blue's core. Blue sees the aim.
 	red.Wait("myTurn() && playing().line")
 	red.click("move")
 	red.Do(chromedp.MouseClickXY(red.spot("[-3.9, 0, 1]")))
 	red.Wait("playing().state.moved && bodies.get(1).position[2] > 0.9")
 	red.Do(chromedp.MouseClickXY(red.spot("bodies.get(4).position")), chromedp.KeyEvent(kb.ArrowUp+kb.ArrowUp))
 	blue.Wait("playing().line.target === 4 && playing().line.aim.power === 16")
-	red.reload()
-	red.waitText("strength", "16")
 	red.Do(chromedp.KeyEvent(" "))
 	blue.waitText("side1", "CORE 282")
 
@@ -166,7 +164,7 @@ func TestTwoPagesPlayAMatch(t *testing.T) {
 	blue.click("open-menu", "resign")
 	red.waitText("tally", "1 – 1")
 	red.click("review")
-	red.waitText("sync", "recording")
+	red.waitText("sync", "replay")
 	red.waitText("outcome", "<b>Ann</b> won")
 	assert.False(t, red.is("document.querySelector('#score h2 b, #outcome b, #maps i')"), "a name was taken for HTML")
 }
@@ -218,7 +216,12 @@ func TestTheEditorBuildsSavesReloadsAndPlays(t *testing.T) {
 	blocks(11)
 	p.click("test")
 	p.Wait("myTurn() && playing().line")
-	p.Do(chromedp.MouseClickXY(p.spot("[0, 0.5, 2]")), chromedp.KeyEvent(strings.Repeat(kb.ArrowUp, 6)+" "))
+	p.Do(chromedp.MouseClickXY(p.spot("[0, 0.5, 2]")), chromedp.KeyEvent(strings.Repeat(kb.ArrowUp, 6)+kb.Escape))
+	p.Wait("playing().status.paused")
+	p.reload()
+	p.click("resume")
+	p.waitText("strength", "20")
+	p.click("fire")
 	p.Wait("playing().state.pieces[9].gone")
 	p.click("to-editor")
 	p.Wait("known.screen.name === 'editor'")

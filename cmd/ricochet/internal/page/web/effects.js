@@ -36,7 +36,7 @@ function number(at, text, note) {
   const label = make("p", { className: "number", hidden: true }, text, make("small", {}, note));
   element("tags").append(label);
   start(1.8, (_, t) => {
-    pin(label, addScaled(at, up, 0.8 + 1.4 * (1 - (1 - t) ** 3)));
+    pin(label, addScaled(at, up, 0.2 + 0.9 * (1 - (1 - t) ** 3)));
     label.style.opacity = String(Math.min(4 * (1 - t), 1));
   }, () => label.remove());
 }

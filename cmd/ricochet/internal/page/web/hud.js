@@ -6,7 +6,7 @@ import { isUnit, known, link, playing, sideOf } from "./stage.js";
 /** @import { Reel } from "./types.js" */
 
 /** @type {Record<string, string>} */
-const syncs = { local: "local", waiting: "waiting", synced: "in sync", desynced: "out of sync", recorded: "recording" };
+const syncs = { local: "local", waiting: "waiting", synced: "in sync", desynced: "out of sync", recorded: "replay" };
 let lastError = "";
 
 /** @type {(game: Game, side: number) => string} */

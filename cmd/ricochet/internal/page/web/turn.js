@@ -7,6 +7,9 @@ import { bodies, canvas, isCore, isUnit, link, myTurn, onLevel, rounded, sideOf,
 /** @import { Vec3 } from "./carom/maths.js" */
 /** @import { Game } from "./stage.js" */
 
+/** Radians by which a first aim is turned from the core, so that it meets a wall and shows what banks are. */
+const openingSlant = 0.59;
+
 const aim = { yaw: 0, power: 14 };
 /** The turn and unit that the aim was set up for, and what it was last pointed at. */
 let turn = "", unit = -1, mark = /** @type {Vec3 | null} */ (null);
@@ -66,6 +69,7 @@ export function refreshTurn() {
     setMoving(false);
     if (line) setAim(line.aim); // It was set before a reload.
     else if (core) aimAt(game, vector(core.position));
+    if (!line && state.turn <= 2) nudge(openingSlant);
   } else if (state.unit !== unit && mark) aimAt(game, mark);
   [turn, unit] = [now, state.unit];
   element("controls").className = `panel ${teams[state.side].name}`;
