@@ -361,9 +361,6 @@ func TestChainWithAHeavyEndBarelyStretches(t *testing.T) {
 		for _, kind := range []body.JointKind{body.Ball, body.Hinge} {
 			for name, along := range map[string]xyz{"hanging": {0, -1, 0}, "swinging": {0.6, -0.8, 0}, "dropped": {1, 0, 0}} {
 				r := newRig(t, sleepless)
-				if name == "dropped" && c.link < 0.5 { // short links whip round too fast for the limit that docs/joints.md gives
-					continue
-				}
 				joints, worst := aChain(r, kind, c.link, c.mass, along), 0.0
 				for range 240 {
 					r.Step()

@@ -122,7 +122,9 @@ func (w *World) addJointsToSolver() {
 				w.solver.Follow(at.solver, w.motions.Rows[own].Rotation, b.Coupling, b.Kind == body.Dynamic)
 			}
 			added.Bodies[side], added.Fixed[side], added.Anchored[side] = at.solver, at.mover == 0, j.Flags.has(anchoredA<<side)
-			added.Strained = added.Strained || j.Flags.has(lightA<<side) && w.ties[w.firstTies[own]].next != 0
+			if j.Flags.has(lightA<<side) && w.ties[w.firstTies[own]].next != 0 {
+				added.Strained, added.Taut = true, w.solver.Shivers(&w.jointLinks.Rows[slot], side, at.solver)
+			}
 		}
 		w.solver.AddJoint(&added)
 	}

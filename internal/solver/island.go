@@ -34,7 +34,8 @@ type needs uint8
 const (
 	needsCoarse needs = 1 << iota
 	needsPasses
-	allNeeds = needsPasses<<1 - 1
+	needsSplit
+	allNeeds = needsSplit<<1 - 1
 )
 
 func coarseIf(coarse bool) needs {

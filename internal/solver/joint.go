@@ -17,6 +17,7 @@ type Joint struct {
 	Pivot    bool    // see IsPivot
 	Heavy    bool    // its Load was above MaxFineImpulse
 	Strained bool    // it hangs a body from a far lighter one that has other joints, and its load is slow to pass through that
+	Taut     bool    // it is Strained, and that body Shivers
 }
 
 // joints holds a tick's joints. They are coloured among themselves, and solved before the contacts of each pass.
@@ -66,6 +67,9 @@ func (s *Solver) AddJoint(j *Joint) {
 	s.islands.join(&c, jointList)
 	if j.Strained {
 		s.islands.nodes[c.B].needs |= needsPasses
+	}
+	if j.Taut {
+		s.islands.nodes[c.B].needs |= needsSplit
 	}
 }
 

@@ -87,7 +87,11 @@ func (s *Solver) Solve(manifolds []record.Manifold, links []record.Link, strains
 	s.outcomes = resize(s.outcomes, len(manifolds))
 	s.islands.arrange([lists][]Contact{s.contacts, s.joints.added})
 	for i := 1; i < len(s.islands.groups); i++ {
-		s.solveGroup(&s.islands.groups[i], manifolds)
+		if g := &s.islands.groups[i]; g.needs&needsSplit != 0 {
+			s.solveSplit(g, manifolds)
+		} else {
+			s.solveGroup(g, manifolds)
+		}
 	}
 }
 
