@@ -141,11 +141,11 @@ func (t *Tree) reserve(id uint32) {
 	}
 }
 
-// strayed reports whether a face of b lies farther from its home than the box's size, so that
+// strayed reports whether a face of b lies farther from its home than a quarter of the box's size, so that
 // the leaf probably has new neighbours.
 func strayed(home, b *geom.Bounds) bool {
 	size, low, high := home.Max.Sub(home.Min), b.Min.Sub(home.Min), b.Max.Sub(home.Max)
-	reach := max(size.X, size.Y, size.Z)
+	reach := max(size.X, size.Y, size.Z) / 4
 	return max(low.X, low.Y, low.Z, high.X, high.Y, high.Z) > reach || min(low.X, low.Y, low.Z, high.X, high.Y, high.Z) < -reach
 }
 

@@ -132,9 +132,10 @@ func (w *World) validManifold(p *pair, slot uint32) bool {
 	m, described := w.manifolds.Rows[slot], *p
 	w.describeOne(&described, slot)
 	small := func(v geom.Vec3, most fixed.Q) bool { return inRange(v.Wide(), most.Wide()) }
-	normal := geom.Quat{X: m.Normal.X, Y: m.Normal.Y, Z: m.Normal.Z}
+	// A normal that was turned between frames is off by a few units of its format.
+	length := geom.Vec3{X: fixed.Q(m.Normal.X), Y: fixed.Q(m.Normal.Y), Z: fixed.Q(m.Normal.Z)}.Length()
 	if m != w.manifolds.Rows[slot] || described != *p || m.Count < 1 || m.Count > 4 || p.Flags.has(isPatch) != (m.Count > 1 && !p.Flags.has(isMeshed)) ||
-		normal.Normalised() != normal || !small(m.Drag, 2*record.MaxCarried) || m.Twist.Abs() > record.MaxCarried {
+		(length-fixed.Q(fixed.UnitOne)).Abs() > 1<<12 || !small(m.Drag, 2*record.MaxCarried) || m.Twist.Abs() > record.MaxCarried {
 		return false
 	}
 	reachA, reachB := w.bodies.Rows[p.BodyA].Reach+16, w.bodies.Rows[p.BodyB].Reach+16
