@@ -105,18 +105,23 @@ func (c *MeshContact) groupFor(p *polyPair, t *candidate) *group {
 
 // reduce keeps at most four points: one of the deepest, the farthest from it, and the farthest on each side of those two.
 // Depth counts for far more than distance, or a slab on bumps would be given the low ones at its rim, and rock.
+// Points that are nearly the deepest count alike, since a loaded contact sinks that far: a small box needs all its corners.
 func (g *group) reduce(p *polyPair) {
-	const depthWeight = 64
+	const depthWeight, nearly = 64, fixed.One / 2000
 	if g.parts == 1 {
 		return
 	}
 	points, weld := g.points[:g.count], raw(touching+p.size>>7)
+	level := fixed.Max
+	for i := range points {
+		level = min(level, points[i].Separation+nearly)
+	}
 	// farthest takes a fine measure, and passes over points for which that is under a raw least.
 	farthest := func(least int64, measure func(at vec) int64) (best Point, found bool) {
 		var most int64
 		for i := range points {
 			distance := measure(fromVec3(points[i].B)) >> unitBits
-			if score := distance - depthWeight*int64(points[i].Separation); distance >= least && (!found || score > most) {
+			if score := distance - depthWeight*int64(max(points[i].Separation, level)); distance >= least && (!found || score > most) {
 				best, most, found = points[i], score, true
 			}
 		}

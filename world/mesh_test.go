@@ -345,3 +345,14 @@ func TestThingsRestOnRidgesPeaksAndFineBumps(t *testing.T) {
 		}
 	}
 }
+
+func TestTinyCubesStackAcrossAMeshsSeams(t *testing.T) {
+	const half = 0.005
+	for _, aside := range []float64{0, 0.3 * half} {
+		r := newRig(t, withGravity, aTerrain(40*half, 20, level).rough(0.6))
+		for i := range 3 {
+			r.add(aCube(half).rough(0.6).at(aside, half*float64(2*i+1), aside))
+		}
+		assertNear(t, xyz{aside, 5 * half, aside}, r.runToRest(120).position(3), 2*millimetre, "the top cube")
+	}
+}
