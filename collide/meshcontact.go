@@ -95,8 +95,8 @@ func (c *MeshContact) gather(p *polyPair, mesh *geom.Mesh, bounds geom.Bounds, p
 		s.take(mesh, triangle, middle)
 		vertex, bottom := p.lowest(s.normal)
 		gap, closing, time := bottom-s.offset, -path.along(s.normal), int64(0)
-		if clear := gap - p.radius; clear > touching && closing > clear {
-			time = fraction(clear, closing)
+		if room := gap - p.radius; room > touching && closing > room {
+			time = fraction(room, closing)
 		} else if gap > within {
 			least = min(least, gap)
 			return true

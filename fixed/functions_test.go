@@ -108,7 +108,7 @@ func BenchmarkFunctions(b *testing.B) {
 		call func(Q) Q
 	}{
 		{"Mul", func(x Q) Q { return x.Mul(x) }},
-		{"Div", func(x Q) Q { return Pi.Div(x) }},
+		{"Div", Pi.Div},
 		{"WideMul", func(x Q) Q { return Q(WidePi.Mul(x.Wide())) }},
 		{"WideDiv", func(x Q) Q { return Q(WidePi.Div(x.Wide())) }},
 		{"Lerp", func(x Q) Q { return Lerp(x, Pi, x) }},

@@ -16,9 +16,10 @@ func TestTrackFollowsABodyThatIsDisabledAndRebuilt(t *testing.T) {
 	const crate = world.BodyID(6<<32 | 1)
 	a := newArena(t, 2)
 	w := watch(t, record(t, a, 12, func(tick uint64) {
-		if tick == 3 || tick == 6 {
+		switch tick {
+		case 3, 6:
 			require.NoError(t, a.World.SetEnabled(crate, tick == 6))
-		} else if tick == 9 {
+		case 9:
 			_, err := a.World.AddShape(crate, body.Shape{Geometry: geom.Sphere(fixed.Half), Position: geom.V(0, 1, 0)})
 			require.NoError(t, err)
 		}

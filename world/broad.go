@@ -95,7 +95,7 @@ func (w *World) findPairsOf(shape uint32) {
 	for _, other := range w.found {
 		if p := &w.placed[other]; p.unpaired {
 			p.unpaired = false
-			if !(smothered && w.crowded(shape, other)) && w.collides(shape, other) {
+			if (!smothered || !w.crowded(shape, other)) && w.collides(shape, other) {
 				fresh = append(fresh, other)
 			}
 		}

@@ -33,6 +33,7 @@ func (w *World) Teleport(id BodyID, position geom.Vec3, rotation geom.Quat) erro
 	spin := m.spin()
 	m.setPose(b, pose)
 	m.setSpin(spin)
+	m.limit(b)
 	m.Flags.put(wasPushed, false)
 	if w.walkers.Has(slot) {
 		w.characters.Edit(slot).leaveGround()

@@ -72,14 +72,14 @@ func (w *World) Notices() []Notice { return w.notices }
 // Moved returns the bodies that were awake in the last step and are still in the world, in order.
 func (w *World) Moved() []BodyID { return w.moved }
 
-func (e *events) clear() {
+func (e *events) clearEvents() {
 	e.forgetStep()
 	e.breaks = e.breaks[:0]
 	e.hits, e.touches, e.sensing, e.notices, e.moved = e.hits[:0], e.touches[:0], e.sensing[:0], e.notices[:0], e.moved[:0]
 }
 
 func (w *World) beginEvents() {
-	w.events.clear()
+	w.clearEvents()
 	h := w.editHeader()
 	for row := uint32(1); row <= h.Deferred; row++ {
 		p := w.deferred.Edit(row)

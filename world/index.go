@@ -93,7 +93,10 @@ func takeSlot[T comparable](table *journal.Table[T], free *bitset.Set) uint32 {
 // shapesOf yields a body's shapes in the order of its definition.
 func (s *state) shapesOf(slot uint32) iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
-		for shape := s.bodies.Rows[slot].FirstShape; shape != 0 && yield(shape); shape = s.shapes.Rows[shape].Next {
+		for shape := s.bodies.Rows[slot].FirstShape; shape != 0; shape = s.shapes.Rows[shape].Next {
+			if !yield(shape) {
+				return
+			}
 		}
 	}
 }

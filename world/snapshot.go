@@ -113,7 +113,7 @@ func (s *state) lengths() [4]uint32 {
 // reindex brings the index up to date with the changes, given the lengths that the tables had before them.
 func (w *World) reindex(before [4]uint32) {
 	c := &w.changes
-	w.events.clear()
+	w.clearEvents()
 	w.configure()
 	w.growIndex()
 	for i, free := range [...]*bitset.Set{&w.freeBodies, &w.freeShapes, &w.freePairs, &w.freeManifolds} {

@@ -72,7 +72,7 @@ func flag(set bool, f flags) flags {
 	return 0
 }
 
-func (f flags) has(any flags) bool { return f&any != 0 }
+func (f flags) has(anyOf flags) bool { return f&anyOf != 0 }
 
 func (f *flags) put(which flags, set bool) { *f = *f&^which | flag(set, which) }
 

@@ -135,7 +135,7 @@ func TestBadFilesAreRefusedWithTheirCause(t *testing.T) {
 		{`{"gravity": [0, 2000, 0]}`, "gravity: 2000"},
 		{`{"joints": [{}]}`, `joints[0]: lacks the key "type"`},
 		{`{"bodies": ` + strings.Repeat("[", 1e6), "bodies[0]: must be an object, not a list"},
-		{inBody(`"postion": [0, 0, 0]`), `bodies[1] (body "b"): unknown key "postion"`},
+		{inBody(`"postion": [0, 0, 0]`), `bodies[1] (body "b"): unknown key "postion"`}, //nolint:misspell // the slip under test
 		{inBody(`"position": [0, 0]`), `bodies[1].position (body "b"): needs 3 numbers, not 2`},
 		{inBody(`"position": [0, 0, 0, 0]`), `bodies[1].position (body "b"): has more than 3`},
 		{inBody(`"position": [0, "1", 0]`), `bodies[1].position[1] (body "b"): must be a number, not a string`},
