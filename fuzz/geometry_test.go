@@ -70,6 +70,9 @@ func (d dice) recast(slabs []body.Shape, kind body.Kind) ([]body.Shape, error) {
 	var err error
 	switch d.IntN(4) {
 	case 0:
+		if kind != body.Static && slabs[0].Geometry.Half.X > q(mostMoving*2/3) { // turned, it could be too wide for a hull that moves
+			break
+		}
 		for i := 0; i < len(slabs) && err == nil; i++ {
 			corners := slabCorners(&slabs[i])
 			slabs[i] = body.Shape{Material: slabs[i].Material}
