@@ -21,19 +21,15 @@ func Example() {
 
 	var start world.Snapshot
 	w.Save(&start)
-	var hashes [2]uint64
-	for run := range hashes {
+	for range 2 {
 		_ = w.Restore(&start)
 		for range 120 {
 			w.Step()
 		}
 		b, _ := w.Body(id)
-		hashes[run] = w.Hash()
-		fmt.Printf("the crate lies at x = %.1f, y = %.1f\n", b.Position.X.Float64(), b.Position.Y.Float64())
+		fmt.Printf("the crate is at height %.1f; hash %016x\n", b.Position.Y.Float64(), w.Hash())
 	}
-	fmt.Println("same hash twice:", hashes[0] == hashes[1])
 	// Output:
-	// the crate lies at x = 0.1, y = 0.5
-	// the crate lies at x = 0.1, y = 0.5
-	// same hash twice: true
+	// the crate is at height 0.5; hash 1d5f8acb0746c0a1
+	// the crate is at height 0.5; hash 1d5f8acb0746c0a1
 }
