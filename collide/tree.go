@@ -16,15 +16,21 @@ type Tree struct {
 	nodes  []treeNode
 	spare  []treeRef // unused nodes
 	leaves []treeLeaf
-	homes  []geom.Bounds // each leaf's bounds when it was last inserted
-	items  []treeItem    // scratch for rebuilding
-	keys   []uint64      // scratch for loading
+	homes  []treeHome
+	items  []treeItem // scratch for rebuilding
+	keys   []uint64   // scratch for loading
 }
 
 type treeLeaf struct {
 	bounds  geom.Bounds
 	place   treePlace
 	present bool
+}
+
+// treeHome is a leaf's bounds when its place was last judged, and the area of its node when it was put there.
+type treeHome struct {
+	bounds geom.Bounds
+	area   uint64
 }
 
 // maxTreeHeight bounds the stacks of queries. Set rebuilds a tree that outgrows it.
@@ -48,12 +54,28 @@ func (t *Tree) Set(id uint32, b geom.Bounds) {
 	}
 	switch leaf := &t.leaves[id]; {
 	case leaf.bounds == b:
-	case strayed(&t.homes[id], &b):
+	case !strayed(&t.homes[id].bounds, &b):
+		t.Adjust(id, b)
+	case t.keepsCompany(id, treeBoxOf(b)):
+		t.homes[id].bounds = b
+		t.Adjust(id, b)
+		t.wearAbove(leaf.place.node(), reinsertWear)
+	default:
 		t.Remove(id)
 		t.insert(id, b, reinsertWear)
-	default:
-		t.Adjust(id, b)
 	}
+}
+
+// keepsCompany reports whether a leaf's node would be hardly larger, with the leaf at box, than when it was
+// put there. So it is when neighbours travel together, and reinserting would gain nothing.
+func (t *Tree) keepsCompany(id uint32, box treeBox) bool {
+	place, area := t.leaves[id].place, t.homes[id].area
+	for slot, child := range &t.nodes[place.node()].children {
+		if child != 0 && slot != place.slot() {
+			box = box.union(t.nodes[place.node()].box(slot))
+		}
+	}
+	return box.area() <= area+area/2
 }
 
 // Remove takes id out, if it is there.
@@ -165,15 +187,25 @@ func (t *Tree) refit(place treePlace, box treeBox) {
 }
 
 func (t *Tree) insert(id uint32, b geom.Bounds, wear uint32) {
-	t.leaves[id], t.homes[id] = treeLeaf{bounds: b, present: true}, b
+	t.leaves[id] = treeLeaf{bounds: b, present: true}
 	box := treeBoxOf(b)
 	place := t.vacancyFor(box)
 	t.attach(place, leafRef+treeRef(id), box)
+	t.homes[id] = treeHome{b, t.nodes[place.node()].cover().area()}
+	for at := place.node(); ; at = t.updateParent(at) {
+		if t.nodes[at].leaves++; at == 0 {
+			break
+		}
+	}
+	t.wearAbove(place.node(), wear)
+}
+
+// wearAbove adds wear to a node and all above it, and rebuilds the highest that is worn out.
+func (t *Tree) wearAbove(at treeRef, wear uint32) {
 	var worn treeRef
 	anyWorn := false
-	for at := place.node(); ; at = t.updateParent(at) {
+	for ; ; at = t.nodes[at].place.node() {
 		n := &t.nodes[at]
-		n.leaves++
 		n.wear += wear
 		if n.leaves > 8 && n.wear/wearLimit >= n.leaves {
 			worn, anyWorn = at, true

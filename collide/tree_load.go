@@ -29,7 +29,7 @@ func (t *Tree) Load(leaves []Leaf) {
 	}
 	for _, leaf := range leaves {
 		t.reserve(leaf.ID)
-		t.leaves[leaf.ID], t.homes[leaf.ID] = treeLeaf{bounds: leaf.Bounds, present: true}, leaf.Bounds
+		t.leaves[leaf.ID], t.homes[leaf.ID] = treeLeaf{bounds: leaf.Bounds, present: true}, treeHome{bounds: leaf.Bounds}
 	}
 	t.fill(0, t.alongCurve(leaves))
 }
