@@ -30,6 +30,6 @@ func Example() {
 		fmt.Printf("the crate is at height %.1f; hash %016x\n", b.Position.Y.Float64(), w.Hash())
 	}
 	// Output:
-	// the crate is at height 0.5; hash 1d5f8acb0746c0a1
-	// the crate is at height 0.5; hash 1d5f8acb0746c0a1
+	// the crate is at height 0.5; hash 628f2c384088f921
+	// the crate is at height 0.5; hash 628f2c384088f921
 }

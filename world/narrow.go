@@ -11,7 +11,7 @@ import (
 
 // tolerance returns how far shapes of this size may move on one another while they keep a manifold.
 // Keeping it is the contact recycling of Erin Catto's Box3D.
-func tolerance(size fixed.Q) fixed.Q { return min(size/32, fixed.One/64) }
+func tolerance(size fixed.Q) fixed.Q { return min(size/16, fixed.One/64) }
 
 // updateContacts lists the pairs that have manifolds and an awake body, and the joints that have one,
 // and wakes every body that they reach.
