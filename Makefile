@@ -1,5 +1,7 @@
 SHOTS ?= 10000000
 BENCH ?= .
+# The property tests draw the same cases in every run. RAPID_SEED=0 draws new ones.
+export RAPID_SEED ?= 1
 
 GENERATOR := internal/kernelgen
 # What the caromcheck and purego tags can change.
