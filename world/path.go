@@ -69,7 +69,7 @@ func (a actor) aim(moved *solver.Rates) (precession geom.WideVec3) {
 	a.flags.put(atEdge, longest(m.Centre) > body.MaxPosition.Wide() && stopAtEdge(&m.Centre, a.from))
 	m.Rotation, precession = a.b.turned(a.facing, a.turn, tumbleSteps(a.turn))
 	if a.b.Locks != 0 {
-		a.b.obey(&m.Rates, m.Rotation)
+		m.limit(a.b) // at its new rotation the locks allow another spin, which may be faster
 	}
 	return precession
 }
