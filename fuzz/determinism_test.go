@@ -125,16 +125,19 @@ func TestRollbackThroughARingOfSnapshots(t *testing.T) {
 
 // Each call is made on a world that was decoded from the state before it, so every state reached must pass validation.
 func TestEveryStateDecodesAndContinues(t *testing.T) {
-	forScripts(t, func(t *rapid.T, s script.Script, want []script.Outcome) {
-		w := newWorld(t, s.Settings)
-		for at := range s.Calls {
-			requireOutcomes(t, s, want, at, script.Play(w, s.Calls[at:at+1]), "after decoding")
-			var err error
-			w, err = world.Decode(w.Encode(nil))
-			require.NoError(t, err, "after call %d (%s)", at, s.Calls[at].Method)
-			require.Equal(t, want[at].Hash, w.Hash(), "decoded after call %d (%s)", at, s.Calls[at].Method)
-		}
-	})
+	forScripts(t, func(t *rapid.T, s script.Script, want []script.Outcome) { requireDecodes(t, s, want) })
+}
+
+// requireDecodes plays a script on a world that is encoded and decoded after every call.
+func requireDecodes(t require.TestingT, s script.Script, want []script.Outcome) {
+	w := newWorld(t, s.Settings)
+	for at := range s.Calls {
+		requireOutcomes(t, s, want, at, script.Play(w, s.Calls[at:at+1]), "after decoding")
+		var err error
+		w, err = world.Decode(w.Encode(nil))
+		require.NoError(t, err, "after call %d (%s)", at, s.Calls[at].Method)
+		require.Equal(t, want[at].Hash, w.Hash(), "decoded after call %d (%s)", at, s.Calls[at].Method)
+	}
 }
 
 func TestLookingChangesNothing(t *testing.T) {

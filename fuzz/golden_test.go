@@ -50,6 +50,11 @@ func readGoldenScripts(t *testing.T) (all []script.Script) {
 		return all
 	}
 	require.NoError(t, err)
+	return unpackScripts(t, packed)
+}
+
+func unpackScripts(t *testing.T, packed []byte) (all []script.Script) {
+	t.Helper()
 	reader, err := gzip.NewReader(bytes.NewReader(packed))
 	require.NoError(t, err)
 	require.NoError(t, json.NewDecoder(reader).Decode(&all))

@@ -3,6 +3,7 @@ package fuzz
 import (
 	"bytes"
 	"encoding/binary"
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -61,4 +62,16 @@ func TestDecodeRefusesHitsLeftOnAPlainBody(t *testing.T) {
 	content[at] = 1
 	_, err := world.Decode(sealed(content))
 	require.ErrorContains(t, err, "does not fit its kind")
+}
+
+// In the first script a locked body ended a tick above its spin limit, and Decode refused it.
+// In the second a character met a body outside its region, or missed it, by the order of the tree.
+func TestScriptsThatOnceFailedDecodeAndContinue(t *testing.T) {
+	packed, err := os.ReadFile("testdata/found-scripts.json.gz")
+	require.NoError(t, err)
+	all := unpackScripts(t, packed)
+	require.Len(t, all, 2)
+	for _, s := range all {
+		requireDecodes(t, s, script.Play(newWorld(t, s.Settings), s.Calls))
+	}
 }

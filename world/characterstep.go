@@ -166,6 +166,9 @@ func (k *walker) placeNeighbours() {
 	slices.Sort(k.advanced)
 	k.advanced = slices.Compact(k.advanced)
 	for _, slot := range k.advanced {
+		// A shape outside its region would be found or missed by the order of the tree.
+		w.track(w.actor(slot))
+		w.coverPath(w.actor(slot))
 		w.placeAt(slot, point(w.motions.Rows[slot].Centre), w.motions.Rows[slot].Rotation)
 	}
 }

@@ -124,15 +124,3 @@ func TestOverlapAlongALockedAxisGivesNoFriction(t *testing.T) {
 	assertNear(t, xyz{0, -fallRate / 2, 0}, r.run(10).position(1), millimetre, "pinned")
 	assert.ErrorContains(t, r.SetLocks(r.ids[0], body.LockX), "locks")
 }
-
-func TestLockedBodyAtItsSpinLimitStillDecodes(t *testing.T) {
-	for tilt := 0.1; tilt < 1.5; tilt += 0.2 {
-		rod := aBox(0.4, 0.02, 0.05).turned(xyz{1, 2, 3}, tilt).spinning(0, 300, 399).locked(body.LockSpinX)
-		r := newRig(t, weightless, rod, aCube(0.5).turned(xyz{3, 1, 2}, tilt).at(5, 0, 0).spinning(0, 300, 399).locked(body.LockSpinX),
-			aBullet(0.05).at(-3, 0.1, 0).moving(600, 0, 0))
-		for range 20 {
-			_, err := world.Decode(r.run(1).Encode(nil))
-			require.NoError(t, err)
-		}
-	}
-}
